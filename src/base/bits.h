@@ -1,0 +1,64 @@
+/* Arithmetic on 64-bit words, in portable C. */
+#pragma once
+
+#include <stdint.h>
+
+#define BYTE_LOW_BITS UINT64_C(0x0101010101010101)
+#define BYTE_HIGH_BITS UINT64_C(0x8080808080808080)
+
+/* -1, 0 or 1, for comparison functions. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
+/* Compilers turn this into one load. */
+static inline uint64_t bits_load_little_endian(const uint8_t *p)
+{
+    return (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
+           (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 |
+           (uint64_t)p[7] << 56;
+}
+
+/* The sum of a word's bytes, which must be below 256. */
+static inline unsigned bits_sum_bytes(uint64_t word)
+{
+    return (unsigned)(word * BYTE_LOW_BITS >> 56);
+}
+
+static inline unsigned bits_count(uint64_t word)
+{
+    word -= word >> 1 & UINT64_C(0x5555555555555555);
+    word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
+    return bits_sum_bytes((word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f));
+}
+
+/* How many bits it takes to write `value`. */
+static inline unsigned bits_width(uint64_t value)
+{
+    unsigned width = 0;
+    for (; value; value >>= 1)
+        width++;
+    return width;
+}
+
+/* A hash whose low 32 bits all depend on every bit of `key`. */
+static inline uint32_t bits_hash(uint64_t key)
+{
+    key *= UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)((key ^ key >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
+}
+
+/* Division that rounds towards minus infinity. `divisor` is positive. */
+static inline int64_t floor_divide(int64_t value, int64_t divisor)
+{
+    return value / divisor - (value % divisor < 0);
+}
+
+static inline int64_t ceiling_divide(int64_t value, int64_t divisor)
+{
+    return value / divisor + (value % divisor > 0);
+}

@@ -1,0 +1,48 @@
+#include "base/buffer.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void buffer_grow(Buffer *buffer, size_t extra)
+{
+    buffer->capacity = GREATER(2 * buffer->capacity, buffer->size + extra + 64);
+    buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
+}
+
+void buffer_decimal(Buffer *buffer, int64_t value)
+{
+    char digits[20];
+    size_t at = sizeof digits;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do
+        digits[--at] = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (value < 0)
+        digits[--at] = '-';
+    buffer_append(buffer, digits + at, sizeof digits - at);
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    va_start(args, format);
+    vsnprintf((char *)buffer_room(buffer, size + 1), size + 1, format, args);
+    va_end(args);
+    buffer->size += size;
+}
+
+Text buffer_as_text(const Buffer *buffer)
+{
+    return (Text){buffer->size ? (const char *)buffer->data : "", buffer->size};
+}
+
+char *buffer_as_string(Buffer *buffer)
+{
+    *buffer_room(buffer, 1) = 0;
+    return (char *)buffer->data;
+}

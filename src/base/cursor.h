@@ -1,0 +1,124 @@
+/* Bounds-checked reading of input bytes. Failure is sticky: later reads return zero, so a parser
+ * checks `failed` once per record. */
+#pragma once
+
+#include "base/bits.h"
+#include "base/text.h"
+
+typedef struct {
+    const uint8_t *at, *end;
+    bool failed;
+} Cursor;
+
+static inline Cursor cursor_over(const uint8_t *data, size_t size)
+{
+    return (Cursor){data, data + size, false};
+}
+
+static inline size_t cursor_left(const Cursor *c)
+{
+    return (size_t)(c->end - c->at);
+}
+
+static inline void cursor_fail(Cursor *c)
+{
+    c->at = c->end;
+    c->failed = true;
+}
+
+static inline Text cursor_bytes(Cursor *c, uint64_t size)
+{
+    if (size > cursor_left(c)) {
+        cursor_fail(c);
+        size = 0;
+    }
+    c->at += size;
+    return (Text){(const char *)c->at - size, (size_t)size};
+}
+
+/* An unsigned number of `size` bytes, at most eight. */
+static inline uint64_t cursor_big_endian(Cursor *c, unsigned size)
+{
+    Text bytes = cursor_bytes(c, size);
+    uint64_t value = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        value = value << 8 | (uint8_t)bytes.data[i];
+    return value;
+}
+
+/* The plain reading of a varint, a byte at a time. */
+static inline uint64_t cursor_varint_bytewise(Cursor *c)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; c->at < c->end; shift += 7) {
+        uint64_t byte = *c->at++;
+        /* The ninth byte has no continuation bit: all eight bits are value. */
+        if (byte < 0x80 || shift == 56)
+            return value | byte << shift;
+        value |= (byte & 0x7f) << shift;
+    }
+    c->failed = true;
+    return 0;
+}
+
+/* The high bit of each of the eight bytes at `at` that ends a varint. */
+static inline uint64_t varint_ends(const uint8_t *at)
+{
+    return ~bits_load_little_endian(at) & BYTE_HIGH_BITS;
+}
+
+static inline uint64_t cursor_varint(Cursor *c)
+{
+    if (c->at < c->end && *c->at < 0x80)
+        return *c->at++;
+    uint64_t ends = cursor_left(c) >= 8 ? varint_ends(c->at) : 0;
+    if (!ends)
+        return cursor_varint_bytewise(c);
+    uint64_t own = ends ^ (ends - 1);
+    uint64_t value = bits_load_little_endian(c->at) & own;
+    c->at += bits_sum_bytes(own & BYTE_LOW_BITS);
+    /* Close the gaps that the continuation bits leave, in pairs, fours and eights. */
+    value = (value & UINT64_C(0x007f007f007f007f)) | (value & UINT64_C(0x7f007f007f007f00)) >> 1;
+    value = (value & UINT64_C(0x00003fff00003fff)) | (value & UINT64_C(0x3fff00003fff0000)) >> 2;
+    return (value & UINT64_C(0x000000000fffffff)) | (value & UINT64_C(0x0fffffff00000000)) >> 4;
+}
+
+/* A count of items that take a byte or more each. Fails when they cannot fit in what is left. */
+static inline size_t cursor_count(Cursor *c)
+{
+    uint64_t count = cursor_varint(c);
+    if (count <= cursor_left(c))
+        return (size_t)count;
+    cursor_fail(c);
+    return 0;
+}
+
+void cursor_skip_varints(Cursor *c, uint64_t count);
+
+/* The bytes of a few varints as two words, zero-padded, for use as a cache key. */
+typedef struct {
+    uint64_t low, high;
+    unsigned size;
+} VarintRun;
+
+/* In each byte, 1 if fewer than `count` varints end before it, else 0. */
+static inline uint64_t varint_run_bytes(uint64_t ends, unsigned count)
+{
+    uint64_t ended_before = (ends << 1) * BYTE_LOW_BITS;
+    return (~(ended_before + (0x80 - count) * BYTE_LOW_BITS) & BYTE_HIGH_BITS) >> 7;
+}
+
+/* Looks at the next `count` (1 to 16) varints without decoding them; 16 bytes must be left. The
+ * size is wrong when they take over 16 bytes or one takes nine, so check it on first sight. */
+static inline VarintRun cursor_peek_varints(const Cursor *c, unsigned count)
+{
+    uint64_t ends = varint_ends(c->at), own = varint_run_bytes(ends, count);
+    VarintRun run = {bits_load_little_endian(c->at) & own * 0xff, 0, bits_sum_bytes(own)};
+    unsigned ended = bits_sum_bytes(ends >> 7);
+    if (ended < count) {
+        own = varint_run_bytes(varint_ends(c->at + 8), count - ended);
+        run.high = bits_load_little_endian(c->at + 8) & own * 0xff;
+        run.size += bits_sum_bytes(own);
+    }
+    return run;
+}

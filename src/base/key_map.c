@@ -1,0 +1,23 @@
+#include "base/key_map.h"
+
+#include "base/memory.h"
+
+static void grow(KeyMap *map)
+{
+    KeyMap old = *map;
+    map->capacity = old.capacity ? 2 * old.capacity : 32;
+    map->slots = NEW_ARRAY(KeyMapSlot, map->capacity);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].used)
+            *key_map_probe(map, old.slots[i].key) = old.slots[i];
+    free(old.slots);
+}
+
+void key_map_put(KeyMap *map, uint64_t key, uint32_t value)
+{
+    if (2 * map->count >= map->capacity)
+        grow(map);
+    KeyMapSlot *slot = key_map_probe(map, key);
+    map->count += !slot->used;
+    *slot = (KeyMapSlot){key, value, true};
+}

@@ -1,0 +1,45 @@
+#include "base/sort.h"
+
+#include "base/bits.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { DIGIT_BITS = 11 };
+
+void sort_by_key(SortItem *items, SortItem *spare, size_t count)
+{
+    if (count < 2)
+        return;
+    int64_t least = items[0].key, most = least;
+    for (size_t i = 1; i < count; i++) {
+        least = LESSER(least, items[i].key);
+        most = GREATER(most, items[i].key);
+    }
+    unsigned width = bits_width((uint64_t)most - (uint64_t)least);
+    if (!width)
+        return;
+    unsigned passes = (width + DIGIT_BITS - 1) / DIGIT_BITS, step = (width + passes - 1) / passes;
+    size_t mask = ((size_t)1 << step) - 1;
+
+    SortItem *own_spare = spare ? NULL : memory_bulk(count, sizeof *items);
+    SortItem *from = items, *to = spare ? spare : own_spare;
+    for (unsigned shift = 0; shift < width; shift += step) {
+        size_t next[1 << DIGIT_BITS] = {0};
+        for (size_t i = 0; i < count; i++)
+            next[((uint64_t)from[i].key - (uint64_t)least) >> shift & mask]++;
+        for (size_t digit = 0, start = 0; digit <= mask; digit++) {
+            size_t size = next[digit];
+            next[digit] = start;
+            start += size;
+        }
+        for (size_t i = 0; i < count; i++)
+            to[next[((uint64_t)from[i].key - (uint64_t)least) >> shift & mask]++] = from[i];
+        SortItem *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    if (from != items)
+        memcpy(items, from, count * sizeof *items);
+    free(own_spare);
+}

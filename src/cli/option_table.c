@@ -1,0 +1,268 @@
+#include "cli/option_table.h"
+
+/* A format's first row has its main name and extension. */
+static const struct {
+    const char *name, *extension;
+    Format format;
+} FORMATS[] = {
+    {"heatmap", ".html", FORMAT_PAGE},
+    {"collapsed", ".collapsed", FORMAT_COLLAPSED},
+    {"html", ".html", FORMAT_PAGE},
+    {"collapsed", ".folded", FORMAT_COLLAPSED},
+};
+
+Format format_of_file_name(const char *name)
+{
+    for (size_t i = 0; i < LENGTH(FORMATS); i++)
+        if (text_ends_with(text_of(name), FORMATS[i].extension))
+            return FORMATS[i].format;
+    return FORMAT_COUNT;
+}
+
+const char *format_name(Format format)
+{
+    return FORMATS[format].name;
+}
+
+const char *format_extension(Format format)
+{
+    return FORMATS[format].extension;
+}
+
+#define PARSER(name)                                                                               \
+    static bool name(Options *options, const Option *option, const char *value, Error *err)
+#define FIELD(type) ((type *)(void *)((char *)options + option->field))
+
+PARSER(set_flag)
+{
+    return *FIELD(bool) = true;
+}
+
+PARSER(set_text)
+{
+    *FIELD(const char *) = value;
+    return true;
+}
+
+PARSER(add_profile)
+{
+    options->import.profiles |= PROFILE_BIT(option->field);
+    return true;
+}
+
+PARSER(add_event)
+{
+    VEC_PUSH(&options->import.events, value);
+    return true;
+}
+
+PARSER(add_pattern)
+{
+    return patterns_add(FIELD(PatternList), value, err);
+}
+
+PARSER(parse_time)
+{
+    return time_spec_parse(FIELD(TimeSpec), value, err);
+}
+
+PARSER(parse_format)
+{
+    for (size_t i = 0; i < LENGTH(FORMATS); i++) {
+        if (strcmp(value, FORMATS[i].name) == 0) {
+            options->format = FORMATS[i].format;
+            return options->has_format = true;
+        }
+    }
+    return error_set(err, "'%s' is not supported; the formats are heatmap (or html) and collapsed",
+                     value);
+}
+
+static bool number_between(const char *text, double least, double most, bool whole, double *number,
+                           Error *err)
+{
+    char *end;
+    *number = strtod(text, &end);
+    if (end > text && !*end && *number >= least && *number <= most &&
+        !(whole && *number != (double)(int64_t)*number))
+        return true;
+    return error_set(err, "'%s' is not a %snumber from %g to %g", text, whole ? "whole " : "",
+                     least, most);
+}
+
+PARSER(parse_jobs)
+{
+    double jobs;
+    if (!number_between(value, 1, WORKERS_LIMIT, true, &jobs, err))
+        return false;
+    options->jobs = (unsigned)jobs;
+    return true;
+}
+
+PARSER(parse_skip)
+{
+    double frames;
+    if (!number_between(options->skip = value, 0, 100000, true, &frames, err))
+        return false;
+    options->stacks.skip = (size_t)frames;
+    return true;
+}
+
+PARSER(parse_min_width)
+{
+    double percent;
+    return number_between(options->min_width = value, 0, 100, false, &percent, err);
+}
+
+PARSER(parse_tail)
+{
+    char number[32];
+    bool is_percent = text_ends_with(text_of(value), "%");
+    snprintf(number, sizeof number, "%.*s", (int)strlen(value) - is_percent, value);
+    if (!number_between(number, 0, is_percent ? 100 : 1, false, &options->import.leak_tail, err))
+        return false;
+    options->import.leak_tail /= is_percent ? 100 : 1;
+    return options->has_tail = true;
+}
+
+PARSER(parse_resolution)
+{
+    int64_t ns;
+    if (!duration_parse(&ns, value, err))
+        return false;
+    options->import.resolution_ms = ns / MS_NS;
+    return (ns >= MS_NS && ns <= 3600 * SECOND_NS && ns % MS_NS == 0) ||
+           error_set(err, "'%s' is not a whole number of milliseconds from 1 ms to 1 h", value);
+}
+
+PARSER(parse_latency)
+{
+    options->import.has_latency = true;
+    return duration_parse(&options->import.latency_ns, value, err);
+}
+
+PARSER(parse_states)
+{
+    do {
+        Text name = {value, strcspn(value, ",")};
+        ThreadState state = thread_state_starting(name);
+        if (state == STATE_NONE)
+            return error_set(err, "'%.*s' is not a thread state, such as runnable or sleeping",
+                             TEXT_ARGS(name));
+        options->import.states |= 1u << state;
+        value += name.size;
+    } while (*value++);
+    return true;
+}
+
+PARSER(parse_align)
+{
+    options->import.align_starts = strcmp(value, "start") == 0;
+    return options->import.align_starts || strcmp(value, "clock") == 0 ||
+           error_set(err, "'%s' is neither start nor clock", value);
+}
+
+PARSER(parse_highlight)
+{
+    PatternList check = {0};
+    bool is_valid = patterns_add(&check, options->highlight = value, err);
+    patterns_release(&check);
+    return is_valid;
+}
+
+PARSER(refuse)
+{
+    return error_set(err, "not supported; --minwidth hides small frames in the page");
+}
+
+#define AT(member) offsetof(Options, member)
+
+/* clang-format off */
+const Option OPTIONS[] = {
+    {"Output"},
+    {"output", 'o', "FORMAT", "heatmap (or html), or collapsed; by default from OUTPUT's extension", FOR_ALL, parse_format},
+    {"resolution", 0, "TIME", "length of the page's time buckets, from 1ms (20ms)", FOR_PAGE, parse_resolution},
+    {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align},
+
+    {"Profiles (the page holds all unless you name some; other formats take one)"},
+    {"cpu", 0, NULL, "CPU samples", FOR_ALL, add_profile, PROFILE_CPU},
+    {"cpu-time", 0, NULL, "the CPU-time samples of JDK 25", FOR_ALL, add_profile, PROFILE_CPU_TIME},
+    {"wall", 0, NULL, "wall-clock samples", FOR_ALL, add_profile, PROFILE_WALL},
+    {"alloc", 0, NULL, "heap allocations", FOR_ALL, add_profile, PROFILE_ALLOC},
+    {"live", 0, NULL, "live or old objects", FOR_ALL, add_profile, PROFILE_LIVE},
+    {"lock", 0, NULL, "contended monitors and locks", FOR_ALL, add_profile, PROFILE_LOCK},
+    {"wait", 0, NULL, "monitor waits, sleeps and idle parks", FOR_ALL, add_profile, PROFILE_WAIT},
+    {"io", 0, NULL, "file and socket operations", FOR_ALL, add_profile, PROFILE_IO},
+    {"exceptions", 0, NULL, "exceptions and errors", FOR_ALL, add_profile, PROFILE_EXCEPTIONS},
+    {"nativemem", 0, NULL, "native allocations", FOR_ALL, add_profile, PROFILE_NATIVEMEM},
+    {"nativelock", 0, NULL, "contended native locks", FOR_ALL, add_profile, PROFILE_NATIVELOCK},
+    {"trace", 0, NULL, "method traces", FOR_ALL, add_profile, PROFILE_TRACE},
+    {"event", 0, "TYPE", "any event type, such as jdk.Deoptimization; repeatable", FOR_ALL, add_event},
+    {"measure", 0, "NAME", "samples, count, objects, time, bytes, unreleased-bytes, unreleased-count", FOR_ALL, set_text, AT(measure)},
+    {"total", 0, NULL, "measure bytes or nanoseconds, not samples", FOR_ALL, set_flag, AT(total)},
+
+    {"Filters"},
+    {"from", 0, "TIME", "start: 90s, -10s, 14:05:30, 2027-01-02T14:05:30 or epoch ms", FOR_ALL, parse_time, AT(import.from)},
+    {"to", 0, "TIME", "end, exclusive", FOR_ALL, parse_time, AT(import.to)},
+    {"include", 'I', "REGEX", "keep stacks with a frame whose whole name matches; repeatable", FOR_ALL, add_pattern, AT(import.include)},
+    {"exclude", 'X', "REGEX", "drop such stacks; repeatable", FOR_ALL, add_pattern, AT(import.exclude)},
+    {"state", 's', "LIST", "keep these thread states, such as runnable,sleeping; implies --wall", FOR_ALL, parse_states},
+    {"latency", 0, "MS", "keep samples within a method trace or span at least this long", FOR_ALL, parse_latency},
+    {"tag", 0, "TEXT", "keep samples within a span with this tag", FOR_ALL, set_text, AT(import.tag)},
+    {"leak", 0, NULL, "keep native allocations that were never freed", FOR_ALL, set_flag, AT(import.only_leaks)},
+    {"tail", 0, "RATIO", "share of the recording's end that is too late to count as a leak (10%)", FOR_ALL, parse_tail},
+
+    {"Stacks and names (in the page, the opening view)"},
+    {"threads", 't', NULL, "split by thread", FOR_ALL, set_flag, AT(stacks.threads)},
+    {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_ALL, set_flag, AT(import.classify)},
+    {"lines", 0, NULL, "show line numbers", FOR_ALL, set_flag, AT(lines)},
+    {"bci", 0, NULL, "show bytecode indexes", FOR_ALL, set_flag, AT(import.keep_bci)},
+    {"simple", 0, NULL, "class names without packages", FOR_ALL, set_flag, AT(import.matched_names.simple)},
+    {"dot", 0, NULL, "dots, not slashes, in class names", FOR_ALL, set_flag, AT(import.matched_names.dotted)},
+    {"norm", 0, NULL, "no numbers in the names of lambdas (the page never has them)", FOR_ALL, set_flag, AT(import.matched_names.normalised)},
+    {"skip", 0, "N", "leave out N frames at the root", FOR_ALL, parse_skip},
+    {"reverse", 'r', NULL, "bottom-up: leaves first", FOR_ALL, set_flag, AT(stacks.reverse)},
+    {"grain", 0, "X", NULL, FOR_ALL, refuse},
+
+    {"Page"},
+    {"title", 0, "TEXT", "the page's title", FOR_PAGE, set_text, AT(title)},
+    {"inverted", 'i', NULL, "flip between flame graph and icicle", FOR_PAGE, set_flag, AT(inverted)},
+    {"tree", 0, NULL, "open on the call tree", FOR_PAGE, set_flag, AT(tree)},
+    {"highlight", 0, "REGEX", "open with this search", FOR_PAGE, parse_highlight},
+    {"minwidth", 0, "PERCENT", "hide narrower frames", FOR_PAGE, parse_min_width},
+
+    {"General"},
+    {"jobs", 'j', "N", "threads to work with (one for each core)", FOR_ALL, parse_jobs},
+    {"help", 'h', NULL, "show this help", FOR_ALL, set_flag, AT(help)},
+    {"version", 'v', NULL, "show the version", FOR_ALL, set_flag, AT(version)},
+};
+/* clang-format on */
+
+const size_t OPTION_COUNT = LENGTH(OPTIONS);
+
+void option_table_print_help(FILE *out)
+{
+    fputs("Usage: jfr2heatmap [options] INPUT... [OUTPUT]\n\n"
+          "Turns Java Flight Recorder files into one HTML page with a heatmap and flame graphs.\n"
+          "An INPUT is a recording (also compressed or archived), a directory, or - for standard\n"
+          "input. All inputs merge. Without OUTPUT, rec.jfr gives rec.html.\n",
+          out);
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        char usage[40];
+        snprintf(usage, sizeof usage, "--%s %s", option->name,
+                 option->argument ? option->argument : "");
+        if (!option->formats)
+            fprintf(out, "\n%s:\n", option->name);
+        else if (option->help && option->letter)
+            fprintf(out, "  -%c, %-19s %s\n", option->letter, usage, option->help);
+        else if (option->help)
+            fprintf(out, "      %-19s %s\n", usage, option->help);
+    }
+    fputs("\nExamples:\n"
+          "  jfr2heatmap rec.jfr out.html                  every profile in one page\n"
+          "  jfr2heatmap a.jfr b.jfr out.html              merge two recordings\n"
+          "  jfr2heatmap --from -5m /tmp/repository        the last minutes of a crashed JVM\n"
+          "  jfr2heatmap --alloc --total -o collapsed rec.jfr -\n\n"
+          "Exit status: 0 done, 1 nothing written, 2 wrong usage, 3 written from damaged input.\n",
+          out);
+}

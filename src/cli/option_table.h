@@ -1,0 +1,27 @@
+/* Every option, in one table that both the parser and --help read. */
+#pragma once
+
+#include "cli/options.h"
+
+/* A bit for each Format. */
+enum { FOR_PAGE = 1 << FORMAT_PAGE, FOR_ALL = (1 << FORMAT_COUNT) - 1 };
+
+typedef struct Option {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* its name in the help, or NULL for a flag */
+    const char *help;     /* NULL hides the option */
+    unsigned formats;     /* those it applies to; 0 in a heading, whose name is the title */
+    bool (*parse)(Options *options, const struct Option *option, const char *value, Error *err);
+    size_t field; /* an offset into Options, or whatever else `parse` needs */
+} Option;
+
+extern const Option OPTIONS[];
+extern const size_t OPTION_COUNT;
+
+void option_table_print_help(FILE *out);
+
+/* The format that a file's name implies, or FORMAT_COUNT. */
+Format format_of_file_name(const char *name);
+const char *format_name(Format format);
+const char *format_extension(Format format);

@@ -1,0 +1,209 @@
+#include "cli/options.h"
+
+#include "cli/option_table.h"
+#include "input/feed.h"
+
+#include <sys/stat.h>
+
+enum { DEFAULT_RESOLUTION_MS = 20 };
+#define DEFAULT_LEAK_TAIL 0.1
+
+typedef VEC(const Option *) UsedOptions;
+
+static const Option *find_option(Text word)
+{
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        bool is_long =
+            text_starts_with(word, "--") && text_is(text_slice(word, 2, word.size), option->name);
+        if (option->formats && (is_long || (word.size == 2 && word.data[1] == option->letter)))
+            return option;
+    }
+    return NULL;
+}
+
+static bool parse_arguments(Options *options, char **argv, char **end, UsedOptions *used,
+                            Error *err)
+{
+    for (bool options_ended = false; argv < end; argv++) {
+        const char *argument = *argv;
+        if (options_ended || argument[0] != '-' || !argument[1]) {
+            VEC_PUSH(&options->import.inputs, argument);
+            continue;
+        }
+        if ((options_ended = strcmp(argument, "--") == 0))
+            continue;
+        /* The value may be attached: --jobs=2, -j2. */
+        bool is_long = argument[1] == '-';
+        Text word = {argument, is_long ? strcspn(argument, "=") : 2};
+        const char *value = argument[word.size] ? argument + word.size + is_long : NULL;
+        const Option *option = find_option(word);
+        if (!option || (!is_long && value && !option->argument))
+            return error_set(err, "unknown option %s", argument);
+        if (value && !option->argument)
+            return error_set(err, "%.*s takes no value", TEXT_ARGS(word));
+        if (!value && option->argument && argv + 1 == end)
+            return error_set(err, "%.*s needs a value: %s", TEXT_ARGS(word), option->argument);
+        if (!value && option->argument)
+            value = *++argv;
+        if (!option->parse(options, option, value, err))
+            return error_wrap(err, "%.*s", TEXT_ARGS(word));
+        VEC_PUSH(used, option);
+    }
+    return true;
+}
+
+static bool is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool has_unsupported_extension(const char *name)
+{
+    static const char *const extensions[] = {".pprof", ".pb.gz", ".svg", ".json"};
+    for (size_t i = 0; i < LENGTH(extensions); i++)
+        if (text_ends_with(text_of(name), extensions[i]))
+            return true;
+    return false;
+}
+
+static bool names_output(const Options *options, const char *name)
+{
+    if (strcmp(name, "-") == 0 || format_of_file_name(name) != FORMAT_COUNT ||
+        has_unsupported_extension(name))
+        return true;
+    return options->has_format && !is_directory(name) && !text_ends_with(text_of(name), ".jfr") &&
+           !file_holds_recording(name);
+}
+
+static const char *default_output(Options *options)
+{
+    const StringList *inputs = &options->import.inputs;
+    Text name = text_of(inputs->items[0]);
+    while (text_ends_with(name, "/"))
+        name.size--;
+    size_t start = name.size;
+    while (start && name.data[start - 1] != '/')
+        start--;
+    name = text_slice(name, start, name.size);
+    static const char *const extensions[] = {".gz",  ".tgz", ".zst", ".lz4", ".xz",
+                                             ".bz2", ".zip", ".tar", ".jfr"};
+    for (size_t i = 0; i < LENGTH(extensions); i++)
+        if (text_ends_with(name, extensions[i]))
+            name.size -= strlen(extensions[i]);
+    bool is_nameless = inputs->count > 1 || !name.size || name.data[0] == '.' || text_is(name, "-");
+    buffer_text(&options->default_output, is_nameless ? text_of("heatmap") : name);
+    buffer_string(&options->default_output, format_extension(options->format));
+    return buffer_as_string(&options->default_output);
+}
+
+static bool choose_output(Options *options, Error *err)
+{
+    StringList *inputs = &options->import.inputs;
+    if (!inputs->count)
+        return error_set(err, "no input");
+    if (inputs->count > 1 && names_output(options, inputs->items[inputs->count - 1])) {
+        options->output = inputs->items[--inputs->count];
+        if (!options->has_format && has_unsupported_extension(options->output))
+            return error_set(err, "%s: this output format is not supported", options->output);
+        if (!options->has_format && format_of_file_name(options->output) != FORMAT_COUNT)
+            options->format = format_of_file_name(options->output);
+    } else {
+        options->output = default_output(options);
+    }
+    if (strcmp(options->output, "-") != 0 && file_holds_recording(options->output))
+        return error_set(err, "%s holds a recording, and is never overwritten", options->output);
+    return true;
+}
+
+static bool check_profiles(Options *options, Error *err)
+{
+    ImportOptions *import = &options->import;
+    const ProfileSet nativemem = PROFILE_BIT(PROFILE_NATIVEMEM);
+    const ProfileSet sampled =
+        PROFILE_BIT(PROFILE_CPU) | PROFILE_BIT(PROFILE_CPU_TIME) | PROFILE_BIT(PROFILE_WALL);
+    bool names_none = !import->profiles && !import->events.count;
+    if (names_none && import->only_leaks)
+        import->profiles = nativemem;
+    else if (names_none && import->states)
+        import->profiles =
+            PROFILE_BIT(import->states == 1u << STATE_DEFAULT ? PROFILE_CPU : PROFILE_WALL);
+    if (import->states && import->profiles & ~sampled)
+        return error_set(err, "--state applies only to CPU and wall-clock samples");
+    if (import->only_leaks && !(import->profiles & nativemem))
+        return error_set(err, "--leak applies only to --nativemem");
+    bool shows_leaks =
+        options->format == FORMAT_PAGE
+            ? names_none || import->profiles & nativemem
+            : options->measure && text_starts_with(text_of(options->measure), "unreleased");
+    if (options->has_tail && !import->only_leaks && !shows_leaks)
+        return error_set(err, "--tail applies only to --leak and the unreleased measures");
+    if (options->format != FORMAT_PAGE && bits_count(import->profiles) + import->events.count > 1)
+        return error_set(err, "the %s format takes one profile", format_name(options->format));
+    if (options->total && options->measure)
+        return error_set(err, "give either --total or --measure");
+    return true;
+}
+
+static void set_view(Options *options, bool is_set, const char *key, const char *value)
+{
+    if (is_set)
+        VEC_PUSH(&options->page.view, (ViewSetting){key, value});
+}
+
+/* The page keeps all detail, and these options only choose what it shows first. */
+static void apply_display_options(Options *options)
+{
+    ImportOptions *import = &options->import;
+    bool is_page = options->format == FORMAT_PAGE;
+    import->every_profile = is_page;
+    import->keep_lines = is_page || options->lines;
+    import->match_threads = options->stacks.threads;
+    import->style = is_page ? (FrameStyle){.names.normalised = true}
+                            : (FrameStyle){import->matched_names, true};
+    set_view(options, options->tree || options->stacks.reverse, "view",
+             options->tree ? "table" : "bottom-up");
+    set_view(options, options->tree, "tree", options->stacks.reverse ? "bottom-up" : "top-down");
+    set_view(options, options->inverted, "flip", "1");
+    set_view(options, options->stacks.threads, "split", "thread");
+    set_view(options, options->lines || import->keep_bci, "detail",
+             options->lines ? "lines" : "bci");
+    set_view(options, import->matched_names.simple || import->matched_names.dotted, "names",
+             import->matched_names.simple ? "simple" : "dotted");
+    set_view(options, options->skip, "skip", options->skip);
+    set_view(options, options->min_width, "min-width", options->min_width);
+    set_view(options, options->highlight, "search", options->highlight);
+}
+
+static bool check_formats(const Options *options, const UsedOptions *used, Error *err)
+{
+    for (size_t i = 0; i < used->count; i++)
+        if (!(used->items[i]->formats >> options->format & 1))
+            return error_set(err, "--%s does not apply to the %s format", used->items[i]->name,
+                             format_name(options->format));
+    return true;
+}
+
+bool options_parse(Options *options, int argc, char **argv, Error *err)
+{
+    options->import.resolution_ms = DEFAULT_RESOLUTION_MS;
+    options->import.leak_tail = DEFAULT_LEAK_TAIL;
+    UsedOptions used = {0};
+    bool valid = parse_arguments(options, argv + 1, argv + argc, &used, err);
+    if (valid && !options->help && !options->version)
+        valid = choose_output(options, err) && check_formats(options, &used, err) &&
+                check_profiles(options, err);
+    free((void *)used.items);
+    apply_display_options(options);
+    return valid;
+}
+
+void options_release(Options *options)
+{
+    free((void *)options->import.inputs.items);
+    free((void *)options->import.events.items);
+    patterns_release(&options->import.include);
+    patterns_release(&options->import.exclude);
+    free(options->page.view.items);
+    free(options->default_output.data);
+}

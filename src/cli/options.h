@@ -1,0 +1,27 @@
+/* What the user asked for. */
+#pragma once
+
+#include "import/import.h"
+#include "output/collapsed.h"
+#include "output/payload.h"
+
+typedef enum { FORMAT_PAGE, FORMAT_COLLAPSED, FORMAT_COUNT } Format;
+
+typedef struct {
+    ImportOptions import;
+    PageOptions page;
+    CollapsedOptions stacks;
+    Format format;
+    bool has_format, help, version;
+    const char *output;
+    unsigned jobs;
+
+    const char *title, *measure, *highlight, *min_width, *skip;
+    bool total, lines, inverted, tree, has_tail;
+    Buffer default_output;
+} Options;
+
+/* `options` starts zeroed and borrows `argv`; release it even after a failure, which is always one
+ * of usage. */
+bool options_parse(Options *options, int argc, char **argv, Error *err);
+void options_release(Options *options);

@@ -1,0 +1,218 @@
+#include "import/catalogue.h"
+
+#include "base/sort.h"
+#include "import/families.h"
+
+#include <time.h>
+
+/* Unasked, a page offers no more event types than this. The JDK has about 40 with stacks. */
+enum { OFFERED_EVENT_LIMIT = 200 };
+
+static int compare_profiles(const void *left, const void *right)
+{
+    const Profile *a = left, *b = right;
+    return a->kind != b->kind ? ORDER(a->kind, b->kind) : text_compare(a->key, b->key);
+}
+
+static Profile profile_for(const Piece *piece)
+{
+    ProfileKind kind = (ProfileKind)piece->rule->target;
+    bool is_event = kind == PROFILE_EVENT;
+    return (Profile){.kind = kind,
+                     .key = is_event ? piece->type : text_of(PROFILE_TRAITS[kind].flag),
+                     .title = is_event ? piece->type : text_of(PROFILE_TRAITS[kind].title)};
+}
+
+static Profile *find_profile(const Dataset *dataset, Profile wanted)
+{
+    if (!dataset->profiles.count)
+        return NULL;
+    return bsearch(&wanted, dataset->profiles.items, dataset->profiles.count, sizeof wanted,
+                   compare_profiles);
+}
+
+static bool is_wanted(const ImportOptions *options, const Piece *piece)
+{
+    if (piece->rule->target == PROFILE_EVENT)
+        return options->events.count || piece->has_stacks;
+    return piece->rule->target < PROFILE_KIND_COUNT &&
+           (options->profiles & PROFILE_BIT(piece->rule->target) ||
+            !(options->profiles || options->events.count));
+}
+
+/* Notes each profile that was asked for and is not there, and lists them with advice in `out`. */
+static void list_missing(Import *import, Buffer *out)
+{
+    const ImportOptions *options = import->options;
+    Dataset *dataset = import->dataset;
+    for (size_t i = 0; i < PROFILE_EVENT + options->events.count; i++) {
+        ProfileKind kind = (ProfileKind)LESSER(i, PROFILE_EVENT);
+        const ProfileTraits *traits = &PROFILE_TRAITS[kind];
+        const char *key = kind == PROFILE_EVENT ? options->events.items[i - kind] : traits->flag;
+        if ((kind != PROFILE_EVENT && !(options->profiles & PROFILE_BIT(kind))) ||
+            find_profile(dataset, (Profile){.kind = kind, .key = text_of(key)}))
+            continue;
+        size_t start = out->size;
+        buffer_printf(out, "no %s%s%s in the input (%s)", kind == PROFILE_EVENT ? key : "",
+                      kind == PROFILE_EVENT ? " " : "", traits->description, traits->how_to_record);
+        if (dataset->profiles.count)
+            notes_add(&dataset->notes, NOTE_REMARK, "", (int64_t)i, "%s",
+                      buffer_as_string(out) + start);
+        buffer_string(out, "; ");
+    }
+}
+
+static bool explain_nothing(Import *import, Buffer *message, Error *err)
+{
+    ProfileSet held = 0;
+    for (size_t c = 0; c < import->chunks.count; c++) {
+        held |= import->chunks.items[c]->unread_targets;
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            held |= PROFILE_BIT(piece->rule->target);
+    }
+    held &= PROFILE_BIT(PROFILE_EVENT) - 1;
+    if (!message->size)
+        buffer_printf(message, "the input has no events with stacks (for CPU samples, %s)",
+                      PROFILE_TRAITS[PROFILE_CPU].how_to_record);
+    else
+        buffer_string(message, held ? "it holds:" : "it holds no other profile either");
+    for (unsigned kind = 0; kind < PROFILE_EVENT; kind++)
+        if (held & PROFILE_BIT(kind))
+            buffer_printf(message, " --%s", PROFILE_TRAITS[kind].flag);
+    return error_set(err, "no samples: %s", buffer_as_string(message));
+}
+
+bool catalogue_open(Import *import, Error *err)
+{
+    const ImportOptions *options = import->options;
+    Dataset *dataset = import->dataset;
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (is_wanted(options, piece))
+                VEC_PUSH(&dataset->profiles, profile_for(piece));
+    VEC_SORT(&dataset->profiles, compare_profiles);
+    size_t kept = 0, limit = options->every_profile
+                                 ? PROFILE_EVENT + OFFERED_EVENT_LIMIT + options->events.count
+                                 : 1;
+    for (size_t i = 0; i < dataset->profiles.count; i++) {
+        Profile profile = dataset->profiles.items[i];
+        if (kept && compare_profiles(&dataset->profiles.items[kept - 1], &profile) == 0)
+            continue;
+        if (kept == limit) {
+            if (options->every_profile)
+                notes_add(&dataset->notes, NOTE_REMARK, "", 0,
+                          "event types from %.*s on are left out; name them with --event",
+                          TEXT_ARGS(profile.key));
+            break;
+        }
+        profile.key = arena_copy(&dataset->storage, profile.key);
+        profile.title = arena_copy(&dataset->storage, profile.title);
+        dataset->profiles.items[kept++] = profile;
+    }
+    dataset->profiles.count = kept;
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (piece->rule->target < PROFILE_KIND_COUNT)
+                piece->profile = find_profile(dataset, profile_for(piece));
+
+    Buffer missing = {0};
+    list_missing(import, &missing);
+    bool has_any = kept > 0 || explain_nothing(import, &missing, err);
+    free(missing.data);
+    return has_any;
+}
+
+/* What the pieces of one profile have in common. */
+typedef struct {
+    bool any_without_amount, any_duration, intervals_differ;
+    int64_t interval_ns;
+    Text engine;
+} Summary;
+
+static void take_piece(Summary *summary, const DecodedChunk *chunk, Piece *piece)
+{
+    Profile *profile = piece->profile;
+    summary->any_without_amount |= !piece->has_amount;
+    summary->any_duration |= piece->segment->columns[COLUMN_AMOUNT].most > 0;
+    int64_t interval_ns = piece->segment->columns[COLUMN_AMOUNT].least;
+    summary->intervals_differ |=
+        !piece->rule->amount && summary->interval_ns && summary->interval_ns != interval_ns;
+    summary->interval_ns = interval_ns;
+    if (profile->kind == PROFILE_CPU && engine_other_than_cpu(chunk).size)
+        summary->engine = engine_other_than_cpu(chunk);
+    profile->row_count += piece->segment->count;
+    VEC_PUSH(&profile->segments, piece->segment);
+    piece->segment = NULL;
+}
+
+static bool is_honest(const Measure *measure, ProfileKind kind, const Summary *summary)
+{
+    if (measure->spread == SPREAD_EVEN)
+        return kind != PROFILE_EVENT || summary->any_duration;
+    return (measure->base != COLUMN_AMOUNT && measure->factor != COLUMN_AMOUNT) ||
+           !summary->any_without_amount;
+}
+
+static void describe(Import *import, Profile *profile, const Summary *summary)
+{
+    const ImportOptions *options = import->options;
+    for (const Measure *const *measure = PROFILE_TRAITS[profile->kind].measures; *measure;
+         measure++)
+        if (is_honest(*measure, profile->kind, summary) &&
+            !(options->only_leaks && (*measure)->base == COLUMN_EXTRA))
+            profile->measures[profile->measure_count++] = *measure;
+    /* Samples taken at different intervals do not add up to anything. */
+    if (profile->kind <= PROFILE_WALL && summary->intervals_differ && profile->measure_count == 2 &&
+        profile->measures[0]->unit == UNIT_COUNT) {
+        const Measure *samples = profile->measures[0];
+        profile->measures[0] = profile->measures[1];
+        profile->measures[1] = samples;
+    }
+    Buffer remark = {0};
+    if (summary->engine.size) {
+        profile->title = arena_copy(&import->dataset->storage, summary->engine);
+        buffer_printf(&remark, "These samples count %.*s, not CPU time.",
+                      TEXT_ARGS(summary->engine));
+    } else if (profile->kind == PROFILE_NATIVEMEM) {
+        buffer_printf(&remark, "%s what was never freed, less the last %g%% of the recording.",
+                      options->only_leaks ? "This shows" : "The unreleased measures show",
+                      100 * options->leak_tail);
+    }
+    profile->remark = arena_copy(&import->dataset->storage, buffer_as_text(&remark));
+    free(remark.data);
+}
+
+static bool explain_filtered(const Import *import, Error *err)
+{
+    time_t seconds = (time_t)(import->span_ns.from / SECOND_NS);
+    struct tm local;
+    char start[40];
+    strftime(start, sizeof start, "%Y-%m-%dT%H:%M:%S", localtime_r(&seconds, &local));
+    return error_set(err,
+                     "no samples are left after the range and filters; the recording starts at %s "
+                     "and lasts %.1f s",
+                     start, (double)(import->span_ns.to - import->span_ns.from) / SECOND_NS);
+}
+
+bool catalogue_close(Import *import, Error *err)
+{
+    Dataset *dataset = import->dataset;
+    Summary *summaries = NEW_ARRAY(Summary, dataset->profiles.count);
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (piece->profile && piece->segment)
+                take_piece(&summaries[piece->profile - dataset->profiles.items],
+                           import->chunks.items[c], piece);
+    size_t kept = 0;
+    for (size_t i = 0; i < dataset->profiles.count; i++) {
+        Profile profile = dataset->profiles.items[i];
+        describe(import, &profile, &summaries[i]);
+        if (profile.row_count)
+            dataset->profiles.items[kept++] = profile;
+        else
+            profile_release(&profile);
+    }
+    dataset->profiles.count = kept;
+    free(summaries);
+    return kept > 0 || explain_filtered(import, err);
+}

@@ -1,0 +1,278 @@
+#include "import/corrections.h"
+
+#include "base/sort.h"
+
+/* Returns whether it has changed the rows. */
+typedef bool (*RowVisitor)(void *state, const DecodedChunk *chunk, Rows *rows);
+
+/* The chunks of one source and period, in order of time. */
+typedef struct {
+    Import *import;
+    VEC(DecodedChunk *) chunks;
+    Rows rows;
+} Period;
+
+enum { ANY_QUIRK = -1 };
+
+static void visit_rows(Period *period, unsigned target, int quirk, RowVisitor visit, void *state)
+{
+    for (size_t i = 0; i < period->chunks.count; i++) {
+        DecodedChunk *chunk = period->chunks.items[i];
+        FOR_EACH_PIECE (piece, chunk) {
+            if (piece->rule->target != target ||
+                (quirk != ANY_QUIRK && (int)piece->rule->quirk != quirk))
+                continue;
+            decoded_rows(chunk, piece, &period->rows);
+            if (visit(state, chunk, &period->rows))
+                decoded_update(piece, &period->rows);
+        }
+    }
+}
+
+/* A thread's first jdk.ObjectAllocationSample carries all it has allocated since it started. If
+ * that was before the recording, the weight is capped at the median of the later ones. */
+typedef struct {
+    KeyMap started, virtual, first_by_thread;
+    VEC(int64_t) first_ns;
+    VEC(SortItem) later_weights;
+} FirstWeights;
+
+static bool note_started(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    (void)chunk;
+    for (size_t i = 0; i < rows->count; i++)
+        key_map_put(&((FirstWeights *)state)->started, (uint64_t)rows->column[COLUMN_THREAD][i], 1);
+    return false;
+}
+
+static bool find_firsts(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    (void)chunk;
+    FirstWeights *weights = state;
+    for (size_t i = 0; i < rows->count; i++) {
+        uint64_t thread = (uint64_t)rows->column[COLUMN_THREAD][i];
+        int64_t ns = rows->column[COLUMN_START][i];
+        uint32_t index = key_map_get(&weights->first_by_thread, thread);
+        if (index == NO_ID) {
+            key_map_put(&weights->first_by_thread, thread, (uint32_t)weights->first_ns.count);
+            VEC_PUSH(&weights->first_ns, ns);
+            continue;
+        }
+        weights->first_ns.items[index] = LESSER(weights->first_ns.items[index], ns);
+        VEC_PUSH(&weights->later_weights, (SortItem){rows->column[COLUMN_AMOUNT][i], 0});
+    }
+    return false;
+}
+
+static bool cap_firsts(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    (void)chunk;
+    enum { USUAL_WITHOUT_OTHERS = 1 << 20 };
+    FirstWeights *weights = state;
+    size_t count = weights->later_weights.count;
+    int64_t median = count ? weights->later_weights.items[count / 2].key : USUAL_WITHOUT_OTHERS;
+    int64_t largest = count ? weights->later_weights.items[count - 1].key : INT64_MAX;
+    bool changed = false;
+    for (size_t i = 0; i < rows->count; i++) {
+        uint64_t thread = (uint64_t)rows->column[COLUMN_THREAD][i];
+        if (rows->column[COLUMN_START][i] !=
+                weights->first_ns.items[key_map_get(&weights->first_by_thread, thread)] ||
+            key_map_get(&weights->started, thread) != NO_ID)
+            continue;
+        /* A virtual thread's weight is its carrier's, so its first is nearly always sound. */
+        int64_t cap = key_map_get(&weights->virtual, thread) == NO_ID ? median : largest;
+        rows->column[COLUMN_AMOUNT][i] = LESSER(rows->column[COLUMN_AMOUNT][i], cap);
+        changed = true;
+    }
+    return changed;
+}
+
+static void cap_first_weights(Period *period)
+{
+    FirstWeights weights = {0};
+    visit_rows(period, PROFILE_ALLOC, QUIRK_FIRST_WEIGHT, find_firsts, &weights);
+    if (weights.first_ns.count) {
+        visit_rows(period, TARGET_THREAD_START, ANY_QUIRK, note_started, &weights);
+        for (size_t c = 0; c < period->chunks.count; c++)
+            for (size_t i = 0; i < period->chunks.items[c]->threads.count; i++)
+                if (period->chunks.items[c]->threads.items[i].is_virtual)
+                    key_map_put(&weights.virtual,
+                                period->chunks.items[c]->threads.items[i].final_id, 1);
+        sort_by_key(weights.later_weights.items, NULL, weights.later_weights.count);
+        visit_rows(period, PROFILE_ALLOC, QUIRK_FIRST_WEIGHT, cap_firsts, &weights);
+    }
+    free(weights.started.slots);
+    free(weights.virtual.slots);
+    free(weights.first_by_thread.slots);
+    free(weights.first_ns.items);
+    free(weights.later_weights.items);
+}
+
+/* An Error is reported once as an error and twice as an exception; the first is kept. */
+typedef struct {
+    const Import *import;
+    KeyMap classes;
+} ErrorClasses;
+
+static uint64_t leaf_frame(const Import *import, int64_t stack_id)
+{
+    Stack stack = stack_table_get(import->dataset->stack_table, (StackId)stack_id);
+    return stack.frames[stack.depth - 1];
+}
+
+static bool is_class_leaf(const Import *import, uint64_t frame)
+{
+    return symbols_function(import->symbols,
+                            symbols_frame(import->symbols, (FrameId)frame).function)
+               .role == ROLE_CLASS;
+}
+
+static bool note_error_classes(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    (void)chunk;
+    ErrorClasses *errors = state;
+    for (size_t i = 0; i < rows->count; i++) {
+        uint64_t leaf = leaf_frame(errors->import, rows->column[COLUMN_STACK][i]);
+        if (is_class_leaf(errors->import, leaf))
+            key_map_put(&errors->classes, leaf, 1);
+    }
+    return false;
+}
+
+static bool drop_error_echoes(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    (void)chunk;
+    ErrorClasses *errors = state;
+    for (size_t i = 0; i < rows->count; i++)
+        if (key_map_get(&errors->classes,
+                        leaf_frame(errors->import, rows->column[COLUMN_STACK][i])) != NO_ID)
+            rows->column[COLUMN_COUNT][i] = 0;
+    return true;
+}
+
+static void count_errors_once(Period *period)
+{
+    ErrorClasses errors = {.import = period->import};
+    visit_rows(period, PROFILE_EXCEPTIONS, QUIRK_COUNTS_ERRORS, note_error_classes, &errors);
+    if (errors.classes.count)
+        visit_rows(period, PROFILE_EXCEPTIONS, QUIRK_NONE, drop_error_echoes, &errors);
+    free(errors.classes.slots);
+}
+
+/* Each dump reports the objects that are live then; one that lives on counts once. */
+typedef struct {
+    Interner objects;
+    VEC(const DecodedChunk *) reporter;
+} LiveObjects;
+
+static bool drop_repeated_objects(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    LiveObjects *live = state;
+    bool changed = false;
+    for (size_t i = 0; i < rows->count; i++) {
+        /* Chunks' clocks disagree a little, but the ticks of an allocation are the same in all. */
+        double ticks = (double)(rows->column[COLUMN_START][i] - decoded_range_ns(chunk).from) /
+                       chunk->ns_per_tick;
+        int64_t object[] = {(int64_t)((ticks + (double)chunk->extent.header.start_ticks) / 1024),
+                            rows->column[COLUMN_THREAD][i]};
+        uint32_t id = interner_add(&live->objects, object, sizeof object);
+        if (id == live->reporter.count)
+            VEC_PUSH(&live->reporter, chunk);
+        if (live->reporter.items[id] != chunk) {
+            rows->column[COLUMN_COUNT][i] = 0;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void count_objects_once(Period *period)
+{
+    LiveObjects live = {0};
+    visit_rows(period, PROFILE_LIVE, QUIRK_REPEATED, drop_repeated_objects, &live);
+    interner_release(&live.objects);
+    free((void *)live.reporter.items);
+}
+
+/* Replaces each malloc's address with 1 if the block was never freed, else 0. */
+typedef struct {
+    VEC(SortItem) calls; /* by time; the index is into `addresses` */
+    VEC(int64_t) addresses;
+    size_t malloc_count, next;
+    bool *is_unreleased;
+    int64_t tail_from_ns;
+} Leaks;
+
+static bool note_calls(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    (void)chunk;
+    Leaks *leaks = state;
+    for (size_t i = 0; i < rows->count; i++) {
+        VEC_PUSH(&leaks->calls, (SortItem){rows->column[COLUMN_START][i], leaks->addresses.count});
+        VEC_PUSH(&leaks->addresses, rows->column[COLUMN_EXTRA][i]);
+    }
+    return false;
+}
+
+static bool mark_unreleased(void *state, const DecodedChunk *chunk, Rows *rows)
+{
+    (void)chunk;
+    Leaks *leaks = state;
+    for (size_t i = 0; i < rows->count; i++)
+        rows->column[COLUMN_EXTRA][i] = leaks->is_unreleased[leaks->next++] &&
+                                        rows->column[COLUMN_START][i] < leaks->tail_from_ns;
+    return true;
+}
+
+static void find_leaks(Period *period)
+{
+    Leaks leaks = {0};
+    visit_rows(period, PROFILE_NATIVEMEM, ANY_QUIRK, note_calls, &leaks);
+    leaks.malloc_count = leaks.calls.count;
+    if (!leaks.malloc_count)
+        return;
+    visit_rows(period, TARGET_FREE, ANY_QUIRK, note_calls, &leaks);
+    sort_by_key(leaks.calls.items, NULL, leaks.calls.count);
+    for (size_t i = 0; i < leaks.calls.count; i++)
+        leaks.calls.items[i].key = leaks.addresses.items[leaks.calls.items[i].index];
+    sort_by_key(leaks.calls.items, NULL, leaks.calls.count);
+    /* A block is unreleased when its malloc is the last call for its address. */
+    leaks.is_unreleased = NEW_ARRAY(bool, leaks.calls.count);
+    for (size_t i = 0; i < leaks.calls.count; i++)
+        leaks.is_unreleased[leaks.calls.items[i].index] =
+            i + 1 == leaks.calls.count || leaks.calls.items[i + 1].key != leaks.calls.items[i].key;
+    TimeRange span = period->chunks.items[0]->period_ns;
+    double tail = period->import->options->leak_tail;
+    leaks.tail_from_ns =
+        tail > 0 ? span.to - (int64_t)((double)(span.to - span.from) * tail) : INT64_MAX;
+    visit_rows(period, PROFILE_NATIVEMEM, ANY_QUIRK, mark_unreleased, &leaks);
+    free(leaks.calls.items);
+    free(leaks.addresses.items);
+    free(leaks.is_unreleased);
+}
+
+void corrections_apply(Import *import)
+{
+    size_t count = import->chunks.count;
+    SortItem *by_source = NEW_ARRAY(SortItem, count);
+    for (size_t i = 0; i < count; i++)
+        by_source[i] = (SortItem){import->chunks.items[i]->source, i};
+    sort_by_key(by_source, NULL, count);
+    Period period = {.import = import};
+    for (size_t i = 0; i < count; i++) {
+        DecodedChunk *chunk = import->chunks.items[by_source[i].index];
+        const DecodedChunk *next =
+            i + 1 < count ? import->chunks.items[by_source[i + 1].index] : NULL;
+        VEC_PUSH(&period.chunks, chunk);
+        if (next && next->source == chunk->source && next->period_ns.from == chunk->period_ns.from)
+            continue;
+        cap_first_weights(&period);
+        count_errors_once(&period);
+        count_objects_once(&period);
+        find_leaks(&period);
+        period.chunks.count = 0;
+    }
+    rows_release(&period.rows);
+    free((void *)period.chunks.items);
+    free(by_source);
+}

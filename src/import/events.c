@@ -1,0 +1,379 @@
+#include "import/events.h"
+
+/* Weights beyond these are forged; the limits keep their products within 64 bits. */
+#define AMOUNT_LIMIT (INT64_C(1) << 42)
+enum { COUNT_LIMIT = 1 << 20, PREFETCH_ROWS = 6 };
+
+enum { START, SPAN, THREAD, STACK, STATE, COUNT, AMOUNT, FALLBACK, SCALE, EXTRA, LEAF, TAG };
+
+/* A rule, bound to one of the chunk's types. */
+typedef struct {
+    const EventRule *rule;
+    JfrPlan plan;
+    Text type_name;
+    uint32_t list; /* where the records of its type are gathered */
+} Binding;
+
+typedef VEC(Cursor) RecordList;
+
+struct EventScratch {
+    VEC(RecordList) lists;
+    Rows rows;
+    VEC(Gap) sites;
+    VEC(JfrConstant *) stacks;
+    Buffer text;
+    char own_cache_lines[128];
+};
+
+typedef struct {
+    Pieces pieces;
+    ProfileSet present;
+    size_t malformed;
+} SliceResult;
+
+typedef struct {
+    Import *import;
+    const JfrChunk *chunk;
+    DecodedChunk *decoded;
+    Resolver *resolver;
+    EventScratch *scratch;
+    bool is_survey; /* only find out which targets have events */
+    VEC(Binding) bindings;
+    KeyMap list_by_type;
+    uint32_t list_by_small_type[JFR_SMALL_TYPE_IDS];
+    SliceResult *results;
+} Job;
+
+EventScratch *event_scratch_new(unsigned worker_count)
+{
+    return NEW_ARRAY(EventScratch, worker_count);
+}
+
+void event_scratch_free(EventScratch *scratch, unsigned worker_count)
+{
+    for (EventScratch *own = scratch; own < scratch + worker_count; own++) {
+        for (size_t i = 0; i < own->lists.count; i++)
+            free(own->lists.items[i].items);
+        free(own->lists.items);
+        free(own->sites.items);
+        free((void *)own->stacks.items);
+        free(own->text.data);
+        rows_release(&own->rows);
+    }
+    free(scratch);
+}
+
+static bool has_stacks(const EventRule *rule)
+{
+    return rule->target <= TARGET_CPU_OR_WALL;
+}
+
+static void bind(Job *job, const EventRule *rule, const JfrType *type)
+{
+    Binding binding = {.rule = rule, .list = key_map_get(&job->list_by_type, type->id)};
+    binding.type_name = arena_copy(&job->decoded->storage, type->name);
+    JfrPlan *plan = &binding.plan;
+    jfr_plan_init(plan, type);
+    jfr_plan_bind(plan, START, rule->start ? rule->start : "startTime", JFR_INTEGER);
+    jfr_plan_bind(plan, SPAN, rule->span, JFR_INTEGER);
+    jfr_plan_bind(plan, THREAD,
+                  rule->target == TARGET_THREAD_START ? "thread" : "sampledThread|eventThread",
+                  JFR_KEY);
+    jfr_plan_bind(plan, STACK, has_stacks(rule) ? "stackTrace" : NULL, JFR_KEY);
+    jfr_plan_bind(plan, COUNT, rule->count, JFR_INTEGER);
+    jfr_plan_bind(plan, AMOUNT, rule->amount, JFR_INTEGER);
+    jfr_plan_bind(plan, FALLBACK, rule->fallback, JFR_INTEGER);
+    jfr_plan_bind(plan, SCALE, rule->scale, JFR_REAL);
+    jfr_plan_bind(plan, EXTRA, rule->extra, JFR_INTEGER);
+    jfr_plan_bind(plan, LEAF, rule->when == WHEN_IDLE_PARK ? "parkedClass" : rule->leaf, JFR_TEXT);
+    jfr_plan_bind(plan, TAG, rule->tag, JFR_TEXT);
+    const JfrField *state = jfr_field_named(type, "state");
+    if (state && text_is(state->type->name, "jdk.types.ThreadState"))
+        jfr_plan_bind(plan, STATE, "state", JFR_KEY);
+
+    if (binding.list == NO_ID) {
+        binding.list = (uint32_t)job->list_by_type.count;
+        key_map_put(&job->list_by_type, type->id, binding.list);
+    }
+    if (type->id < JFR_SMALL_TYPE_IDS)
+        job->list_by_small_type[type->id] = binding.list;
+    VEC_PUSH(&job->bindings, binding);
+}
+
+static bool suits_chunk(const EventRule *rule, const DecodedChunk *decoded)
+{
+    bool is_jdk = decoded->producer == PRODUCER_JDK;
+    switch (rule->when) {
+    case WHEN_JDK:
+        return is_jdk;
+    case WHEN_MAIN_ENGINE:
+        return !is_jdk;
+    case WHEN_WALL_ENGINE:
+    case WHEN_OLD_ASPROF:
+        return !is_jdk && decoded->has_default_state == (rule->when == WHEN_WALL_ENGINE);
+    default:
+        return true;
+    }
+}
+
+static bool is_listed(const StringList *list, Text name)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (text_is(name, list->items[i]))
+            return true;
+    return false;
+}
+
+static void bind_type(Job *job, const JfrType *type, ProfileSet targets)
+{
+    bool is_in_a_profile = false;
+    for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++) {
+        if (!text_is(type->name, rule->type))
+            continue;
+        is_in_a_profile |= has_stacks(rule);
+        if (targets & PROFILE_BIT(rule->target) && suits_chunk(rule, job->decoded))
+            bind(job, rule, type);
+    }
+    bool is_offered = targets & PROFILE_BIT(PROFILE_EVENT) && !is_in_a_profile &&
+                      jfr_field_named(type, "stackTrace");
+    if (is_offered || is_listed(&job->import->options->events, type->name))
+        bind(job, &ANY_EVENT_RULE, type);
+}
+
+static bool accepts(Job *job, unsigned worker, const Binding *binding, const JfrValues values,
+                    ThreadState state)
+{
+    const EventRule *rule = binding->rule;
+    const char *tag = job->import->options->tag;
+    if (rule->target == TARGET_SPAN && tag) {
+        Buffer *text = &job->scratch[worker].text;
+        text->size = 0;
+        return jfr_chunk_text(job->chunk, binding->plan.bound[TAG], values[TAG], text) &&
+               text_is(buffer_as_text(text), tag);
+    }
+    switch (rule->when) {
+    case WHEN_MAIN_ENGINE:
+        return state == STATE_DEFAULT;
+    case WHEN_WALL_ENGINE:
+    case WHEN_OLD_ASPROF:
+        return state != STATE_DEFAULT;
+    case WHEN_LOCK_PARK:
+    case WHEN_IDLE_PARK:
+        return resolver_is_lock_class(job->resolver, worker, (uint64_t)values[LEAF].integer) ==
+               (rule->when == WHEN_LOCK_PARK);
+    default:
+        return true;
+    }
+}
+
+static int64_t amount_of(const Job *job, const Binding *binding, const JfrValues values)
+{
+    int64_t amount = values[AMOUNT].integer > 0 ? values[AMOUNT].integer : values[FALLBACK].integer;
+    const JfrField *field = binding->plan.bound[AMOUNT];
+    double scale = binding->plan.bound[SCALE] ? values[SCALE].real : 1;
+    if (field && binding->rule->quirk == QUIRK_AMOUNT_IS_TIME)
+        scale = field->unit_ns ? (double)field->unit_ns
+                               : 1e9 / (double)job->chunk->header.ticks_per_second;
+    double scaled = (double)amount * scale + 0.5;
+    return scaled >= 1 ? (int64_t)LESSER(scaled, (double)AMOUNT_LIMIT) : 0;
+}
+
+/* Fills every column but the stack, and notes each row's keys in `sites`. */
+static void read_rows(Job *job, unsigned worker, const Binding *binding, const RecordList *records,
+                      SliceResult *result)
+{
+    EventScratch *scratch = &job->scratch[worker];
+    const JfrPlan *plan = &binding->plan;
+    const EventRule *rule = binding->rule;
+    scratch->rows.count = scratch->sites.count = 0;
+    rows_reserve(&scratch->rows, records->count);
+    Rows rows = scratch->rows;
+    JfrValues values = {[START] = {job->chunk->header.start_ticks}, [COUNT] = {1}};
+    for (size_t i = 0; i < records->count; i++) {
+        Cursor in = records->items[i];
+        const uint8_t *record_end = in.end;
+        /* Varints read fastest with bytes to spare, so the record's end is checked afterwards. */
+        if (plan->type->only_varints)
+            in.end = job->chunk->data + job->chunk->size;
+        jfr_plan_read(plan, &in, values);
+        if (in.failed || in.at > record_end) {
+            result->malformed++;
+            continue;
+        }
+        ThreadState state = STATE_NONE;
+        if (plan->bound[STATE])
+            state = resolver_state(job->resolver, worker, plan->bound[STATE],
+                                   (uint64_t)values[STATE].integer);
+        if (!accepts(job, worker, binding, values, state))
+            continue;
+        if (job->is_survey) {
+            result->present |= PROFILE_BIT(rule->target);
+            break;
+        }
+        size_t row = rows.count++;
+        rows.column[COLUMN_START][row] =
+            jfr_ticks_since_start(&job->chunk->header, values[START].integer);
+        rows.column[COLUMN_SPAN][row] = GREATER(values[SPAN].integer, 0);
+        rows.column[COLUMN_THREAD][row] =
+            resolver_thread(job->resolver, worker, (uint64_t)values[THREAD].integer);
+        rows.column[COLUMN_STATE][row] = state;
+        rows.column[COLUMN_COUNT][row] = CLAMP(values[COUNT].integer, 1, COUNT_LIMIT);
+        rows.column[COLUMN_AMOUNT][row] = rule->amount ? amount_of(job, binding, values) : 0;
+        rows.column[COLUMN_EXTRA][row] = values[EXTRA].integer;
+        Gap site = {.stack_key = (uint64_t)values[STACK].integer, .stack = NO_ID, .leaf = NO_ID};
+        if (rule->leaf && plan->bound[LEAF])
+            site.leaf = resolver_leaf(job->resolver, worker, plan->bound[LEAF], values[LEAF],
+                                      &site.class_key);
+        VEC_PUSH(&scratch->sites, site);
+    }
+    scratch->rows.count = rows.count;
+}
+
+/* In passes of their own, so that the cache misses of many rows overlap. */
+static bool resolve_stacks(Job *job, unsigned worker)
+{
+    EventScratch *scratch = &job->scratch[worker];
+    size_t count = scratch->sites.count;
+    scratch->stacks.count = 0;
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(&scratch->stacks,
+                 resolver_find_stack(job->resolver, scratch->sites.items[i].stack_key));
+    JfrConstant **stacks = scratch->stacks.items;
+    bool any_stack = false;
+    for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_ROWS < count && stacks[i + PREFETCH_ROWS])
+            jfr_constant_prefetch(job->chunk, stacks[i + PREFETCH_ROWS]);
+        Gap site = scratch->sites.items[i];
+        if (stacks[i] || !site.stack_key)
+            site.stack = stacks[i] ? resolver_stack(job->resolver, worker, stacks[i])
+                                   : job->import->no_stack;
+        any_stack |= stacks[i] && site.stack != job->import->no_stack;
+        int64_t id = site.stack;
+        if (site.stack == NO_ID || site.class_key)
+            id = -1 - (int64_t)resolver_gap(job->resolver, site);
+        else if (site.leaf != NO_ID)
+            id = resolver_stack_with_leaf(job->resolver, worker, site.stack, site.leaf);
+        scratch->rows.column[COLUMN_STACK][i] = id;
+    }
+    return any_stack;
+}
+
+static void gather_records(const Job *job, size_t slice, EventScratch *scratch)
+{
+    while (scratch->lists.count < job->list_by_type.count)
+        VEC_PUSH(&scratch->lists, (RecordList){0});
+    for (size_t i = 0; i < job->list_by_type.count; i++)
+        scratch->lists.items[i].count = 0;
+    const uint32_t *offsets = job->chunk->slice_offsets.items;
+    Cursor in = jfr_chunk_between(job->chunk, offsets[slice], offsets[slice + 1]);
+    for (JfrRecord record; jfr_record_next(&in, &record);) {
+        uint32_t list = record.type_id < JFR_SMALL_TYPE_IDS
+                            ? job->list_by_small_type[record.type_id]
+                            : key_map_get(&job->list_by_type, record.type_id);
+        if (list != NO_ID)
+            VEC_PUSH(&scratch->lists.items[list], record.payload);
+    }
+}
+
+static void decode_slice(void *context, size_t slice, unsigned worker)
+{
+    Job *job = context;
+    EventScratch *scratch = &job->scratch[worker];
+    SliceResult *result = &job->results[slice];
+    gather_records(job, slice, scratch);
+    for (size_t i = 0; i < job->bindings.count; i++) {
+        const Binding *binding = &job->bindings.items[i];
+        read_rows(job, worker, binding, &scratch->lists.items[binding->list], result);
+        if (!scratch->rows.count)
+            continue;
+        Piece piece = {.rule = binding->rule,
+                       .type = binding->type_name,
+                       .has_span = binding->plan.bound[SPAN] != NULL,
+                       .has_amount = binding->plan.bound[AMOUNT] || binding->plan.bound[FALLBACK],
+                       .has_stacks = resolve_stacks(job, worker)};
+        piece.segment = segment_pack(&scratch->rows);
+        VEC_PUSH(&result->pieces, piece);
+    }
+}
+
+/* What the profiles in `targets` need besides their own events. */
+static ProfileSet with_companions(ProfileSet targets, const ImportOptions *options)
+{
+    if (targets & (PROFILE_BIT(PROFILE_CPU) | PROFILE_BIT(PROFILE_WALL)))
+        targets |= PROFILE_BIT(TARGET_CPU_OR_WALL);
+    if (targets & PROFILE_BIT(PROFILE_NATIVEMEM))
+        targets |= PROFILE_BIT(TARGET_FREE);
+    if (targets & PROFILE_BIT(PROFILE_ALLOC))
+        targets |= PROFILE_BIT(TARGET_THREAD_START);
+    if (options->has_latency || options->tag)
+        targets |= PROFILE_BIT(TARGET_SPAN);
+    return targets;
+}
+
+static size_t decode_targets(Job *job, ProfileSet targets)
+{
+    const JfrChunk *chunk = job->chunk;
+    job->bindings.count = 0;
+    job->list_by_type = (KeyMap){0};
+    memset(job->list_by_small_type, 0xff, sizeof job->list_by_small_type);
+    for (const JfrType *type = chunk->metadata.types;
+         type < chunk->metadata.types + chunk->metadata.type_count; type++)
+        if (jfr_chunk_census(chunk, type).count &&
+            jfr_type_by_id(&chunk->metadata, type->id) == type)
+            bind_type(job, type, targets);
+
+    size_t slices = job->bindings.count ? chunk->slice_offsets.count - 1 : 0, malformed = 0;
+    job->results = NEW_ARRAY(SliceResult, slices);
+    workers_run(job->import->workers, slices, decode_slice, job);
+    for (SliceResult *result = job->results; result < job->results + slices; result++) {
+        FOR_EACH_PIECE (piece, result)
+            VEC_PUSH(&job->decoded->pieces, *piece);
+        job->decoded->unread_targets |= result->present;
+        malformed += result->malformed;
+        free(result->pieces.items);
+    }
+    free(job->results);
+    free(job->list_by_type.slots);
+    return malformed;
+}
+
+static bool has_profile_rows(const DecodedChunk *decoded)
+{
+    FOR_EACH_PIECE (piece, decoded)
+        if (has_stacks(piece->rule))
+            return true;
+    return false;
+}
+
+size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decoded,
+                     Resolver *resolver, EventScratch *scratch)
+{
+    const ImportOptions *options = import->options;
+    const ProfileSet all = PROFILE_BIT(PROFILE_KIND_COUNT) - 1;
+    Job job = {.import = import,
+               .chunk = chunk,
+               .decoded = decoded,
+               .resolver = resolver,
+               .scratch = scratch};
+    size_t malformed = 0;
+    if (options->profiles || options->events.count) {
+        malformed = decode_targets(&job, with_companions(options->profiles, options));
+        /* So that a message can say what the input holds instead. */
+        job.is_survey = true;
+        if (!has_profile_rows(decoded))
+            decode_targets(&job,
+                           (all & ~PROFILE_BIT(PROFILE_EVENT)) | PROFILE_BIT(TARGET_CPU_OR_WALL));
+    } else if (options->every_profile) {
+        malformed = decode_targets(&job, with_companions(all, options));
+    } else {
+        /* Only the first profile is wanted, and it cannot come after this chunk's first. */
+        ProfileSet tried = 0;
+        for (unsigned kind = 0; kind < PROFILE_KIND_COUNT && !has_profile_rows(decoded); kind++) {
+            ProfileSet targets = with_companions(PROFILE_BIT(kind), options) & ~tried;
+            malformed += decode_targets(&job, targets);
+            tried |= targets;
+        }
+    }
+    free(job.bindings.items);
+    return malformed;
+}

@@ -1,0 +1,147 @@
+#include "import/families.h"
+
+#include "base/sort.h"
+
+/* Two recorders of one process start and stop a moment apart. */
+#define OVERHANG_NS SECOND_NS
+#define DEFAULT_CPU_INTERVAL_NS (10 * MS_NS)
+#define DEFAULT_WALL_INTERVAL_NS (50 * MS_NS)
+#define LONGEST_INTERVAL_NS (3600 * SECOND_NS)
+
+static Text main_engine(const DecodedChunk *chunk)
+{
+    return decoded_setting(chunk, "jdk.ActiveRecording", "event");
+}
+
+static bool run_samples_wall_clock(const DecodedChunk *first)
+{
+    for (const DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
+        if (chunk->has_default_state || text_is(main_engine(chunk), "wall"))
+            return true;
+        FOR_EACH_PIECE (piece, chunk)
+            if (piece->rule->target == TARGET_CPU_OR_WALL &&
+                piece->segment->columns[COLUMN_STATE].most == STATE_SLEEPING)
+                return true;
+    }
+    return false;
+}
+
+void families_settle_engines(Import *import)
+{
+    for (size_t i = 0; i < import->chunks.count; i++) {
+        DecodedChunk *first = import->chunks.items[i];
+        if (first->predecessor)
+            continue;
+        unsigned target = run_samples_wall_clock(first) ? PROFILE_WALL : PROFILE_CPU;
+        for (DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
+            if (chunk->unread_targets & PROFILE_BIT(TARGET_CPU_OR_WALL))
+                chunk->unread_targets |= PROFILE_BIT(target);
+            FOR_EACH_PIECE (piece, chunk)
+                if (piece->rule->target == TARGET_CPU_OR_WALL)
+                    piece->rule = event_rule_find(piece->type, target);
+        }
+    }
+}
+
+/* Lower is better. Within a family, a profiler's own events beat the JDK's copies of them. */
+static unsigned rank_of(const DecodedChunk *chunk, const Piece *piece)
+{
+    return piece->rule->family ? 2 * piece->rule->family + (chunk->producer == PRODUCER_JDK) : 0;
+}
+
+static unsigned best_rank(const DecodedChunk *chunk, unsigned target)
+{
+    unsigned best = UINT32_MAX;
+    FOR_EACH_PIECE (piece, chunk)
+        if (piece->rule->target == target && rank_of(chunk, piece))
+            best = LESSER(best, rank_of(chunk, piece));
+    return best;
+}
+
+static void drop_rows_in(DecodedChunk *chunk, Piece *piece, TimeRange covered, Rows *rows)
+{
+    TimeRange own = decoded_range_ns(chunk);
+    if (covered.from - OVERHANG_NS <= own.from)
+        covered.from = INT64_MIN;
+    if (covered.to + OVERHANG_NS >= own.to)
+        covered.to = INT64_MAX;
+    decoded_rows(chunk, piece, rows);
+    for (size_t i = 0; i < rows->count; i++)
+        if (rows->column[COLUMN_START][i] >= covered.from &&
+            rows->column[COLUMN_START][i] < covered.to)
+            rows->column[COLUMN_COUNT][i] = 0;
+    decoded_update(piece, rows);
+}
+
+static void yield_to(DecodedChunk *chunk, const DecodedChunk *rival, Rows *rows)
+{
+    FOR_EACH_PIECE (piece, chunk)
+        if (rank_of(chunk, piece) > best_rank(rival, piece->rule->target))
+            drop_rows_in(chunk, piece, decoded_range_ns(rival), rows);
+}
+
+static bool has_rivals_within(const DecodedChunk *chunk)
+{
+    unsigned seen[TARGET_LIMIT] = {0};
+    FOR_EACH_PIECE (piece, chunk) {
+        unsigned rank = rank_of(chunk, piece), *first = &seen[piece->rule->target];
+        if (rank && *first && rank != *first)
+            return true;
+        *first = GREATER(*first, rank);
+    }
+    return false;
+}
+
+void families_choose(Import *import)
+{
+    Rows rows = {0};
+    DecodedChunk **chunks = import->chunks.items;
+    for (size_t i = 0; i < import->chunks.count; i++) {
+        if (has_rivals_within(chunks[i]))
+            yield_to(chunks[i], chunks[i], &rows);
+        const JfrHeader *header = &chunks[i]->extent.header;
+        for (size_t j = i + 1;
+             j < import->chunks.count &&
+             chunks[j]->extent.header.start_ns < header->start_ns + header->duration_ns;
+             j++) {
+            if (chunks[i]->source == chunks[j]->source &&
+                chunks[i]->producer != chunks[j]->producer) {
+                yield_to(chunks[i], chunks[j], &rows);
+                yield_to(chunks[j], chunks[i], &rows);
+            }
+        }
+    }
+    rows_release(&rows);
+}
+
+Text engine_other_than_cpu(const DecodedChunk *chunk)
+{
+    static const char *const cpu_engines[] = {"cpu", "itimer", "ctimer", "cpu-clock", "task-clock"};
+    Text engine = chunk->producer == PRODUCER_ASPROF ? main_engine(chunk) : text_of("");
+    for (size_t i = 0; i < LENGTH(cpu_engines); i++)
+        if (text_is(engine, cpu_engines[i]))
+            return text_of("");
+    return engine;
+}
+
+/* Settings end in a NUL. */
+static int64_t interval_in(Text setting, int64_t default_ns)
+{
+    int64_t ns = strtoll(setting.data, NULL, 10);
+    return !setting.size || ns < 0 || ns > LONGEST_INTERVAL_NS ? 0 : ns ? ns : default_ns;
+}
+
+int64_t sampling_interval_ns(const DecodedChunk *chunk, const Piece *piece)
+{
+    bool is_wall = piece->rule->target == PROFILE_WALL;
+    int64_t default_ns = is_wall ? DEFAULT_WALL_INTERVAL_NS : DEFAULT_CPU_INTERVAL_NS;
+    /* The JDK samples only a few threads in each period, so its samples understate the time. */
+    if (chunk->producer == PRODUCER_JDK || (!is_wall && engine_other_than_cpu(chunk).size))
+        return 0;
+    if (chunk->producer == PRODUCER_DATADOG)
+        return interval_in(decoded_setting(chunk, piece->rule->type, "interval"), default_ns);
+    Text wall = decoded_setting(chunk, "jdk.ExecutionSample", "wall");
+    return interval_in(
+        is_wall && wall.size ? wall : decoded_setting(chunk, "jdk.ExecutionSample", "interval"),
+        default_ns);
+}

@@ -1,0 +1,67 @@
+#include "import/import.h"
+
+#include "import/catalogue.h"
+#include "import/corrections.h"
+#include "import/families.h"
+#include "import/lookback.h"
+#include "import/placement.h"
+#include "import/reading.h"
+#include "import/sources.h"
+#include "import/timeline.h"
+
+/* A file's name, or a count: the page never names a directory. */
+static void name_dataset(Import *import)
+{
+    const DecodedChunk *first = import->chunks.items[0];
+    KeyMap files = {0};
+    for (size_t i = 0; i < import->chunks.count; i++)
+        key_map_put(&files, import->chunks.items[i]->file_number, 1);
+    Buffer name = {0};
+    buffer_string(&name, path_base_name(first->file.data));
+    if (files.count > 1)
+        buffer_printf(&name, " and %zu more", files.count - 1);
+    import->dataset->name = arena_copy(&import->dataset->storage, buffer_as_text(&name));
+    free(name.data);
+    free(files.slots);
+}
+
+static bool assemble(Import *import, Error *err)
+{
+    if (!import->chunks.count)
+        return error_set(err, "no samples: the input has no readable chunk");
+    timeline_build(import);
+    name_dataset(import);
+    lookback_close_gaps(import);
+    sources_assign(import);
+    sources_number_threads(import);
+    families_settle_engines(import);
+    if (!catalogue_open(import, err))
+        return false;
+    families_choose(import);
+    corrections_apply(import);
+    RowFilter *filter = row_filter_new(import, err);
+    bool placed = filter && place_rows(import, filter, err);
+    row_filter_free(filter);
+    return placed && catalogue_close(import, err);
+}
+
+bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err)
+{
+    Import import = {
+        .options = options, .workers = workers, .dataset = dataset, .symbols = symbols_new()};
+    FrameId no_stack = symbols_add_marker(import.symbols, "[no stack]");
+    import.no_stack = stack_table_add(dataset->stack_table, &no_stack, 1);
+    import.truncated = symbols_add_marker(import.symbols, "[truncated]");
+
+    bool imported = read_chunks(&import, err);
+    if (imported && !assemble(&import, err))
+        imported = options->inputs.count == 1 && error_wrap(err, "%s", options->inputs.items[0]);
+    for (size_t i = 0; i < import.chunks.count; i++)
+        decoded_chunk_free(import.chunks.items[i]);
+    free((void *)import.chunks.items);
+    if (imported)
+        dataset_number(dataset, import.symbols, options->style, workers);
+    symbols_free(import.symbols);
+    notes_finish(&dataset->notes);
+    return imported;
+}

@@ -1,0 +1,37 @@
+/* Reads the inputs into a finished dataset. */
+#pragma once
+
+#include "import/time_spec.h"
+#include "profile/numbering.h"
+#include "profile/pattern.h"
+
+typedef VEC(const char *) StringList;
+
+typedef struct {
+    StringList inputs;
+
+    /* With no profile and no event named: all that are present, or only the first. */
+    ProfileSet profiles;
+    StringList events;
+    bool every_profile;
+
+    FrameStyle style;
+    bool keep_lines, keep_bci, classify;
+    int64_t resolution_ms;
+    bool align_starts;
+
+    /* Filters. */
+    TimeSpec from, to;
+    uint32_t states; /* a bit for each ThreadState; 0 keeps all */
+    PatternList include, exclude;
+    NameStyle matched_names; /* the spelling that the patterns see */
+    bool match_threads;
+    bool only_leaks;
+    double leak_tail; /* the share of the recording's end that is too young to have leaked */
+    bool has_latency;
+    int64_t latency_ns;
+    const char *tag;
+} ImportOptions;
+
+/* Appends profiles and notes to an empty dataset. On failure only its notes are of use. */
+bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err);

@@ -1,0 +1,205 @@
+#include "import/placement.h"
+
+#include "import/families.h"
+
+typedef struct {
+    const DecodedChunk *chunk;
+    Piece *piece;
+    IdSet *stacks;
+} Task;
+
+/* One end of the range. Events outside the axis count at its edge, unless the user has named a
+ * time out there. */
+typedef struct {
+    int64_t ns;
+    bool is_off_axis;
+} Bound;
+
+typedef struct {
+    Import *import;
+    const RowFilter *filter;
+    Bound from, to;
+    VEC(Task) tasks;
+    Rows *scratch;
+} Placement;
+
+static TimeRange whole_buckets(TimeRange range, int64_t bucket)
+{
+    TimeRange whole = {floor_divide(range.from, bucket) * bucket,
+                       ceiling_divide(range.to, bucket) * bucket};
+    whole.to = GREATER(whole.to, whole.from + bucket);
+    return whole;
+}
+
+static bool set_range(Placement *p, Error *err)
+{
+    const ImportOptions *options = p->import->options;
+    Dataset *dataset = p->import->dataset;
+    int64_t bucket_ns = options->resolution_ms * MS_NS;
+    TimeRange span = p->import->span_ns, axis = whole_buckets(span, bucket_ns), range = axis;
+    if (options->from.kind)
+        range.from = time_spec_resolve(options->from, span);
+    /* A clock time as the end is the first one after the start. */
+    TimeRange rest = {options->to.kind == TIME_OF_DAY ? CLAMP(range.from, span.from, span.to)
+                                                      : span.from,
+                      span.to};
+    if (options->to.kind)
+        range.to = time_spec_resolve(options->to, rest);
+    if (options->from.kind && options->to.kind && range.from >= range.to)
+        return error_set(err, "--from is not before --to");
+    if (range.from > axis.from && range.from <= span.from)
+        range.from = axis.from;
+    if (range.to >= span.to && range.to < axis.to)
+        range.to = axis.to;
+    p->from = (Bound){options->from.kind ? range.from : INT64_MIN,
+                      range.from < axis.from || range.from > axis.to};
+    p->to = (Bound){options->to.kind ? range.to : INT64_MAX,
+                    range.to < axis.from || range.to > axis.to};
+
+    range = (TimeRange){CLAMP(range.from, axis.from, axis.to), CLAMP(range.to, axis.from, axis.to)};
+    if (range.from < range.to)
+        axis = whole_buckets(range, bucket_ns);
+    dataset->resolution_ms = options->resolution_ms;
+    dataset->range_ms = (TimeRange){floor_divide(range.from, MS_NS), floor_divide(range.to, MS_NS)};
+    dataset->axis_ms = (TimeRange){axis.from / MS_NS, axis.to / MS_NS};
+    return true;
+}
+
+static bool starts_in_range(const Placement *p, int64_t true_ns, int64_t placed_ns)
+{
+    return (p->from.is_off_axis ? true_ns : placed_ns) >= p->from.ns &&
+           (p->to.is_off_axis ? true_ns : placed_ns) < p->to.ns;
+}
+
+static int64_t rounded_ms(int64_t ns)
+{
+    return (ns + MS_NS / 2) / MS_NS;
+}
+
+static void split_off_samples(Rows *rows, size_t row, int64_t count, int64_t at_ns)
+{
+    if (!count)
+        return;
+    rows_reserve(rows, 1);
+    size_t added = rows->count++;
+    rows_copy(rows, added, row);
+    rows->column[COLUMN_START][added] = at_ns;
+    rows->column[COLUMN_SPAN][added] = 0;
+    rows->column[COLUMN_COUNT][added] = count;
+}
+
+/* The samples of a batch that lie outside the period become rows at its edges. */
+static void fit_batches(Rows *rows, TimeRange period_ns)
+{
+    for (size_t i = 0, count = rows->count; i < count; i++) {
+        int64_t start = rows->column[COLUMN_START][i], n = rows->column[COLUMN_COUNT][i];
+        int64_t span = rows->column[COLUMN_SPAN][i] = n > 1 ? rows->column[COLUMN_SPAN][i] : 0;
+        int64_t last_ns = period_ns.to - 2 * MS_NS; /* leaves room for rounding */
+        if (span < MS_NS / 2 || (start >= period_ns.from && start + span <= last_ns))
+            continue;
+        double step = (double)span / (double)(n - 1);
+        double early = ((double)period_ns.from - (double)start) / step + 1,
+               fitting = ((double)last_ns - (double)start) / step + 1;
+        int64_t first = start >= period_ns.from ? 0 : (int64_t)CLAMP(early, 0, (double)n);
+        int64_t end = (int64_t)CLAMP(fitting, (double)first, (double)n);
+        split_off_samples(rows, i, first, period_ns.from);
+        split_off_samples(rows, i, n - end, period_ns.to - 1);
+        rows->column[COLUMN_START][i] = start + (int64_t)((double)first * step);
+        rows->column[COLUMN_SPAN][i] =
+            end > first ? (int64_t)((double)(end - first - 1) * step) : 0;
+        rows->column[COLUMN_COUNT][i] = end - first;
+    }
+}
+
+static void weigh(const Task *task, Rows *rows)
+{
+    const EventRule *rule = task->piece->rule;
+    int64_t *amount = rows->column[COLUMN_AMOUNT], *span = rows->column[COLUMN_SPAN];
+    if ((rule->target == PROFILE_CPU || rule->target == PROFILE_WALL) && !rule->amount) {
+        int64_t interval_ns = sampling_interval_ns(task->chunk, task->piece);
+        task->piece->has_amount = interval_ns > 0;
+        for (size_t i = 0; i < rows->count; i++)
+            amount[i] = interval_ns;
+        /* Before async-profiler 4.3, a batch did not say how long it was. */
+        for (size_t i = 0; rule->span && !task->piece->has_span && i < rows->count; i++)
+            span[i] = LESSER(GREATER(rows->column[COLUMN_COUNT][i] - 1, 0) * interval_ns,
+                             JFR_DURATION_LIMIT_NS);
+    } else if (rule->target == PROFILE_IO) {
+        for (size_t i = 0; i < rows->count; i++)
+            rows->column[COLUMN_EXTRA][i] =
+                CLAMP(rows->column[COLUMN_EXTRA][i], 0, INT64_C(1) << 42);
+    }
+}
+
+/* Rounds a row to milliseconds, and says whether any of it is in range. */
+static bool place_row(const Placement *p, const Task *task, Spread spread, TimeRange edges_ns,
+                      Rows *rows, size_t i)
+{
+    int64_t true_ns = rows->column[COLUMN_START][i], span_ns = rows->column[COLUMN_SPAN][i];
+    int64_t start_ns = CLAMP(true_ns, edges_ns.from, edges_ns.to - 1);
+    bool starts_inside = starts_in_range(p, true_ns, start_ns);
+    if (spread == SPREAD_EVEN && span_ns) {
+        TimeRange period = task->chunk->period_ns;
+        int64_t clipped_start = GREATER(true_ns, period.from),
+                end = LESSER(true_ns + span_ns, period.to);
+        rows->column[COLUMN_AMOUNT][i] = span_ns = GREATER(end - clipped_start, 0);
+        start_ns = span_ns ? clipped_start : start_ns;
+    }
+    int64_t start = rows->column[COLUMN_START][i] = floor_divide(start_ns, MS_NS);
+    int64_t span = rows->column[COLUMN_SPAN][i] = span_ns ? rounded_ms(span_ns) : 0;
+    if (!span)
+        return starts_inside;
+    if (spread == SPREAD_EVEN && !starts_inside)
+        rows->column[COLUMN_COUNT][i] = 0;
+    TimeRange range = p->import->dataset->range_ms;
+    int64_t base = rows->column[spread == SPREAD_EVEN ? COLUMN_AMOUNT : COLUMN_COUNT][i];
+    return (starts_inside && (spread == SPREAD_EVEN || start < range.to)) ||
+           spread_before(spread, base, span, range.to - start) >
+               spread_before(spread, base, span, range.from - start);
+}
+
+static void place_piece(void *context, size_t index, unsigned worker)
+{
+    Placement *p = context;
+    const Task *task = &p->tasks.items[index];
+    Rows *rows = &p->scratch[worker];
+    decoded_rows(task->chunk, task->piece, rows);
+    weigh(task, rows);
+    row_filter_apply(p->filter, task->piece, rows);
+    Spread spread = PROFILE_TRAITS[task->piece->rule->target].spread;
+    TimeRange edges_ns =
+        whole_buckets(task->chunk->period_ns, p->import->options->resolution_ms * MS_NS);
+    if (spread == SPREAD_SAMPLES)
+        fit_batches(rows, edges_ns);
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        if (!rows->column[COLUMN_COUNT][i] || !place_row(p, task, spread, edges_ns, rows, i))
+            continue;
+        id_set_add(task->stacks, (size_t)rows->column[COLUMN_STACK][i]);
+        if (kept != i)
+            rows_copy(rows, kept, i);
+        kept++;
+    }
+    rows->count = kept;
+    free(task->piece->segment);
+    task->piece->segment = segment_pack(rows);
+}
+
+bool place_rows(Import *import, const RowFilter *filter, Error *err)
+{
+    Placement p = {.import = import, .filter = filter};
+    if (!set_range(&p, err))
+        return false;
+    Dataset *dataset = import->dataset;
+    for (size_t i = 0; i < dataset->profiles.count; i++)
+        dataset->profiles.items[i].stacks = id_set_make(stack_table_id_limit(dataset->stack_table));
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (piece->profile)
+                VEC_PUSH(&p.tasks, (Task){import->chunks.items[c], piece, &piece->profile->stacks});
+    p.scratch = NEW_ARRAY(Rows, workers_count(import->workers));
+    workers_run(import->workers, p.tasks.count, place_piece, &p);
+    rows_free_array(p.scratch, workers_count(import->workers));
+    free(p.tasks.items);
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Translates a chunk's keys into ids that outlive it. Each constant is resolved when it is first
+ * asked for, and remembered. Safe from several workers, each passing its own number. */
+#pragma once
+
+#include "import/decoded.h"
+#include "jfr/chunk.h"
+
+typedef struct Resolver Resolver;
+
+Resolver *resolver_new(Import *import, const JfrChunk *chunk, DecodedChunk *decoded);
+void resolver_free(Resolver *resolver);
+/* Frees what only makes decoding faster. */
+void resolver_drop_caches(Resolver *resolver);
+
+/* NULL when the chunk does not define the stack. */
+JfrConstant *resolver_find_stack(const Resolver *resolver, uint64_t key);
+StackId resolver_stack(Resolver *resolver, unsigned worker, JfrConstant *stack);
+StackId resolver_stack_with_leaf(Resolver *resolver, unsigned worker, StackId stack, FrameId leaf);
+
+/* The leaf for a class, or NO_ID when the chunk does not define it. */
+FrameId resolver_class(Resolver *resolver, unsigned worker, uint64_t key);
+/* The same for a field that holds a class, a class's name or an old object. A class that the
+ * chunk does not define leaves its key in `*missing_key`. */
+FrameId resolver_leaf(Resolver *resolver, unsigned worker, const JfrField *field, JfrValue value,
+                      uint64_t *missing_key);
+bool resolver_is_lock_class(Resolver *resolver, unsigned worker, uint64_t key);
+
+ThreadState resolver_state(Resolver *resolver, unsigned worker, const JfrField *field,
+                           uint64_t key);
+
+/* An index into the decoded chunk's threads, or into its gaps. */
+uint32_t resolver_thread(Resolver *resolver, unsigned worker, uint64_t key);
+uint32_t resolver_gap(Resolver *resolver, Gap gap);
+/* Fills in `thread` from its key, if the chunk defines it. The name goes in `storage`. */
+void resolver_describe_thread(const Resolver *resolver, ChunkThread *thread, Arena *storage);
+
+/* Lists the stacks and classes resolved so far in the decoded chunk. */
+void resolver_list_known_keys(const Resolver *resolver);

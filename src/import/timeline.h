@@ -1,0 +1,7 @@
+/* Puts the chunks in order of time, drops repeated ones, links each to its predecessor and sets
+ * its clock. */
+#pragma once
+
+#include "import/decoded.h"
+
+void timeline_build(Import *import);

@@ -1,0 +1,390 @@
+#include "input/feed.h"
+
+#include "base/buffer.h"
+#include "base/key_map.h"
+#include "base/sort.h"
+#include "input/listing.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { IN_WORK_BYTES = 256 << 20, STREAM_LANES = 3 };
+
+/* What an input turned out to hold. */
+typedef enum { HOLDS_NOTHING, HOLDS_OTHER_DATA, HOLDS_EMPTY_FILE, HOLDS_RECORDING } Holding;
+
+typedef struct {
+    const char *name;
+    Holding holding;
+    const char *failure; /* why unpacking stopped, or NULL */
+} Input;
+
+typedef struct {
+    const ListedFile *file;
+    int fd;
+    Unpacker *unpacker;
+    Splitter member; /* has no name between members */
+} Stream;
+
+struct Feed {
+    pthread_mutex_t lock;
+    Notes *notes;
+    BlockPool *blocks;
+    Arena storage;
+    VEC(Input) inputs;
+    Listing files;
+    VEC(RawChunk) planned; /* of plain files, not yet read */
+    VEC(const ListedFile *) streamed;
+    size_t next_planned, next_streamed, file_count;
+    Stream stream;
+    VEC(Extent) given;
+    KeyMap given_by_identity;
+    int64_t position;
+};
+
+static bool is_standard_input(const ListedFile *file)
+{
+    return file->is_named && strcmp(file->path, "-") == 0;
+}
+
+static const char *name_of(const ListedFile *file)
+{
+    return is_standard_input(file) ? "standard input" : file->path;
+}
+
+/* Records what a file or an archive's member held, once it has been split. */
+static void finish_file(Feed *feed, const ListedFile *file, Splitter *splitter)
+{
+    bool has_jfr_name = text_ends_with(text_of(splitter->name), ".jfr");
+    bool is_input = file->is_named && splitter->name == name_of(file);
+    Holding holding = splitter->is_recording ? HOLDS_RECORDING : HOLDS_OTHER_DATA;
+    if (splitter->is_empty && (has_jfr_name || is_input)) {
+        holding = HOLDS_EMPTY_FILE;
+        notes_add(feed->notes, NOTE_REMARK, splitter->name, 0, "the file is empty");
+    } else if (!splitter->is_recording && has_jfr_name && !is_input &&
+               !text_starts_with(text_of(path_base_name(splitter->name)), "._")) {
+        notes_add(feed->notes, NOTE_DAMAGE, splitter->name, 0, "left out: not a JFR recording");
+    }
+    Input *input = &feed->inputs.items[file->input];
+    input->holding = GREATER(input->holding, holding);
+    window_release(&splitter->window);
+    *splitter = (Splitter){0};
+}
+
+static bool starts_with_magic(int fd)
+{
+    uint8_t magic[JFR_MAGIC_BYTES];
+    return jfr_has_magic(magic, file_read_at(fd, magic, sizeof magic, 0));
+}
+
+static bool is_packed(int fd)
+{
+    Unpacker *unpacker = unpacker_new(fd);
+    unpacker_next(unpacker);
+    bool packed = unpacker_is_packed(unpacker);
+    unpacker_free(unpacker);
+    return packed;
+}
+
+/* Other files in a directory or archive may be huge, and are not searched for stray chunks. */
+static bool is_worth_searching(Splitter *splitter, bool is_named)
+{
+    Cursor magic = window_peek(&splitter->window, 0, JFR_MAGIC_BYTES);
+    return is_named || jfr_has_magic(magic.at, cursor_left(&magic)) ||
+           text_ends_with(text_of(splitter->name), ".jfr");
+}
+
+static void plan_plain_file(Feed *feed, const ListedFile *file, int fd)
+{
+    Splitter splitter = {.window = {feed->blocks, fd}, .name = file->path, .notes = feed->notes};
+    splitter.has_ended = !is_worth_searching(&splitter, file->is_named);
+    RawChunk chunk = {.name = file->path, .file_number = feed->file_count++};
+    while (splitter_next(&splitter, &chunk.extent))
+        VEC_PUSH(&feed->planned, chunk);
+    finish_file(feed, file, &splitter);
+}
+
+static bool plan_file(Feed *feed, const ListedFile *file, Error *err)
+{
+    struct stat status;
+    if (is_standard_input(file) || (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))) {
+        VEC_PUSH(&feed->streamed, file);
+        return true;
+    }
+    int fd = open(file->path, O_RDONLY);
+    if (fd < 0 && file->is_named)
+        return error_set(err, "%s: %s", file->path, strerror(errno));
+    if (fd < 0) {
+        notes_add(feed->notes, NOTE_DAMAGE, file->path, 0, "left out: %s", strerror(errno));
+        return true;
+    }
+    if (!starts_with_magic(fd) && is_packed(fd))
+        VEC_PUSH(&feed->streamed, file);
+    else
+        plan_plain_file(feed, file, fd);
+    close(fd);
+    return true;
+}
+
+static int compare_planned(const void *left, const void *right)
+{
+    const RawChunk *a = left, *b = right;
+    int order = extent_compare(&a->extent, &b->extent);
+    order = order ? order : ORDER(a->file_number, b->file_number);
+    return order ? order : ORDER(a->extent.offset, b->extent.offset);
+}
+
+/* The best copy of the chunk that follows `index`, or the count. `planned` is sorted. */
+static size_t find_successor(const Feed *feed, size_t index)
+{
+    const RawChunk *chunks = feed->planned.items;
+    const JfrHeader *header = &chunks[index].extent.header;
+    int64_t end_ns = header->start_ns + header->duration_ns;
+    size_t low = index + 1, high = feed->planned.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (chunks[middle].extent.header.start_ns < end_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < feed->planned.count && chunks[low].extent.header.start_ns == end_ns; low++)
+        if (jfr_header_follows(header, &chunks[low].extent.header))
+            return low;
+    return feed->planned.count;
+}
+
+/* Run by run, because a chunk must be kept in memory until its successor has been read. */
+static void order_planned(Feed *feed)
+{
+    VEC_SORT(&feed->planned, compare_planned);
+    size_t count = feed->planned.count, placed = 0;
+    RawChunk *ordered = NEW_ARRAY(RawChunk, count);
+    bool *is_placed = NEW_ARRAY(bool, count);
+    for (size_t first = 0; first < count; first++) {
+        for (size_t at = first, next; at < count && !is_placed[at]; at = next) {
+            next = find_successor(feed, at);
+            is_placed[at] = true;
+            ordered[placed] = feed->planned.items[at];
+            ordered[placed++].is_last = next == count && !feed->streamed.count;
+        }
+    }
+    free(is_placed);
+    free(feed->planned.items);
+    feed->planned.items = ordered;
+}
+
+Feed *feed_new(const char *const *inputs, size_t input_count, Notes *notes, Error *err)
+{
+    Feed *feed = NEW(Feed);
+    pthread_mutex_init(&feed->lock, NULL);
+    feed->notes = notes;
+    feed->blocks = block_pool_new();
+    bool usable = true;
+    for (size_t i = 0; usable && i < input_count; i++) {
+        VEC_PUSH(&feed->inputs,
+                 (Input){.name = strcmp(inputs[i], "-") ? inputs[i] : "standard input"});
+        usable = listing_add(&feed->files, inputs[i], i, &feed->storage, err);
+    }
+    for (size_t i = 0; usable && i < feed->files.count; i++)
+        usable = plan_file(feed, &feed->files.items[i], err);
+    if (!usable) {
+        feed_free(feed);
+        return NULL;
+    }
+    order_planned(feed);
+    return feed;
+}
+
+void feed_free(Feed *feed)
+{
+    if (!feed)
+        return;
+    pthread_mutex_destroy(&feed->lock);
+    block_pool_free(feed->blocks);
+    arena_release(&feed->storage);
+    free(feed->inputs.items);
+    free(feed->files.items);
+    free(feed->planned.items);
+    free((void *)feed->streamed.items);
+    free(feed->given.items);
+    free(feed->given_by_identity.slots);
+    free(feed);
+}
+
+unsigned feed_lane_limit(const Feed *feed)
+{
+    int64_t largest = 1;
+    for (size_t i = 0; i < feed->planned.count; i++)
+        largest = GREATER(largest, feed->planned.items[i].extent.size);
+    size_t fitting = (size_t)GREATER(IN_WORK_BYTES / largest, 1);
+    size_t useful = feed->planned.count + (feed->streamed.count ? STREAM_LANES : 0);
+    return (unsigned)LESSER(fitting, useful);
+}
+
+bool feed_may_lack_constants(const Feed *feed)
+{
+    for (size_t i = 0; i < feed->planned.count; i++)
+        if (extent_lacks_constants(&feed->planned.items[i].extent))
+            return true;
+    return feed->streamed.count > 0;
+}
+
+/* False for a chunk that has been given in a copy as good. */
+static bool admit(Feed *feed, RawChunk *chunk)
+{
+    const JfrHeader *header = &chunk->extent.header;
+    uint64_t identity = (uint64_t)header->start_ns * 31 + (uint64_t)header->start_ticks;
+    uint32_t index = key_map_get(&feed->given_by_identity, identity);
+    if (index != NO_ID && jfr_header_same_chunk(header, &feed->given.items[index].header) &&
+        !extent_is_better(&chunk->extent, &feed->given.items[index]))
+        return false;
+    key_map_put(&feed->given_by_identity, identity, (uint32_t)feed->given.count);
+    VEC_PUSH(&feed->given, chunk->extent);
+    chunk->position = feed->position;
+    feed->position += chunk->extent.size;
+    return true;
+}
+
+static bool open_next_stream(Feed *feed)
+{
+    while (feed->next_streamed < feed->streamed.count) {
+        const ListedFile *file = feed->streamed.items[feed->next_streamed++];
+        int fd = is_standard_input(file) ? dup(STDIN_FILENO) : open(file->path, O_RDONLY);
+        if (fd >= 0) {
+            feed->stream = (Stream){.file = file, .fd = fd, .unpacker = unpacker_new(fd)};
+            return true;
+        }
+        notes_add(feed->notes, NOTE_DAMAGE, name_of(file), 0, "left out: %s", strerror(errno));
+    }
+    return false;
+}
+
+static void close_stream(Feed *feed)
+{
+    Stream *stream = &feed->stream;
+    const char *failure = unpacker_failure(stream->unpacker);
+    if (failure) {
+        feed->inputs.items[stream->file->input].failure =
+            arena_copy(&feed->storage, text_of(failure)).data;
+        notes_add(feed->notes, NOTE_DAMAGE, name_of(stream->file), INT64_MAX, "%s", failure);
+    }
+    unpacker_free(stream->unpacker);
+    close(stream->fd);
+    *stream = (Stream){0};
+}
+
+static void open_member(Feed *feed)
+{
+    Stream *stream = &feed->stream;
+    const char *name = name_of(stream->file), *member = unpacker_name(stream->unpacker);
+    if (*member) {
+        Buffer joined = {0};
+        buffer_printf(&joined, "%s/%s", name, member);
+        name = arena_copy(&feed->storage, buffer_as_text(&joined)).data;
+        free(joined.data);
+    }
+    stream->member = (Splitter){
+        .window = {feed->blocks, .stream = stream->unpacker}, .name = name, .notes = feed->notes};
+    stream->member.has_ended =
+        !is_worth_searching(&stream->member, stream->file->is_named && !*member);
+    feed->file_count++;
+}
+
+static bool next_from_streams(Feed *feed, RawChunk *chunk)
+{
+    Stream *stream = &feed->stream;
+    while (stream->unpacker || open_next_stream(feed)) {
+        *chunk = (RawChunk){.name = stream->member.name, .file_number = feed->file_count};
+        if (!chunk->name) {
+            if (unpacker_next(stream->unpacker))
+                open_member(feed);
+            else
+                close_stream(feed);
+        } else if (!splitter_next(&stream->member, &chunk->extent)) {
+            finish_file(feed, stream->file, &stream->member);
+        } else if (admit(feed, chunk)) {
+            chunk->block =
+                window_take(&stream->member.window, chunk->extent.offset, stream->member.offset);
+            return true;
+        } else {
+            window_forget(&stream->member.window, stream->member.offset);
+        }
+    }
+    return false;
+}
+
+static void read_planned(Feed *feed, RawChunk *chunk)
+{
+    Extent *extent = &chunk->extent;
+    chunk->block = block_take(feed->blocks, (size_t)extent->size);
+    int fd = open(chunk->name, O_RDONLY);
+    size_t size =
+        fd < 0 ? 0 : file_read_at(fd, chunk->block.data, (size_t)extent->size, extent->offset);
+    if (fd >= 0)
+        close(fd);
+    /* The file may have been replaced since it was scanned. */
+    JfrHeader now;
+    Error ignored;
+    if (!jfr_header_read(&now, chunk->block.data, size, &ignored) ||
+        (extent->header.start_ns && !jfr_header_same_chunk(&now, &extent->header)))
+        size = 0;
+    extent->is_cut |= (int64_t)size < extent->size;
+    extent->size = (int64_t)size;
+}
+
+bool feed_next(Feed *feed, RawChunk *chunk)
+{
+    pthread_mutex_lock(&feed->lock);
+    bool is_planned = false;
+    while (!is_planned && feed->next_planned < feed->planned.count) {
+        *chunk = feed->planned.items[feed->next_planned++];
+        is_planned = admit(feed, chunk);
+    }
+    bool found = is_planned || next_from_streams(feed, chunk);
+    pthread_mutex_unlock(&feed->lock);
+    if (is_planned)
+        read_planned(feed, chunk);
+    return found;
+}
+
+void feed_give_back(Feed *feed, RawChunk *chunk)
+{
+    block_give_back(feed->blocks, chunk->block);
+    chunk->block = (Block){0};
+}
+
+bool feed_check(const Feed *feed, Error *err)
+{
+    for (size_t i = 0; i < feed->inputs.count; i++) {
+        const Input *input = &feed->inputs.items[i];
+        struct stat status;
+        if (input->holding >= HOLDS_EMPTY_FILE)
+            continue;
+        if (stat(input->name, &status) == 0 && S_ISDIR(status.st_mode))
+            return error_set(err, "%s: no recordings in this directory", input->name);
+        return error_set(err, "%s: %s", input->name,
+                         input->failure ? input->failure : "not a JFR recording");
+    }
+    return true;
+}
+
+bool file_holds_recording(const char *path)
+{
+    struct stat status;
+    int fd = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY) : -1;
+    if (fd < 0)
+        return false;
+    bool found = starts_with_magic(fd);
+    Unpacker *unpacker = found ? NULL : unpacker_new(fd);
+    while (!found && unpacker_next(unpacker)) {
+        uint8_t magic[JFR_MAGIC_BYTES];
+        found = jfr_has_magic(magic, unpacker_read(unpacker, magic, sizeof magic));
+    }
+    unpacker_free(unpacker);
+    close(fd);
+    return found;
+}

@@ -1,0 +1,35 @@
+/* Turns the inputs that a user names into a sequence of chunks, each at most once in its best
+ * copy so far. Plain files are scanned ahead; compressed files, archives and pipes are streamed. */
+#pragma once
+
+#include "input/splitter.h"
+
+typedef struct {
+    Extent extent;
+    Block block;
+    const char *name; /* of its file, for messages; lives as long as the feed */
+    size_t file_number;
+    int64_t position; /* how many bytes the feed gave before it */
+    bool is_last;     /* no chunk that is still to come can follow it */
+} RawChunk;
+
+typedef struct Feed Feed;
+
+/* An input is a file, a directory or "-". Returns NULL when one of them cannot be used. */
+Feed *feed_new(const char *const *inputs, size_t input_count, Notes *notes, Error *err);
+void feed_free(Feed *feed);
+
+/* How many chunks may be in work at once, so that memory stays moderate. */
+unsigned feed_lane_limit(const Feed *feed);
+/* False when every chunk is known to be whole. */
+bool feed_may_lack_constants(const Feed *feed);
+
+/* Safe from any thread. False at the end. Give each chunk back. */
+bool feed_next(Feed *feed, RawChunk *chunk);
+void feed_give_back(Feed *feed, RawChunk *chunk);
+
+/* After the last chunk: fails when an input turned out to hold no recording. */
+bool feed_check(const Feed *feed, Error *err);
+
+/* Whether a regular file holds a recording, whatever its name. */
+bool file_holds_recording(const char *path);

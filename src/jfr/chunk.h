@@ -1,0 +1,116 @@
+/* One chunk of format 1.0 or 2.x, opened for reading: its types, its constant pools and where its
+ * events lie. An open chunk may be read by several threads. It borrows the bytes. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "jfr/header.h"
+#include "jfr/plan.h"
+
+#include <stdatomic.h>
+
+/* A slice is a run of records that can be decoded apart from the others. */
+enum { JFR_SLICE_RECORDS = 1 << 14, JFR_SMALL_TYPE_IDS = 1024 };
+
+typedef struct {
+    uint64_t key;
+    uint32_t offset;       /* of the value, in the chunk */
+    _Atomic uint32_t memo; /* for the caller to note what it made of the value; NO_ID at first */
+} JfrConstant;
+
+typedef struct {
+    VEC(JfrConstant) constants;
+    uint32_t *slots; /* a constant's index plus one; 0 is free */
+    size_t slot_mask;
+} JfrPool;
+
+/* How many events of a type there are, and the part of the chunk that holds them. */
+typedef struct {
+    uint32_t count, first_offset, end_offset;
+} JfrCensus;
+
+typedef struct {
+    JfrHeader header;
+    const uint8_t *data;
+    size_t size; /* up to the end of the last whole record */
+    JfrMetadata metadata;
+    JfrPool *pools; /* by type index */
+    const JfrType *string_type;
+    VEC(uint32_t) slice_offsets; /* one more than there are slices */
+    JfrCensus small_census[JFR_SMALL_TYPE_IDS];
+    VEC(JfrCensus) large_census;
+    KeyMap large_census_index;
+    int64_t last_checkpoint_ticks; /* since the chunk's start */
+    bool has_broken_constants;
+    Error constants_error;
+} JfrChunk;
+
+/* Returns NULL when nothing can be read. Otherwise `size` and `has_broken_constants` tell what
+ * was left out. */
+JfrChunk *jfr_chunk_new(const JfrHeader *header, const uint8_t *data, size_t size, Error *err);
+void jfr_chunk_free(JfrChunk *chunk);
+
+typedef struct {
+    uint64_t type_id;
+    Cursor payload;
+} JfrRecord;
+
+/* Takes the next record. False at the end, and when it is not whole; `in` then stays put. */
+static inline bool jfr_record_next(Cursor *in, JfrRecord *record)
+{
+    Cursor head = *in;
+    uint64_t size = cursor_varint(&head);
+    record->type_id = cursor_varint(&head);
+    if (head.failed || size > cursor_left(in) || size < (uint64_t)(head.at - in->at))
+        return false;
+    in->at += size;
+    record->payload = (Cursor){head.at, in->at, false};
+    return true;
+}
+
+static inline Cursor jfr_chunk_between(const JfrChunk *chunk, size_t from, size_t to)
+{
+    return cursor_over(chunk->data + from, to - from);
+}
+
+/* A cursor at an inline value that a plan has found. */
+static inline Cursor jfr_chunk_from(const JfrChunk *chunk, const uint8_t *at)
+{
+    return (Cursor){at, chunk->data + chunk->size, false};
+}
+
+/* All zeros when `type` is NULL or has no events. */
+JfrCensus jfr_chunk_census(const JfrChunk *chunk, const JfrType *type);
+
+/* The pool of a type; an empty one when `type` is NULL or undeclared. */
+const JfrPool *jfr_chunk_pool(const JfrChunk *chunk, const JfrType *type);
+
+/* The earliest definition of `key`, or NULL. */
+static inline JfrConstant *jfr_pool_find(const JfrPool *pool, uint64_t key)
+{
+    if (!pool->slots)
+        return NULL;
+    size_t at = bits_hash(key) & pool->slot_mask;
+    for (; pool->slots[at]; at = (at + 1) & pool->slot_mask)
+        if (pool->constants.items[pool->slots[at] - 1].key == key)
+            return &pool->constants.items[pool->slots[at] - 1];
+    return NULL;
+}
+
+static inline Cursor jfr_constant_value(const JfrChunk *chunk, const JfrConstant *constant)
+{
+    return jfr_chunk_between(chunk, constant->offset, chunk->size);
+}
+
+/* Starts to fetch a long value that is about to be read, unless it has a memo already. */
+static inline void jfr_constant_prefetch(const JfrChunk *chunk, const JfrConstant *constant)
+{
+    if (atomic_load_explicit(&constant->memo, memory_order_relaxed) == NO_ID)
+        for (size_t at = constant->offset; at < constant->offset + 256u && at < chunk->size;
+             at += 64)
+            PREFETCH(chunk->data + at);
+}
+
+/* Appends the text behind a JFR_TEXT slot: a string, or a constant that wraps one (a symbol, a
+ * frame type). False, with nothing appended, when it is unbound, null or missing. */
+bool jfr_chunk_text(const JfrChunk *chunk, const JfrField *field, JfrValue value, Buffer *out);

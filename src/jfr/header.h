@@ -1,0 +1,57 @@
+/* The fixed header that starts each chunk of a recording. */
+#pragma once
+
+#include "base/cursor.h"
+#include "base/error.h"
+
+#define JFR_MAGIC "FLR"
+
+enum {
+    JFR_MAGIC_BYTES = 4, /* with the NUL */
+    JFR_HEADER_BYTES = 68,
+    JFR_METADATA_TYPE = 0,
+    JFR_CHECKPOINT_TYPE = 1,
+    JFR_STATE_REWRITING = 255,
+};
+
+/* Offsets within a chunk are kept in 32 bits. Producers rotate at 12 to 100 MB. */
+#define JFR_CHUNK_LIMIT_BYTES (INT64_C(2000) << 20)
+#define JFR_DURATION_LIMIT_NS (INT64_C(366) * 86400 * 1000000000)
+
+typedef struct {
+    unsigned major, minor;
+    int64_t size, checkpoint_offset, metadata_offset;
+    int64_t start_ns, duration_ns, start_ticks, ticks_per_second;
+    unsigned state; /* 0, or the flush counter of a chunk that the JDK has open */
+} JfrHeader;
+
+bool jfr_has_magic(const uint8_t *data, size_t size);
+
+/* Fails unless `data` starts with a plausible header of a version that can be read. */
+bool jfr_header_read(JfrHeader *header, const uint8_t *data, size_t size, Error *err);
+
+/* False while a producer has written no constants, and the declared size means nothing. */
+static inline bool jfr_header_has_offsets(const JfrHeader *header)
+{
+    return header->metadata_offset != 0;
+}
+
+static inline bool jfr_header_is_finished(const JfrHeader *header)
+{
+    return header->state == 0 && jfr_header_has_offsets(header);
+}
+
+/* Whether both are copies of one chunk, perhaps taken at different times. */
+static inline bool jfr_header_same_chunk(const JfrHeader *a, const JfrHeader *b)
+{
+    return a->start_ns == b->start_ns && a->start_ticks == b->start_ticks;
+}
+
+/* Whether one producer wrote `next` directly after `previous`. */
+bool jfr_header_follows(const JfrHeader *previous, const JfrHeader *next);
+
+/* Ticks since the chunk's start; wraps rather than overflows on a wild value. */
+static inline int64_t jfr_ticks_since_start(const JfrHeader *header, int64_t ticks)
+{
+    return (int64_t)((uint64_t)ticks - (uint64_t)header->start_ticks);
+}

@@ -1,0 +1,17 @@
+/* Writes collapsed stacks: "frame;frame;frame VALUE", root first. */
+#pragma once
+
+#include "base/workers.h"
+#include "profile/dataset.h"
+
+#include <stdio.h>
+
+typedef struct {
+    bool threads; /* a root frame for each */
+    bool reverse;
+    size_t skip; /* frames at the root, the thread's included */
+} CollapsedOptions;
+
+/* The caller checks `out` for errors. */
+void collapsed_write(FILE *out, const Dataset *dataset, const Profile *profile,
+                     const Measure *measure, CollapsedOptions options, Workers *workers);

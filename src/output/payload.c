@@ -1,0 +1,123 @@
+#include "output/payload.h"
+
+#include "output/escape.h"
+#include "output/manifest.h"
+#include "output/streams.h"
+
+#include <libdeflate.h>
+
+enum {
+    ROWS_PER_PART = 1 << 17,
+    /* Varints have few repeats for deflate to find; names have many, and are small. */
+    NUMBERS_LEVEL = 1,
+    NAMES_LEVEL = 4,
+};
+
+typedef struct {
+    RowScratch rows;
+    Buffer plain, packed;
+    char own_cache_lines[128];
+} Scratch;
+
+typedef struct {
+    const Dataset *dataset;
+    Payload parts;
+    VEC(Part *) work;
+    Scratch *scratch;
+} Encoder;
+
+static void compress_part(Part *part, Scratch *scratch)
+{
+    struct libdeflate_compressor *compressor =
+        libdeflate_alloc_compressor(part->kind <= PART_SYMBOLS ? NAMES_LEVEL : NUMBERS_LEVEL);
+    if (!compressor)
+        memory_exhausted();
+    size_t bound = libdeflate_gzip_compress_bound(compressor, scratch->plain.size);
+    uint8_t *packed = buffer_room(&scratch->packed, bound);
+    size_t size = libdeflate_gzip_compress(compressor, scratch->plain.data, scratch->plain.size,
+                                           packed, bound);
+    libdeflate_free_compressor(compressor);
+    base64_append(&part->base64, packed, size);
+    scratch->plain.size = 0;
+}
+
+static void encode_rows(const Dataset *dataset, Part *part, Scratch *scratch)
+{
+    const Profile *profile = part->profile;
+    Rows *rows = &scratch->rows.rows;
+    rows->count = 0;
+    rows_reserve(rows, part->item_count);
+    for (size_t i = part->first_segment; i < part->end_segment; i++)
+        dataset_unpack(dataset, profile->segments.items[i], rows);
+    for (size_t m = 0; m < profile->measure_count; m++) {
+        int64_t total = 0;
+        for (size_t i = 0; i < rows->count; i++)
+            total = add_saturating(total, dataset_value(dataset, profile->measures[m], rows, i));
+        part->totals[m] = total;
+    }
+    part->time_ms = streams_rows(&scratch->plain, dataset, profile, &scratch->rows);
+}
+
+static void encode_part(void *context, size_t index, unsigned worker)
+{
+    Encoder *encoder = context;
+    Part *part = encoder->work.items[index];
+    Scratch *scratch = &encoder->scratch[worker];
+    if (part->kind == PART_SYMBOLS)
+        streams_symbols(&scratch->plain, encoder->dataset);
+    else if (part->kind == PART_STACKS)
+        part->item_count = streams_stacks(&scratch->plain, encoder->dataset, part->profile);
+    else
+        encode_rows(encoder->dataset, part, scratch);
+    compress_part(part, scratch);
+}
+
+static void plan_profile(Payload *parts, const Profile *profile)
+{
+    Part rows = {.kind = PART_ROWS, .profile = profile};
+    for (size_t i = 0; i < profile->segments.count; i++) {
+        rows.item_count += profile->segments.items[i]->count;
+        rows.end_segment = i + 1;
+        if (i + 1 == profile->segments.count ||
+            rows.item_count + profile->segments.items[i + 1]->count > ROWS_PER_PART) {
+            VEC_PUSH(parts, rows);
+            rows.first_segment = i + 1;
+            rows.item_count = 0;
+        }
+    }
+    VEC_PUSH(parts, (Part){.kind = PART_STACKS, .profile = profile});
+}
+
+Payload payload_encode(const Dataset *dataset, const PageOptions *options, Workers *workers)
+{
+    Encoder encoder = {.dataset = dataset, .scratch = NEW_ARRAY(Scratch, workers_count(workers))};
+    VEC_PUSH(&encoder.parts, (Part){.kind = PART_MANIFEST});
+    VEC_PUSH(&encoder.parts, (Part){.kind = PART_SYMBOLS});
+    for (size_t i = 0; i < dataset->profiles.count; i++)
+        plan_profile(&encoder.parts, &dataset->profiles.items[i]);
+    /* The parts that take longest start first. */
+    for (PartKind kind = PART_SYMBOLS; kind <= PART_ROWS; kind++)
+        for (size_t i = 0; i < encoder.parts.count; i++)
+            if (encoder.parts.items[i].kind == kind)
+                VEC_PUSH(&encoder.work, &encoder.parts.items[i]);
+    workers_run(workers, encoder.work.count, encode_part, &encoder);
+
+    manifest_write(&encoder.scratch->plain, dataset, options, &encoder.parts);
+    compress_part(&encoder.parts.items[0], encoder.scratch);
+    for (unsigned i = 0; i < workers_count(workers); i++) {
+        row_scratch_release(&encoder.scratch[i].rows);
+        free(encoder.scratch[i].plain.data);
+        free(encoder.scratch[i].packed.data);
+    }
+    free(encoder.scratch);
+    free((void *)encoder.work.items);
+    return encoder.parts;
+}
+
+void payload_release(Payload *payload)
+{
+    for (size_t i = 0; i < payload->count; i++)
+        free(payload->items[i].base64.data);
+    free(payload->items);
+    *payload = (Payload){0};
+}

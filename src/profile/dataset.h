@@ -1,0 +1,77 @@
+/* Everything that was read from the inputs, in its final form. Writers only read it.
+ * Functions, frames, stacks and threads are numbered by content, so equal input gives equal ids. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/id_set.h"
+#include "profile/kinds.h"
+#include "profile/notes.h"
+#include "profile/stack_table.h"
+
+typedef struct {
+    Text label, value;
+} SourceFact;
+
+/* One process. */
+typedef struct {
+    Text name;
+    int64_t shift_ms;           /* what aligning added to its times */
+    VEC(TimeRange) recorded_ms; /* ascending and apart */
+    VEC(SourceFact) facts;
+} Source;
+
+typedef struct {
+    Text name; /* may be empty */
+    int64_t tid;
+    uint32_t source;
+} Thread;
+
+typedef struct {
+    ProfileKind kind;
+    Text key; /* its flag's name, or its event type */
+    Text title, remark;
+    const Measure *measures[MEASURE_LIMIT]; /* the page's default first */
+    size_t measure_count;
+    VEC(Segment *) segments; /* roughly in order of time; read them with dataset_unpack() */
+    size_t row_count;
+    IdSet stacks; /* those that its rows name */
+} Profile;
+
+typedef struct {
+    VEC(Function) functions;
+    VEC(Frame) frames;
+    VEC(Stack) stacks; /* sorted by their frames */
+    VEC(Thread) threads;
+    VEC(Source) sources;
+    VEC(Profile) profiles;
+    Notes notes;
+    Text name; /* of the input, for a title */
+
+    int64_t resolution_ms;
+    TimeRange axis_ms;  /* whole buckets */
+    TimeRange range_ms; /* intervals count only inside it; other rows have been filtered */
+
+    /* What the above points into. */
+    Arena storage;
+    StackTable *stack_table;
+    StackId *final_stack_ids; /* by id in `stack_table`, which is what segments hold */
+} Dataset;
+
+Dataset *dataset_new(void);
+void dataset_free(Dataset *dataset);
+void profile_release(Profile *profile);
+
+/* Appends a segment's rows, with stacks as indexes into `stacks`. */
+void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows);
+
+/* A row's value over the whole dataset. */
+static inline int64_t dataset_value(const Dataset *dataset, const Measure *measure,
+                                    const Rows *rows, size_t row)
+{
+    bool is_spread = measure->spread != SPREAD_NONE && rows->column[COLUMN_SPAN][row] > 0;
+    return measure_value(measure, rows, row, is_spread ? dataset->range_ms : dataset->axis_ms);
+}
+
+/* Appends "[NAME tid=N]". */
+void thread_append_label(Buffer *out, const Thread *thread);

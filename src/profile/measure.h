@@ -1,0 +1,40 @@
+/* How a row is weighed, and how much of it falls in a range of time.
+ * res/model/measure.ts does the same arithmetic, so that the page agrees to the last unit. */
+#pragma once
+
+#include "profile/rows.h"
+
+#include <stdbool.h>
+
+/* From inclusive, to exclusive. The name of a variable gives the unit. */
+typedef struct {
+    int64_t from, to;
+} TimeRange;
+
+typedef enum { UNIT_COUNT, UNIT_BYTES, UNIT_NS } Unit;
+
+typedef enum {
+    SPREAD_NONE,    /* all of it at the row's start */
+    SPREAD_SAMPLES, /* sample i of n at start + i * span / (n - 1) */
+    SPREAD_EVEN,    /* evenly over the span */
+} Spread;
+
+/* A row's value is the part of `base` that is in range, times `factor`. */
+typedef struct {
+    const char *name, *label;
+    Unit unit;
+    Column base, factor;
+    Spread spread;
+} Measure;
+
+/* How much of `base` lies less than `elapsed` after the start of a `span` above 0. */
+int64_t spread_before(Spread spread, int64_t base, int64_t span, int64_t elapsed);
+
+/* A value that is not spread counts if the row starts in the range. */
+int64_t measure_value(const Measure *measure, const Rows *rows, size_t row, TimeRange range_ms);
+
+/* For values from 0 up. Only a forged recording reaches the limit. */
+static inline int64_t add_saturating(int64_t a, int64_t b)
+{
+    return a > INT64_MAX - b ? INT64_MAX : a + b;
+}

@@ -1,0 +1,171 @@
+#include "profile/numbering.h"
+
+#include "base/sort.h"
+#include "profile/stack_sort.h"
+
+enum { STACKS_PER_TASK = 8192 };
+
+typedef struct {
+    Dataset *dataset;
+    const Symbols *symbols;
+    FrameStyle style;
+    SortedStack *stacks;
+    size_t stack_count;
+    IdSet used_frames;
+    uint32_t *final_functions, *final_frames; /* by id in `symbols` */
+} Numbering;
+
+static void gather_stacks(Numbering *n)
+{
+    const Dataset *dataset = n->dataset;
+    IdSet used = id_set_make(stack_table_id_limit(dataset->stack_table));
+    for (size_t p = 0; p < dataset->profiles.count; p++)
+        FOR_EACH_ID (id, &dataset->profiles.items[p].stacks)
+            id_set_add(&used, id);
+    id_set_seal(&used);
+    n->stacks = memory_bulk(used.count, sizeof *n->stacks);
+    FOR_EACH_ID (id, &used) {
+        Stack stack = stack_table_get(dataset->stack_table, (StackId)id);
+        n->stacks[n->stack_count++] = (SortedStack){stack.frames, stack.depth, (uint32_t)id, 0, 0};
+    }
+    id_set_release(&used);
+}
+
+/* Marks the frames in use or, once they have their final ids, writes those. */
+static void visit_frames(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    Numbering *n = context;
+    const uint32_t *final_frames = n->final_frames;
+    IdSet used = n->used_frames;
+    size_t end = LESSER((task + 1) * STACKS_PER_TASK, n->stack_count);
+    for (size_t s = task * STACKS_PER_TASK; s < end; s++) {
+        FrameId *frame = n->stacks[s].frames, *last = frame + n->stacks[s].depth;
+        if (final_frames)
+            for (; frame < last; frame++)
+                *frame = final_frames[*frame];
+        else
+            for (; frame < last; frame++)
+                id_set_add(&used, *frame);
+    }
+}
+
+typedef struct {
+    Function function;
+    FunctionId old_id;
+} FunctionEntry;
+
+static int compare_functions(const void *left, const void *right)
+{
+    const Function *a = left, *b = right;
+    int order = text_compare(a->owner, b->owner);
+    order = order ? order : text_compare(a->name, b->name);
+    return order ? order : ORDER(a->role, b->role);
+}
+
+static Function final_function(Numbering *n, FunctionId id, Buffer *scratch)
+{
+    Function function = function_styled(symbols_function(n->symbols, id), n->style.names, scratch);
+    if (n->style.as_text && (function.role == ROLE_NATIVE || !function.owner.size))
+        function = (Function){.role = ROLE_NATIVE, .name = function.name};
+    function.owner = arena_copy(&n->dataset->storage, function.owner);
+    function.name = arena_copy(&n->dataset->storage, function.name);
+    return function;
+}
+
+static void number_functions(Numbering *n)
+{
+    IdSet used = id_set_make(symbols_function_count(n->symbols));
+    FOR_EACH_ID (id, &n->used_frames)
+        id_set_add(&used, symbols_frame(n->symbols, (FrameId)id).function);
+    VEC(FunctionEntry) entries = {0};
+    Buffer scratch = {0};
+    FOR_EACH_ID (id, &used)
+        VEC_PUSH(&entries,
+                 (FunctionEntry){final_function(n, (FunctionId)id, &scratch), (FunctionId)id});
+    VEC_SORT(&entries, compare_functions);
+
+    n->final_functions = NEW_ARRAY(uint32_t, used.limit);
+    for (size_t i = 0; i < entries.count; i++) {
+        if (i == 0 || compare_functions(&entries.items[i - 1], &entries.items[i]) != 0)
+            VEC_PUSH(&n->dataset->functions, entries.items[i].function);
+        n->final_functions[entries.items[i].old_id] = (uint32_t)n->dataset->functions.count - 1;
+    }
+    free(entries.items);
+    free(scratch.data);
+    id_set_release(&used);
+}
+
+static Frame final_frame(const Numbering *n, size_t id)
+{
+    Frame frame = symbols_frame(n->symbols, (FrameId)id);
+    frame.function = n->final_functions[frame.function];
+    if (n->style.as_text && (frame.kind == KIND_NATIVE || frame.kind == KIND_CPP))
+        frame.kind = KIND_OTHER;
+    return frame;
+}
+
+/* By function, line, bytecode index and kind. */
+static void number_frames(Numbering *n)
+{
+    VEC(SortItem) order = {0};
+    FOR_EACH_ID (id, &n->used_frames) {
+        Frame frame = final_frame(n, id);
+        VEC_PUSH(&order, (SortItem){(int64_t)frame.bci * FRAME_KIND_COUNT + frame.kind, id});
+    }
+    sort_by_key(order.items, NULL, order.count);
+    for (size_t i = 0; i < order.count; i++) {
+        Frame frame = final_frame(n, order.items[i].index);
+        order.items[i].key = (int64_t)frame.function << 31 | frame.line;
+    }
+    sort_by_key(order.items, NULL, order.count);
+
+    Dataset *dataset = n->dataset;
+    n->final_frames = NEW_ARRAY(uint32_t, n->used_frames.limit);
+    for (size_t i = 0; i < order.count; i++) {
+        Frame frame = final_frame(n, order.items[i].index);
+        if (i == 0 ||
+            memcmp(&frame, &dataset->frames.items[dataset->frames.count - 1], sizeof frame) != 0)
+            VEC_PUSH(&dataset->frames, frame);
+        n->final_frames[order.items[i].index] = (uint32_t)dataset->frames.count - 1;
+    }
+    free(order.items);
+}
+
+static void number_stacks(Numbering *n, Workers *workers)
+{
+    Dataset *dataset = n->dataset;
+    stack_sort(n->stacks, n->stack_count, workers);
+    dataset->final_stack_ids = NEW_ARRAY(StackId, stack_table_id_limit(dataset->stack_table));
+    for (size_t i = 0; i < n->stack_count; i++) {
+        if (!stack_repeats(n->stacks, i))
+            VEC_PUSH(&dataset->stacks, (Stack){n->stacks[i].frames, n->stacks[i].depth});
+        dataset->final_stack_ids[n->stacks[i].id] = (StackId)dataset->stacks.count - 1;
+    }
+    for (size_t p = 0; p < dataset->profiles.count; p++) {
+        IdSet *stacks = &dataset->profiles.items[p].stacks,
+              final = id_set_make(dataset->stacks.count);
+        FOR_EACH_ID (id, stacks)
+            id_set_add(&final, dataset->final_stack_ids[id]);
+        id_set_seal(&final);
+        id_set_release(stacks);
+        *stacks = final;
+    }
+}
+
+void dataset_number(Dataset *dataset, const Symbols *symbols, FrameStyle style, Workers *workers)
+{
+    Numbering n = {dataset, symbols, style,
+                   .used_frames = id_set_make(symbols_frame_count(symbols))};
+    gather_stacks(&n);
+    size_t tasks = (n.stack_count + STACKS_PER_TASK - 1) / STACKS_PER_TASK;
+    workers_run(workers, tasks, visit_frames, &n);
+    number_functions(&n);
+    number_frames(&n);
+    workers_run(workers, tasks, visit_frames, &n);
+    number_stacks(&n, workers);
+    id_set_release(&n.used_frames);
+    free(n.stacks);
+    free(n.final_functions);
+    free(n.final_frames);
+}

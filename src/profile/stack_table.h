@@ -1,0 +1,27 @@
+/* The distinct stacks of all inputs. Adding and extending are safe from any thread. */
+#pragma once
+
+#include "profile/symbols.h"
+
+typedef uint32_t StackId;
+
+typedef struct {
+    FrameId *frames; /* root first */
+    uint32_t depth;
+} Stack;
+
+typedef struct StackTable StackTable;
+
+StackTable *stack_table_new(void);
+void stack_table_free(StackTable *table);
+
+/* Copies `frames`. Equal stacks get equal ids, which are small but not consecutive. */
+StackId stack_table_add(StackTable *table, const FrameId *frames, size_t depth);
+
+/* The stack with one more frame at its root, its leaf or both. Pass NO_ID for neither. */
+StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf);
+
+/* These must not overlap with adding. The frames live as long as the table. */
+size_t stack_table_id_limit(const StackTable *table);
+/* The depth is 0 for an id below the limit that was never given out. */
+Stack stack_table_get(const StackTable *table, StackId id);

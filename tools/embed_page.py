@@ -1,0 +1,39 @@
+"""Bundles the viewer and writes the page around its title and data as C arrays.
+
+embed_page.py ESBUILD PAGE.html MAIN.ts STYLE.css OUTPUT.h DEPFILE
+"""
+
+import base64
+import hashlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+
+def bundle(esbuild: str, entry: str) -> str:
+    command = [esbuild, entry, "--bundle", "--minify", "--target=es2022", "--log-level=warning"]
+    return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.decode().strip()
+
+
+def policy_hash(source: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+
+
+def c_array(name: str, text: str) -> str:
+    return f"static const unsigned char {name}[] = {{{','.join(map(str, text.encode()))}}};\n"
+
+
+def main(esbuild: str, page: str, script_entry: str, style_entry: str, output: str, depfile: str) -> None:
+    script, style = bundle(esbuild, script_entry), bundle(esbuild, style_entry)
+    fills = {"script": script, "style": style, "script-hash": policy_hash(script), "style-hash": policy_hash(style)}
+    pieces = re.split(r"\{\{(?:title|parts)}}", Path(page).read_text(encoding="utf-8"))
+    filled = [re.sub(r"\{\{([a-z-]+)}}", lambda slot: fills[slot[1]], piece) for piece in pieces]
+    names = ["PAGE_BEFORE_TITLE", "PAGE_BEFORE_PARTS", "PAGE_END"]
+    Path(output).write_text("".join(map(c_array, names, filled)))
+    sources = sorted(str(path).replace(" ", "\\ ") for path in Path(page).parent.rglob("*") if path.is_file())
+    Path(depfile).write_text(f"{output}: {' '.join(sources)}\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
