@@ -31,6 +31,7 @@ sources = files(
   'input/blocks.c',
   'input/feed.c',
   'input/listing.c',
+  'input/mapping.c',
   'input/splitter.c',
   'input/unpacker.c',
   'input/window.c',

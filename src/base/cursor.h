@@ -112,13 +112,14 @@ static inline uint64_t varint_run_bytes(uint64_t ends, unsigned count)
  * size is wrong when they take over 16 bytes or one takes nine, so check it on first sight. */
 static inline VarintRun cursor_peek_varints(const Cursor *c, unsigned count)
 {
-    uint64_t ends = varint_ends(c->at), own = varint_run_bytes(ends, count);
-    VarintRun run = {bits_load_little_endian(c->at) & own * 0xff, 0, bits_sum_bytes(own)};
-    unsigned ended = bits_sum_bytes(ends >> 7);
-    if (ended < count) {
-        own = varint_run_bytes(varint_ends(c->at + 8), count - ended);
-        run.high = bits_load_little_endian(c->at + 8) & own * 0xff;
-        run.size += bits_sum_bytes(own);
+    uint64_t low = bits_load_little_endian(c->at), ends = varint_ends(c->at), later_ends = ends;
+    for (unsigned i = 1; i < count; i++)
+        later_ends &= later_ends - 1;
+    if (later_ends) {
+        uint64_t own = later_ends ^ (later_ends - 1);
+        return (VarintRun){low & own, 0, bits_sum_bytes(own & BYTE_LOW_BITS)};
     }
-    return run;
+    uint64_t own = varint_run_bytes(varint_ends(c->at + 8), count - bits_sum_bytes(ends >> 7));
+    return (VarintRun){low, bits_load_little_endian(c->at + 8) & own * 0xff,
+                       8 + bits_sum_bytes(own)};
 }

@@ -1,23 +1,34 @@
-/* Gives equal runs of bytes equal ids, counted from 0. All zeros is an empty interner.
- * Not safe for concurrent use. */
+/* Gives equal runs of bytes equal ids, counted from 0. Several threads may add at once; finding
+ * bytes that are already there takes no lock. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/memory.h"
+#include "base/text.h"
 
 #include <stdint.h>
 
+/* 96 bits of hash stand in for the bytes, which spares two cache misses in each lookup. Among a
+ * hundred million entries, the chance that any two are confused is below 1 in 10^13. */
 typedef struct {
-    VEC(Text) entries; /* by id; the bytes never move, and are aligned to eight */
-    uint64_t *slots;
-    size_t slot_count;
-    Arena storage;
-} Interner;
+    uint64_t high;
+    uint32_t low;
+} Fingerprint;
 
-uint64_t interner_hash(const void *bytes, size_t size);
+Fingerprint fingerprint_of(const void *bytes, size_t size);
+
+typedef struct Interner Interner;
+
+Interner *interner_new(void);
+void interner_free(Interner *interner);
 
 /* Both copy `bytes` when they are new. A struct must have no padding. */
 uint32_t interner_add(Interner *interner, const void *bytes, size_t size);
-uint32_t interner_add_hashed(Interner *interner, const void *bytes, size_t size, uint64_t hash);
+uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print);
 
-void interner_release(Interner *interner);
+/* Announces an addition, so that it need not wait for memory. */
+void interner_prefetch(const Interner *interner, Fingerprint print);
+
+/* The bytes never move, and are aligned to eight. These two must not overlap with adding. */
+size_t interner_count(const Interner *interner);
+Text interner_get(const Interner *interner, uint32_t id);
+/* This one may. */
+Text interner_get_locked(Interner *interner, uint32_t id);

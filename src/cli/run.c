@@ -7,6 +7,9 @@
 
 #include <ctype.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static void print_message(const char *level, const char *file, const char *text)
 {
@@ -107,6 +110,11 @@ static ExitStatus convert(Options *options, Dataset *dataset, Workers *workers, 
 ExitStatus run(int argc, char **argv)
 {
     memory_on_exhaustion(die_of_exhaustion);
+#ifdef __GLIBC__
+    /* Each chunk needs the same tables again; giving them back to the system in between is slow. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
     Options options = {0};
     Error err = {""};
     ExitStatus status = EXIT_DONE;

@@ -161,7 +161,7 @@ static void count_errors_once(Period *period)
 
 /* Each dump reports the objects that are live then; one that lives on counts once. */
 typedef struct {
-    Interner objects;
+    Interner *objects;
     VEC(const DecodedChunk *) reporter;
 } LiveObjects;
 
@@ -175,7 +175,7 @@ static bool drop_repeated_objects(void *state, const DecodedChunk *chunk, Rows *
                        chunk->ns_per_tick;
         int64_t object[] = {(int64_t)((ticks + (double)chunk->extent.header.start_ticks) / 1024),
                             rows->column[COLUMN_THREAD][i]};
-        uint32_t id = interner_add(&live->objects, object, sizeof object);
+        uint32_t id = interner_add(live->objects, object, sizeof object);
         if (id == live->reporter.count)
             VEC_PUSH(&live->reporter, chunk);
         if (live->reporter.items[id] != chunk) {
@@ -188,9 +188,9 @@ static bool drop_repeated_objects(void *state, const DecodedChunk *chunk, Rows *
 
 static void count_objects_once(Period *period)
 {
-    LiveObjects live = {0};
+    LiveObjects live = {.objects = interner_new()};
     visit_rows(period, PROFILE_LIVE, QUIRK_REPEATED, drop_repeated_objects, &live);
-    interner_release(&live.objects);
+    interner_free(live.objects);
     free((void *)live.reporter.items);
 }
 

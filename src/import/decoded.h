@@ -87,8 +87,8 @@ typedef struct {
     Dataset *dataset;
     Symbols *symbols;
     StackId no_stack;
-    FrameId truncated;
-    VEC(DecodedChunk *) chunks; /* in order of time, once the timeline is built */
+    FrameId no_frames, truncated; /* markers */
+    VEC(DecodedChunk *) chunks;   /* in order of time, once the timeline is built */
     TimeRange span_ns;
 } Import;
 

@@ -2,7 +2,7 @@
 
 /* Weights beyond these are forged; the limits keep their products within 64 bits. */
 #define AMOUNT_LIMIT (INT64_C(1) << 42)
-enum { COUNT_LIMIT = 1 << 20, PREFETCH_ROWS = 6 };
+enum { COUNT_LIMIT = 1 << 20 };
 
 enum { START, SPAN, THREAD, STACK, STATE, COUNT, AMOUNT, FALLBACK, SCALE, EXTRA, LEAF, TAG };
 
@@ -16,11 +16,16 @@ typedef struct {
 
 typedef VEC(Cursor) RecordList;
 
+typedef struct {
+    uint64_t missing_key;
+    FrameId frame;
+} Leaf;
+
 struct EventScratch {
     VEC(RecordList) lists;
     Rows rows;
-    VEC(Gap) sites;
-    VEC(JfrConstant *) stacks;
+    Leaf leaves[JFR_SLICE_RECORDS];
+    StackId stacks[JFR_SLICE_RECORDS];
     Buffer text;
     char own_cache_lines[128];
 };
@@ -55,8 +60,7 @@ void event_scratch_free(EventScratch *scratch, unsigned worker_count)
         for (size_t i = 0; i < own->lists.count; i++)
             free(own->lists.items[i].items);
         free(own->lists.items);
-        free(own->sites.items);
-        free((void *)own->stacks.items);
+
         free(own->text.data);
         rows_release(&own->rows);
     }
@@ -178,14 +182,19 @@ static int64_t amount_of(const Job *job, const Binding *binding, const JfrValues
     return scaled >= 1 ? (int64_t)LESSER(scaled, (double)AMOUNT_LIMIT) : 0;
 }
 
-/* Fills every column but the stack, and notes each row's keys in `sites`. */
+static bool has_leaves(const Binding *binding)
+{
+    return binding->rule->leaf && binding->plan.bound[LEAF];
+}
+
+/* Leaves keys in the stack column, and each row's leaf in `leaves`. */
 static void read_rows(Job *job, unsigned worker, const Binding *binding, const RecordList *records,
                       SliceResult *result)
 {
     EventScratch *scratch = &job->scratch[worker];
     const JfrPlan *plan = &binding->plan;
     const EventRule *rule = binding->rule;
-    scratch->rows.count = scratch->sites.count = 0;
+    scratch->rows.count = 0;
     rows_reserve(&scratch->rows, records->count);
     Rows rows = scratch->rows;
     JfrValues values = {[START] = {job->chunk->header.start_ticks}, [COUNT] = {1}};
@@ -220,40 +229,37 @@ static void read_rows(Job *job, unsigned worker, const Binding *binding, const R
         rows.column[COLUMN_COUNT][row] = CLAMP(values[COUNT].integer, 1, COUNT_LIMIT);
         rows.column[COLUMN_AMOUNT][row] = rule->amount ? amount_of(job, binding, values) : 0;
         rows.column[COLUMN_EXTRA][row] = values[EXTRA].integer;
-        Gap site = {.stack_key = (uint64_t)values[STACK].integer, .stack = NO_ID, .leaf = NO_ID};
-        if (rule->leaf && plan->bound[LEAF])
-            site.leaf = resolver_leaf(job->resolver, worker, plan->bound[LEAF], values[LEAF],
-                                      &site.class_key);
-        VEC_PUSH(&scratch->sites, site);
+        rows.column[COLUMN_STACK][row] = values[STACK].integer;
+        if (has_leaves(binding)) {
+            Leaf *leaf = &scratch->leaves[row];
+            leaf->missing_key = 0;
+            leaf->frame = resolver_leaf(job->resolver, worker, plan->bound[LEAF], values[LEAF],
+                                        &leaf->missing_key);
+        }
     }
     scratch->rows.count = rows.count;
 }
 
-/* In passes of their own, so that the cache misses of many rows overlap. */
-static bool resolve_stacks(Job *job, unsigned worker)
+/* Returns whether any row has a real stack. */
+static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
 {
     EventScratch *scratch = &job->scratch[worker];
-    size_t count = scratch->sites.count;
-    scratch->stacks.count = 0;
-    for (size_t i = 0; i < count; i++)
-        VEC_PUSH(&scratch->stacks,
-                 resolver_find_stack(job->resolver, scratch->sites.items[i].stack_key));
-    JfrConstant **stacks = scratch->stacks.items;
+    int64_t *column = scratch->rows.column[COLUMN_STACK];
+    const StackId no_stack = job->import->no_stack;
+    resolver_stacks(job->resolver, worker, column, scratch->rows.count, scratch->stacks);
     bool any_stack = false;
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_ROWS < count && stacks[i + PREFETCH_ROWS])
-            jfr_constant_prefetch(job->chunk, stacks[i + PREFETCH_ROWS]);
-        Gap site = scratch->sites.items[i];
-        if (stacks[i] || !site.stack_key)
-            site.stack = stacks[i] ? resolver_stack(job->resolver, worker, stacks[i])
-                                   : job->import->no_stack;
-        any_stack |= stacks[i] && site.stack != job->import->no_stack;
-        int64_t id = site.stack;
-        if (site.stack == NO_ID || site.class_key)
-            id = -1 - (int64_t)resolver_gap(job->resolver, site);
-        else if (site.leaf != NO_ID)
-            id = resolver_stack_with_leaf(job->resolver, worker, site.stack, site.leaf);
-        scratch->rows.column[COLUMN_STACK][i] = id;
+    for (size_t i = 0; i < scratch->rows.count; i++) {
+        Leaf leaf = has_leaves(binding) ? scratch->leaves[i] : (Leaf){0, NO_ID};
+        StackId stack = scratch->stacks[i] == NO_ID && !column[i] ? no_stack : scratch->stacks[i];
+        any_stack |= stack != NO_ID && stack != no_stack;
+        if (stack == NO_ID || leaf.missing_key)
+            column[i] = -1 - (int64_t)resolver_gap(
+                                 job->resolver,
+                                 (Gap){(uint64_t)column[i], leaf.missing_key, stack, leaf.frame});
+        else
+            column[i] = leaf.frame == NO_ID
+                            ? stack
+                            : resolver_stack_with_leaf(job->resolver, worker, stack, leaf.frame);
     }
     return any_stack;
 }
@@ -266,7 +272,9 @@ static void gather_records(const Job *job, size_t slice, EventScratch *scratch)
         scratch->lists.items[i].count = 0;
     const uint32_t *offsets = job->chunk->slice_offsets.items;
     Cursor in = jfr_chunk_between(job->chunk, offsets[slice], offsets[slice + 1]);
-    for (JfrRecord record; jfr_record_next(&in, &record);) {
+    /* Counted again, because a mapped file can change. */
+    JfrRecord record;
+    for (size_t n = 0; n < JFR_SLICE_RECORDS && jfr_record_next(&in, &record); n++) {
         uint32_t list = record.type_id < JFR_SMALL_TYPE_IDS
                             ? job->list_by_small_type[record.type_id]
                             : key_map_get(&job->list_by_type, record.type_id);
@@ -290,7 +298,7 @@ static void decode_slice(void *context, size_t slice, unsigned worker)
                        .type = binding->type_name,
                        .has_span = binding->plan.bound[SPAN] != NULL,
                        .has_amount = binding->plan.bound[AMOUNT] || binding->plan.bound[FALLBACK],
-                       .has_stacks = resolve_stacks(job, worker)};
+                       .has_stacks = resolve_stacks(job, worker, binding)};
         piece.segment = segment_pack(&scratch->rows);
         VEC_PUSH(&result->pieces, piece);
     }

@@ -1,27 +1,44 @@
 #include "import/frame_cache.h"
 
-#include "base/memory.h"
+enum { FIRST_SLOT_BITS = 10 };
 
-void frame_cache_reserve(FrameCache *cache)
+static void index_frame(FrameCache *cache, size_t index)
 {
-    if (3 * cache->count < cache->mask)
-        return;
-    FrameCache old = *cache;
-    size_t slot_count = old.slots ? 2 * (old.mask + 1) : 256;
-    cache->mask = slot_count - 1;
-    cache->slots =
-        memset(memory_bulk(slot_count, sizeof *old.slots), 0, slot_count * sizeof *old.slots);
-    for (size_t i = 0; old.slots && i <= old.mask; i++) {
-        FrameCacheSlot slot = old.slots[i];
-        if (slot.size)
-            *frame_cache_probe(cache, (VarintRun){slot.low, slot.high, slot.size}) = slot;
-    }
-    free(old.slots);
+    size_t at =
+        frame_cache_home(cache, cache->frames.items[index].low, cache->frames.items[index].high);
+    while (cache->slots[at])
+        at = (at + 1) & cache->mask;
+    cache->slots[at] = (uint32_t)index + 1;
+}
+
+static void reindex(FrameCache *cache, unsigned bits)
+{
+    free(cache->slots);
+    cache->slots = NEW_ARRAY(uint32_t, (size_t)1 << bits);
+    cache->mask = ((size_t)1 << bits) - 1;
+    cache->shift = 64 - bits;
+    for (size_t i = 0; i < cache->frames.count; i++)
+        index_frame(cache, i);
+}
+
+FrameCache frame_cache_make(void)
+{
+    FrameCache cache = {0};
+    reindex(&cache, FIRST_SLOT_BITS);
+    return cache;
+}
+
+void frame_cache_release(FrameCache *cache)
+{
+    free(cache->frames.items);
+    free(cache->slots);
 }
 
 void frame_cache_put(FrameCache *cache, VarintRun bytes, FrameId frame)
 {
-    *frame_cache_probe(cache, bytes) = (FrameCacheSlot){bytes.low, bytes.high, bytes.size, frame};
-    cache->count++;
-    frame_cache_reserve(cache);
+    VEC_PUSH(&cache->frames, (CachedFrame){bytes.low, bytes.high, frame});
+    if (4 * cache->frames.count > cache->mask)
+        reindex(cache, 64 - cache->shift + 1);
+    else
+        index_frame(cache, cache->frames.count - 1);
 }

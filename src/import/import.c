@@ -49,8 +49,8 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
 {
     Import import = {
         .options = options, .workers = workers, .dataset = dataset, .symbols = symbols_new()};
-    FrameId no_stack = symbols_add_marker(import.symbols, "[no stack]");
-    import.no_stack = stack_table_add(dataset->stack_table, &no_stack, 1);
+    import.no_frames = symbols_add_marker(import.symbols, "[no stack]");
+    import.no_stack = stack_table_add(dataset->stack_table, &import.no_frames, 1);
     import.truncated = symbols_add_marker(import.symbols, "[truncated]");
 
     bool imported = read_chunks(&import, err);

@@ -66,10 +66,9 @@ static bool serve(const OpenChunk *previous, DecodedChunk *next, unsigned worker
         return false;
     for (size_t i = 0; i < next->gaps.count; i++) {
         Gap *gap = &next->gaps.items[i];
-        JfrConstant *stack =
-            gap->stack == NO_ID ? resolver_find_stack(previous->resolver, gap->stack_key) : NULL;
-        if (stack)
-            gap->stack = resolver_stack(previous->resolver, worker, stack);
+        int64_t key = (int64_t)gap->stack_key;
+        if (gap->stack == NO_ID)
+            resolver_stacks(previous->resolver, worker, &key, 1, &gap->stack);
         if (gap->leaf == NO_ID && gap->class_key)
             gap->leaf = resolver_class(previous->resolver, worker, gap->class_key);
     }

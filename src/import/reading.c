@@ -71,8 +71,7 @@ static void read_chunk(Reading *reading, RawChunk raw, size_t lane, unsigned wor
     OpenChunk open = {.raw = raw};
     Error cause = {""};
     if (raw.extent.header.ticks_per_second > 0)
-        open.chunk =
-            jfr_chunk_new(&raw.extent.header, raw.block.data, (size_t)raw.extent.size, &cause);
+        open.chunk = jfr_chunk_new(&raw.extent.header, raw.data, (size_t)raw.extent.size, &cause);
     if (!open.chunk) {
         note_unreadable(reading, &raw, &cause);
         feed_give_back(reading->feed, &raw);

@@ -5,7 +5,13 @@
 #include <pthread.h>
 
 /* Producers stop at 2048 frames unless told otherwise. Deeper stacks lose their root end. */
-enum { DEPTH_LIMIT = 1 << 16, PEEK_BYTES = 16 };
+enum {
+    DEPTH_LIMIT = 1 << 16,
+    PEEK_BYTES = 16,
+    FETCH_AHEAD = 4,
+    BATCH_STACKS = 8,
+    USUAL_FRAME_VARINTS = 4
+};
 
 enum { STACK_TRUNCATED, STACK_FRAMES };
 enum { FRAME_METHOD, FRAME_LINE, FRAME_BCI, FRAME_TYPE };
@@ -24,6 +30,8 @@ typedef struct {
     FrameCache frames;
     KeyMap threads, states, kinds, lock_classes, stacks_with_leaves;
     Buffer stack, text;
+    VEC(JfrConstant *) found, unresolved;
+    bool *is_listed; /* by index in the stack pool */
 } WorkerCache;
 
 struct Resolver {
@@ -34,9 +42,10 @@ struct Resolver {
     JfrPlan frame;
     unsigned varints_per_frame; /* 0 when frames are not all varints, and cannot be cached */
     WorkerCache **caches;
+    atomic_bool has_all_methods;
     pthread_mutex_t lock; /* for the decoded chunk's threads and gaps, and their indexes */
     KeyMap thread_index;
-    Interner gap_index;
+    Interner *gap_index;
 };
 
 static JfrPlan *start_reader(const JfrChunk *chunk, PoolReader *reader, const char *type_name)
@@ -72,7 +81,8 @@ static void bind_frames(Resolver *resolver)
 Resolver *resolver_new(Import *import, const JfrChunk *chunk, DecodedChunk *decoded)
 {
     Resolver *resolver = NEW(Resolver);
-    *resolver = (Resolver){.import = import, .chunk = chunk, .decoded = decoded};
+    *resolver = (Resolver){
+        .import = import, .chunk = chunk, .decoded = decoded, .gap_index = interner_new()};
     resolver->caches = NEW_ARRAY(WorkerCache *, workers_count(import->workers));
     pthread_mutex_init(&resolver->lock, NULL);
 
@@ -102,10 +112,18 @@ void resolver_drop_caches(Resolver *resolver)
         WorkerCache *cache = resolver->caches[i];
         if (!cache)
             continue;
-        void *const blocks[] = {
-            cache->frames.slots, cache->threads.slots,      cache->states.slots,
-            cache->kinds.slots,  cache->lock_classes.slots, cache->stacks_with_leaves.slots,
-            cache->stack.data,   cache->text.data,          cache};
+        frame_cache_release(&cache->frames);
+        void *const blocks[] = {cache->is_listed,
+                                (void *)cache->found.items,
+                                (void *)cache->unresolved.items,
+                                cache->threads.slots,
+                                cache->states.slots,
+                                cache->kinds.slots,
+                                cache->lock_classes.slots,
+                                cache->stacks_with_leaves.slots,
+                                cache->stack.data,
+                                cache->text.data,
+                                cache};
         for (size_t b = 0; b < LENGTH(blocks); b++)
             free(blocks[b]);
         resolver->caches[i] = NULL;
@@ -120,7 +138,7 @@ void resolver_free(Resolver *resolver)
     pthread_mutex_destroy(&resolver->lock);
     free((void *)resolver->caches);
     free(resolver->thread_index.slots);
-    interner_release(&resolver->gap_index);
+    interner_free(resolver->gap_index);
     free(resolver);
 }
 
@@ -128,7 +146,9 @@ static WorkerCache *cache_of(Resolver *resolver, unsigned worker)
 {
     if (!resolver->caches[worker]) {
         resolver->caches[worker] = NEW(WorkerCache);
-        frame_cache_reserve(&resolver->caches[worker]->frames);
+        resolver->caches[worker]->frames = frame_cache_make();
+        resolver->caches[worker]->is_listed =
+            NEW_ARRAY(bool, resolver->stacks.pool->constants.count);
     }
     return resolver->caches[worker];
 }
@@ -228,56 +248,122 @@ static FrameId decode_frame(Resolver *resolver, WorkerCache *cache, Cursor *in)
     return symbols_add_frame(resolver->import->symbols, frame);
 }
 
+/* Fills `frames` from `depth` down for as long as the cache knows them; returns what is left. */
+static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cursor *in,
+                                   FrameId *frames, size_t depth)
+{
+    const FrameCache known = *cache;
+    Cursor at = *in;
+    while (depth && cursor_left(&at) >= PEEK_BYTES) {
+        VarintRun bytes = cursor_peek_varints(&at, varints);
+        const CachedFrame *cached = frame_cache_find(&known, bytes);
+        if (!cached)
+            break;
+        frames[--depth] = cached->frame;
+        at.at += bytes.size;
+    }
+    in->at = at.at;
+    return depth;
+}
+
 /* The recording has the leaf first, so `frames` fills from its end. */
 static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, FrameId *frames,
                           size_t depth)
 {
     const unsigned varints = resolver->varints_per_frame;
-    FrameCache known = cache->frames;
-    while (depth--) {
-        VarintRun bytes = {0};
-        if (varints && cursor_left(&in) >= PEEK_BYTES) {
-            bytes = cursor_peek_varints(&in, varints);
-            const FrameCacheSlot *slot = frame_cache_probe(&known, bytes);
-            if (slot->size == bytes.size) {
-                frames[depth] = slot->frame;
-                in.at += bytes.size;
-                continue;
-            }
-        }
-        Cursor after = in;
-        frames[depth] = decode_frame(resolver, cache, &after);
-        if (bytes.size && after.at - in.at == bytes.size) {
+    for (;;) {
+        /* With the usual count as a constant, the compiler unrolls the hottest loop there is. */
+        if (varints == USUAL_FRAME_VARINTS)
+            depth = recall_frames(&cache->frames, USUAL_FRAME_VARINTS, &in, frames, depth);
+        else if (varints)
+            depth = recall_frames(&cache->frames, varints, &in, frames, depth);
+        if (!depth)
+            return;
+        Cursor before = in;
+        frames[--depth] = decode_frame(resolver, cache, &in);
+        if (!varints || cursor_left(&before) < PEEK_BYTES)
+            continue;
+        VarintRun bytes = cursor_peek_varints(&before, varints);
+        if (in.at - before.at == bytes.size)
             frame_cache_put(&cache->frames, bytes, frames[depth]);
-            known = cache->frames;
-        }
-        in = after;
     }
 }
 
-JfrConstant *resolver_find_stack(const Resolver *resolver, uint64_t key)
+/* Appends the stack's frames to the worker's buffer, and returns how many they are. */
+static size_t decode_stack(Resolver *resolver, WorkerCache *cache, const JfrConstant *stack)
 {
-    return resolver->frame.type ? jfr_pool_find(resolver->stacks.pool, key) : NULL;
-}
-
-StackId resolver_stack(Resolver *resolver, unsigned worker, JfrConstant *stack)
-{
-    if (recall(stack) != NO_ID)
-        return recall(stack);
-    Import *import = resolver->import;
     JfrValues values;
     Cursor in = read_constant(resolver, &resolver->stacks, stack, values);
     size_t recorded = cursor_count(&in), depth = LESSER(recorded, DEPTH_LIMIT);
-    if (!depth)
-        return remember(stack, import->no_stack);
-    WorkerCache *cache = cache_of(resolver, worker);
     FrameId *frames = (FrameId *)(void *)buffer_room(&cache->stack, (depth + 1) * sizeof(FrameId));
-    bool is_truncated = values[STACK_TRUNCATED].integer || depth < recorded;
-    if (is_truncated)
-        frames[0] = import->truncated;
-    decode_frames(resolver, cache, in, frames + is_truncated, depth);
-    return remember(stack,
-                    stack_table_add(import->dataset->stack_table, frames, depth + is_truncated));
+    bool has_marker = !depth || depth < recorded || values[STACK_TRUNCATED].integer;
+    frames[0] = depth ? resolver->import->truncated : resolver->import->no_frames;
+    decode_frames(resolver, cache, in, frames + has_marker, depth);
+    cache->stack.size += (depth + has_marker) * sizeof(FrameId);
+    return depth + has_marker;
+}
+
+/* A few at a time, so that the wait for one stack's memory overlaps with decoding the next. */
+static void resolve_batch(Resolver *resolver, WorkerCache *cache, size_t first)
+{
+    StackTable *table = resolver->import->dataset->stack_table;
+    JfrConstant **stacks = cache->unresolved.items + first;
+    size_t left = cache->unresolved.count - first, count = LESSER(left, BATCH_STACKS),
+           depths[BATCH_STACKS];
+    Fingerprint prints[BATCH_STACKS];
+    cache->stack.size = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + FETCH_AHEAD < left) {
+            Cursor ahead = jfr_constant_value(resolver->chunk, stacks[i + FETCH_AHEAD]);
+            for (size_t at = 0; at < 384 && at < cursor_left(&ahead); at += 64)
+                PREFETCH(ahead.at + at);
+        }
+        size_t start = cache->stack.size;
+        depths[i] = decode_stack(resolver, cache, stacks[i]);
+        prints[i] =
+            stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depths[i]);
+    }
+    const FrameId *frames = (FrameId *)(void *)cache->stack.data;
+    for (size_t i = 0; i < count; frames += depths[i++])
+        remember(stacks[i], stack_table_add_announced(table, frames, depths[i], prints[i]));
+}
+
+/* In the pool's order this is several times faster than on demand, so a busy chunk gains. */
+static void resolve_all_methods(Resolver *resolver, WorkerCache *cache)
+{
+    if (atomic_exchange(&resolver->has_all_methods, true))
+        return;
+    const JfrPool *methods = resolver->methods.pool;
+    for (size_t i = 0; i < methods->constants.count; i++)
+        resolve_method(resolver, cache, methods->constants.items[i].key);
+}
+
+void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
+                     StackId *ids)
+{
+    WorkerCache *cache = cache_of(resolver, worker);
+    while (cache->found.count < count)
+        VEC_PUSH(&cache->found, NULL);
+    JfrConstant **found = cache->found.items;
+    jfr_pool_find_all(resolver->frame.type ? resolver->stacks.pool
+                                           : jfr_chunk_pool(resolver->chunk, NULL),
+                      keys, count, found);
+
+    const JfrConstant *first_stack = resolver->stacks.pool->constants.items;
+    cache->unresolved.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = found[i] ? (size_t)(found[i] - first_stack) : 0;
+        if (!found[i] || recall(found[i]) != NO_ID || cache->is_listed[index])
+            continue;
+        cache->is_listed[index] = true;
+        VEC_PUSH(&cache->unresolved, found[i]);
+    }
+    if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
+        resolve_all_methods(resolver, cache);
+    for (size_t first = 0; first < cache->unresolved.count; first += BATCH_STACKS)
+        resolve_batch(resolver, cache, first);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = found[i] ? recall(found[i]) : NO_ID;
 }
 
 StackId resolver_stack_with_leaf(Resolver *resolver, unsigned worker, StackId stack, FrameId leaf)
@@ -405,7 +491,7 @@ uint32_t resolver_thread(Resolver *resolver, unsigned worker, uint64_t key)
 uint32_t resolver_gap(Resolver *resolver, Gap gap)
 {
     pthread_mutex_lock(&resolver->lock);
-    uint32_t index = interner_add(&resolver->gap_index, &gap, sizeof gap);
+    uint32_t index = interner_add(resolver->gap_index, &gap, sizeof gap);
     if (index == resolver->decoded->gaps.count)
         VEC_PUSH(&resolver->decoded->gaps, gap);
     pthread_mutex_unlock(&resolver->lock);

@@ -12,9 +12,9 @@ void resolver_free(Resolver *resolver);
 /* Frees what only makes decoding faster. */
 void resolver_drop_caches(Resolver *resolver);
 
-/* NULL when the chunk does not define the stack. */
-JfrConstant *resolver_find_stack(const Resolver *resolver, uint64_t key);
-StackId resolver_stack(Resolver *resolver, unsigned worker, JfrConstant *stack);
+/* Gives NO_ID for each stack that the chunk does not define. */
+void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
+                     StackId *ids);
 StackId resolver_stack_with_leaf(Resolver *resolver, unsigned worker, StackId stack, FrameId leaf);
 
 /* The leaf for a class, or NO_ID when the chunk does not define it. */

@@ -120,12 +120,12 @@ static void describe_source(Dataset *dataset, Source *source, const Process *pro
 /* Sources from one file, or from containers that all have pid 1, would otherwise read alike. */
 static void make_names_distinct(Dataset *dataset)
 {
-    Interner names = {0};
+    Interner *names = interner_new();
     uint32_t *uses = NEW_ARRAY(uint32_t, dataset->sources.count);
     Buffer text = {0};
     for (size_t i = 0; i < dataset->sources.count; i++) {
         Text *name = &dataset->sources.items[i].name;
-        uint32_t use = ++uses[interner_add(&names, name->data, name->size)];
+        uint32_t use = ++uses[interner_add(names, name->data, name->size)];
         text.size = 0;
         buffer_printf(&text, "%.*s #%" PRIu32, TEXT_ARGS(*name), use);
         if (use > 1)
@@ -133,7 +133,7 @@ static void make_names_distinct(Dataset *dataset)
     }
     free(text.data);
     free(uses);
-    interner_release(&names);
+    interner_free(names);
 }
 
 /* Chunks come in order of their starts, so each extends its source's last period or opens one. */

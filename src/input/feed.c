@@ -4,9 +4,11 @@
 #include "base/key_map.h"
 #include "base/sort.h"
 #include "input/listing.h"
+#include "input/mapping.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -309,6 +311,7 @@ static bool next_from_streams(Feed *feed, RawChunk *chunk)
         } else if (admit(feed, chunk)) {
             chunk->block =
                 window_take(&stream->member.window, chunk->extent.offset, stream->member.offset);
+            chunk->data = chunk->block.data;
             return true;
         } else {
             window_forget(&stream->member.window, stream->member.offset);
@@ -317,21 +320,34 @@ static bool next_from_streams(Feed *feed, RawChunk *chunk)
     return false;
 }
 
+/* The file may have shrunk, or been replaced, since it was scanned. */
+static size_t size_still_there(int fd, const Extent *extent)
+{
+    uint8_t bytes[JFR_HEADER_BYTES];
+    JfrHeader now;
+    Error ignored;
+    struct stat status;
+    if (fstat(fd, &status) != 0 ||
+        !jfr_header_read(&now, bytes, file_read_at(fd, bytes, sizeof bytes, extent->offset),
+                         &ignored) ||
+        (extent->header.start_ns && !jfr_header_same_chunk(&now, &extent->header)))
+        return 0;
+    return (size_t)CLAMP(status.st_size - extent->offset, 0, extent->size);
+}
+
 static void read_planned(Feed *feed, RawChunk *chunk)
 {
     Extent *extent = &chunk->extent;
-    chunk->block = block_take(feed->blocks, (size_t)extent->size);
     int fd = open(chunk->name, O_RDONLY);
-    size_t size =
-        fd < 0 ? 0 : file_read_at(fd, chunk->block.data, (size_t)extent->size, extent->offset);
+    size_t size = fd < 0 ? 0 : size_still_there(fd, extent);
+    chunk->data = size ? mapping_open(fd, extent->offset, size) : NULL;
+    if (!chunk->data) {
+        chunk->block = block_take(feed->blocks, size);
+        chunk->data = chunk->block.data;
+        size = file_read_at(fd, chunk->block.data, size, extent->offset);
+    }
     if (fd >= 0)
         close(fd);
-    /* The file may have been replaced since it was scanned. */
-    JfrHeader now;
-    Error ignored;
-    if (!jfr_header_read(&now, chunk->block.data, size, &ignored) ||
-        (extent->header.start_ns && !jfr_header_same_chunk(&now, &extent->header)))
-        size = 0;
     extent->is_cut |= (int64_t)size < extent->size;
     extent->size = (int64_t)size;
 }
@@ -353,8 +369,12 @@ bool feed_next(Feed *feed, RawChunk *chunk)
 
 void feed_give_back(Feed *feed, RawChunk *chunk)
 {
-    block_give_back(feed->blocks, chunk->block);
-    chunk->block = (Block){0};
+    if (chunk->block.data)
+        block_give_back(feed->blocks, chunk->block);
+    else if (mapping_close(chunk->data, (size_t)chunk->extent.size))
+        notes_add(feed->notes, NOTE_DAMAGE, chunk->name, chunk->extent.offset,
+                  "the file shrank while the chunk at byte %" PRId64 " was being read",
+                  chunk->extent.offset);
 }
 
 bool feed_check(const Feed *feed, Error *err)

@@ -1,5 +1,4 @@
-/* Looks at the bytes of a plain file or of a stream by offset. Files are read, never mapped, so one
- * that shrinks meanwhile only ends early. */
+/* Looks at the bytes of a plain file or of a stream by offset. */
 #pragma once
 
 #include "base/cursor.h"

@@ -167,6 +167,19 @@ const JfrPool *jfr_chunk_pool(const JfrChunk *chunk, const JfrType *type)
     return type && type->name.size ? &chunk->pools[type - chunk->metadata.types] : &empty;
 }
 
+void jfr_pool_find_all(const JfrPool *pool, const int64_t *keys, size_t count, JfrConstant **found)
+{
+    enum { AHEAD = 12 };
+    for (size_t i = 0; i < count; i++) {
+        if (pool->slots && i + AHEAD + AHEAD < count) {
+            PREFETCH(&pool->slots[bits_hash((uint64_t)keys[i + AHEAD + AHEAD]) & pool->slot_mask]);
+            uint32_t slot = pool->slots[bits_hash((uint64_t)keys[i + AHEAD]) & pool->slot_mask];
+            PREFETCH(&pool->constants.items[slot - (slot > 0)]);
+        }
+        found[i] = jfr_pool_find(pool, (uint64_t)keys[i]);
+    }
+}
+
 bool jfr_chunk_text(const JfrChunk *chunk, const JfrField *field, JfrValue value, Buffer *out)
 {
     if (!field)

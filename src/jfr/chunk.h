@@ -97,18 +97,12 @@ static inline JfrConstant *jfr_pool_find(const JfrPool *pool, uint64_t key)
     return NULL;
 }
 
+/* Finds many keys faster than one by one, by fetching ahead. */
+void jfr_pool_find_all(const JfrPool *pool, const int64_t *keys, size_t count, JfrConstant **found);
+
 static inline Cursor jfr_constant_value(const JfrChunk *chunk, const JfrConstant *constant)
 {
     return jfr_chunk_between(chunk, constant->offset, chunk->size);
-}
-
-/* Starts to fetch a long value that is about to be read, unless it has a memo already. */
-static inline void jfr_constant_prefetch(const JfrChunk *chunk, const JfrConstant *constant)
-{
-    if (atomic_load_explicit(&constant->memo, memory_order_relaxed) == NO_ID)
-        for (size_t at = constant->offset; at < constant->offset + 256u && at < chunk->size;
-             at += 64)
-            PREFETCH(chunk->data + at);
 }
 
 /* Appends the text behind a JFR_TEXT slot: a string, or a constant that wraps one (a symbol, a

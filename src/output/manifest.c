@@ -121,14 +121,21 @@ static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
             totals[m] = add_saturating(totals[m], part->totals[m]);
     }
     buffer_byte(out, ']');
-    json_number_member(out, "stacksPart", (int64_t)index);
+    size_t nodes = 0;
+    open_array(out, "stackParts");
+    for (; index < parts->count && parts->items[index].kind == PART_STACKS; index++) {
+        json_element(out);
+        buffer_decimal(out, (int64_t)index);
+        nodes += parts->items[index].item_count;
+    }
+    buffer_byte(out, ']');
     json_number_member(out, "stacks", (int64_t)profile->stacks.count);
-    json_number_member(out, "nodes", (int64_t)parts->items[index].item_count);
+    json_number_member(out, "nodes", (int64_t)nodes);
     open_array(out, "measures");
     for (size_t m = 0; m < profile->measure_count; m++)
         write_measure(out, profile->measures[m], totals[m]);
     buffer_string(out, "]}");
-    return index + 1;
+    return index;
 }
 
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,

@@ -8,6 +8,7 @@
 
 enum {
     ROWS_PER_PART = 1 << 17,
+    STACKS_PER_PART = 80000,
     /* Varints have few repeats for deflate to find; names have many, and are small. */
     NUMBERS_LEVEL = 1,
     NAMES_LEVEL = 4,
@@ -47,7 +48,7 @@ static void encode_rows(const Dataset *dataset, Part *part, Scratch *scratch)
     Rows *rows = &scratch->rows.rows;
     rows->count = 0;
     rows_reserve(rows, part->item_count);
-    for (size_t i = part->first_segment; i < part->end_segment; i++)
+    for (size_t i = part->first; i < part->end; i++)
         dataset_unpack(dataset, profile->segments.items[i], rows);
     for (size_t m = 0; m < profile->measure_count; m++) {
         int64_t total = 0;
@@ -66,7 +67,8 @@ static void encode_part(void *context, size_t index, unsigned worker)
     if (part->kind == PART_SYMBOLS)
         streams_symbols(&scratch->plain, encoder->dataset);
     else if (part->kind == PART_STACKS)
-        part->item_count = streams_stacks(&scratch->plain, encoder->dataset, part->profile);
+        part->item_count = streams_stacks(&scratch->plain, encoder->dataset, part->profile,
+                                          part->first, part->end);
     else
         encode_rows(encoder->dataset, part, scratch);
     compress_part(part, scratch);
@@ -77,15 +79,23 @@ static void plan_profile(Payload *parts, const Profile *profile)
     Part rows = {.kind = PART_ROWS, .profile = profile};
     for (size_t i = 0; i < profile->segments.count; i++) {
         rows.item_count += profile->segments.items[i]->count;
-        rows.end_segment = i + 1;
+        rows.end = i + 1;
         if (i + 1 == profile->segments.count ||
             rows.item_count + profile->segments.items[i + 1]->count > ROWS_PER_PART) {
             VEC_PUSH(parts, rows);
-            rows.first_segment = i + 1;
+            rows.first = i + 1;
             rows.item_count = 0;
         }
     }
-    VEC_PUSH(parts, (Part){.kind = PART_STACKS, .profile = profile});
+    Part stacks = {.kind = PART_STACKS, .profile = profile};
+    size_t taken = 0;
+    FOR_EACH_ID (id, &profile->stacks) {
+        if (++taken % STACKS_PER_PART && taken < profile->stacks.count)
+            continue;
+        stacks.first = stacks.end;
+        stacks.end = id + 1;
+        VEC_PUSH(parts, stacks);
+    }
 }
 
 Payload payload_encode(const Dataset *dataset, const PageOptions *options, Workers *workers)

@@ -22,7 +22,7 @@ typedef enum { PART_MANIFEST, PART_SYMBOLS, PART_STACKS, PART_ROWS } PartKind;
 typedef struct {
     PartKind kind;
     const Profile *profile;
-    size_t first_segment, end_segment;
+    size_t first, end; /* segments, or stack ids */
     size_t item_count; /* rows, or nodes of the prefix tree */
     TimeRange time_ms;
     int64_t totals[MEASURE_LIMIT];

@@ -80,7 +80,8 @@ static unsigned move_to_front(RecentCallees *recent, FrameId frame, Arena *stora
     return 0;
 }
 
-size_t streams_stacks(Buffer *out, const Dataset *dataset, const Profile *profile)
+size_t streams_stacks(Buffer *out, const Dataset *dataset, const Profile *profile, size_t first,
+                      size_t end)
 {
     enum { POPS, PUSHES, RANKS, NEW_FRAMES, STREAM_COUNT };
     Buffer streams[STREAM_COUNT] = {{0}};
@@ -88,7 +89,8 @@ size_t streams_stacks(Buffer *out, const Dataset *dataset, const Profile *profil
     RecentCallees *callees = NEW_ARRAY(RecentCallees, root + 1);
     Arena storage = {0};
     Stack previous = {NULL, 0};
-    FOR_EACH_ID (id, &profile->stacks) {
+    for (size_t id = id_set_next(&profile->stacks, first); id < end;
+         id = id_set_next(&profile->stacks, id + 1)) {
         Stack stack = dataset->stacks.items[id];
         for (size_t line = 0; line < 4 && id + 8 < dataset->stacks.count; line++)
             PREFETCH(dataset->stacks.items[id + 8].frames +

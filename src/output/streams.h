@@ -7,8 +7,10 @@
 
 void streams_symbols(Buffer *out, const Dataset *dataset);
 
-/* Returns how many nodes the profile's prefix tree has. */
-size_t streams_stacks(Buffer *out, const Dataset *dataset, const Profile *profile);
+/* The profile's stacks with ids from `first` and below `end`. Returns how many nodes their prefix
+ * tree has. */
+size_t streams_stacks(Buffer *out, const Dataset *dataset, const Profile *profile, size_t first,
+                      size_t end);
 
 /* All zeros at first; one for each worker. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* The distinct stacks of all inputs. Adding and extending are safe from any thread. */
 #pragma once
 
+#include "base/interner.h"
 #include "profile/symbols.h"
 
 typedef uint32_t StackId;
@@ -17,6 +18,11 @@ void stack_table_free(StackTable *table);
 
 /* Copies `frames`. Equal stacks get equal ids, which are small but not consecutive. */
 StackId stack_table_add(StackTable *table, const FrameId *frames, size_t depth);
+
+/* The same in two steps. With other work between them, the second need not wait for memory. */
+Fingerprint stack_table_announce(const StackTable *table, const FrameId *frames, size_t depth);
+StackId stack_table_add_announced(StackTable *table, const FrameId *frames, size_t depth,
+                                  Fingerprint print);
 
 /* The stack with one more frame at its root, its leaf or both. Pass NO_ID for neither. */
 StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf);

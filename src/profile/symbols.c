@@ -2,8 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/interner.h"
-
-#include <pthread.h>
+#include "base/memory.h"
 
 /* A function is interned as this, followed by its owner and its name. */
 typedef struct {
@@ -11,16 +10,13 @@ typedef struct {
 } FunctionHead;
 
 struct Symbols {
-    pthread_mutex_t function_lock, frame_lock;
-    Interner functions, frames;
-    Buffer scratch;
+    Interner *functions, *frames;
 };
 
 Symbols *symbols_new(void)
 {
     Symbols *symbols = NEW(Symbols);
-    pthread_mutex_init(&symbols->function_lock, NULL);
-    pthread_mutex_init(&symbols->frame_lock, NULL);
+    *symbols = (Symbols){interner_new(), interner_new()};
     return symbols;
 }
 
@@ -28,34 +24,27 @@ void symbols_free(Symbols *symbols)
 {
     if (!symbols)
         return;
-    pthread_mutex_destroy(&symbols->function_lock);
-    pthread_mutex_destroy(&symbols->frame_lock);
-    interner_release(&symbols->functions);
-    interner_release(&symbols->frames);
-    free(symbols->scratch.data);
+    interner_free(symbols->functions);
+    interner_free(symbols->frames);
     free(symbols);
 }
 
 FunctionId symbols_add_function(Symbols *symbols, Function function)
 {
     FunctionHead head = {function.role, (uint32_t)function.owner.size};
-    pthread_mutex_lock(&symbols->function_lock);
-    Buffer *key = &symbols->scratch;
-    key->size = 0;
-    buffer_append(key, &head, sizeof head);
-    buffer_text(key, function.owner);
-    buffer_text(key, function.name);
-    FunctionId id = interner_add(&symbols->functions, key->data, key->size);
-    pthread_mutex_unlock(&symbols->function_lock);
+    Buffer key = {0};
+    buffer_room(&key, sizeof head + function.owner.size + function.name.size);
+    buffer_append(&key, &head, sizeof head);
+    buffer_text(&key, function.owner);
+    buffer_text(&key, function.name);
+    FunctionId id = interner_add(symbols->functions, key.data, key.size);
+    free(key.data);
     return id;
 }
 
 FrameId symbols_add_frame(Symbols *symbols, Frame frame)
 {
-    pthread_mutex_lock(&symbols->frame_lock);
-    FrameId id = interner_add(&symbols->frames, &frame, sizeof frame);
-    pthread_mutex_unlock(&symbols->frame_lock);
-    return id;
+    return interner_add(symbols->frames, &frame, sizeof frame);
 }
 
 FrameId symbols_add_plain_frame(Symbols *symbols, Function function)
@@ -70,17 +59,17 @@ FrameId symbols_add_marker(Symbols *symbols, const char *name)
 
 size_t symbols_function_count(const Symbols *symbols)
 {
-    return symbols->functions.entries.count;
+    return interner_count(symbols->functions);
 }
 
 size_t symbols_frame_count(const Symbols *symbols)
 {
-    return symbols->frames.entries.count;
+    return interner_count(symbols->frames);
 }
 
 Function symbols_function(const Symbols *symbols, FunctionId id)
 {
-    Text key = symbols->functions.entries.items[id];
+    Text key = interner_get(symbols->functions, id);
     FunctionHead head;
     memcpy(&head, key.data, sizeof head);
     size_t name_at = sizeof head + head.owner_size;
@@ -91,6 +80,6 @@ Function symbols_function(const Symbols *symbols, FunctionId id)
 Frame symbols_frame(const Symbols *symbols, FrameId id)
 {
     Frame frame;
-    memcpy(&frame, symbols->frames.entries.items[id].data, sizeof frame);
+    memcpy(&frame, interner_get(symbols->frames, id).data, sizeof frame);
     return frame;
 }
