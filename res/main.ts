@@ -1,0 +1,80 @@
+/** Opens the payload, builds the page and redraws it whenever the state changes. */
+import { Cache } from "./model/cache";
+import { Recording } from "./model/recording";
+import { chosenProfile, Scene } from "./model/scene";
+import type { App, View } from "./views/app";
+import { breadcrumbs } from "./views/breadcrumbs";
+import { listenForCommands } from "./views/commands";
+import { compareBar } from "./views/compare_bar";
+import { el } from "./views/dom";
+import { flameView } from "./views/flame";
+import { header } from "./views/header";
+import { heatmap } from "./views/heatmap";
+import { lanesView } from "./views/lanes";
+import { readPart } from "./views/parts";
+import { sankeyView } from "./views/sankey";
+import { Store } from "./views/store";
+import { tableView } from "./views/table";
+import { applyTheme, DARK_QUERY } from "./views/theme";
+import { timeBar } from "./views/time_bar";
+import { toolbar } from "./views/toolbar";
+
+const page = document.getElementById("app") as HTMLElement;
+
+function showFailure(error: unknown): void {
+  const cause = error instanceof Error ? error.message : String(error);
+  const advice = "Get a fresh copy of the file, and open it in a current browser.";
+  page.replaceChildren(
+    el("p", { class: "failure", role: "alert" }, `This page cannot be shown: ${cause}. ${advice}`),
+  );
+}
+
+async function start(): Promise<void> {
+  const recording = await Recording.open(readPart);
+  const { manifest } = recording;
+  const cache = new Cache();
+  const store = new Store(manifest.view, () => render().catch(showFailure));
+  const app = { store, manifest, tracks: [] } as unknown as App;
+
+  const upper = [header(app), timeBar(app), heatmap(app, "base-"), heatmap(app, "")];
+  const bars = [toolbar(app), compareBar(app), breadcrumbs(app)];
+  const flame = flameView(app);
+  const views: Record<Scene["state"]["view"], View> = {
+    flame,
+    "bottom-up": flame,
+    table: tableView(app),
+    callers: sankeyView(app),
+    threads: lanesView(app),
+  };
+  const pane = el("main");
+  page.replaceChildren(...[...upper, ...bars].map((view) => view.element), pane);
+
+  async function render(): Promise<void> {
+    const { state } = store;
+    applyTheme(state.theme);
+    page.ariaBusy = "true";
+    const profile = await recording.loadRows(chosenProfile(manifest, state));
+    app.tracks = await Promise.all(manifest.tracks.map((track) => recording.loadRows(track)));
+    const scene = new Scene(recording, profile, state, cache);
+    if (scene.needsStacks) await recording.loadStacks(profile);
+    if (state !== store.state) return;
+    app.scene = scene;
+    for (const view of upper) view.render(scene);
+    performance.mark("heatmap-painted");
+
+    await recording.loadStacks(profile);
+    if (state !== store.state) return;
+    const shown = views[state.view];
+    if (shown.element.parentNode !== pane) pane.replaceChildren(shown.element);
+    for (const view of [...bars, shown]) view.render(scene);
+    page.ariaBusy = "false";
+    performance.mark("view-painted");
+  }
+
+  await render();
+  listenForCommands(app);
+  addEventListener("resize", () => store.preview({}));
+  DARK_QUERY.addEventListener("change", () => store.preview({}));
+}
+
+start().catch(showFailure);

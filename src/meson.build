@@ -49,6 +49,7 @@ sources = files(
   'import/reading.c',
   'import/resolver.c',
   'import/row_filter.c',
+  'import/source_facts.c',
   'import/sources.c',
   'import/time_spec.c',
   'import/timeline.c',

@@ -102,7 +102,7 @@ PARSER(parse_jobs)
 PARSER(parse_skip)
 {
     double frames;
-    if (!number_between(options->skip = value, 0, 100000, true, &frames, err))
+    if (!number_between(value, 0, 100000, true, &frames, err))
         return false;
     options->stacks.skip = (size_t)frames;
     return true;

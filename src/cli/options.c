@@ -170,7 +170,9 @@ static void apply_display_options(Options *options)
              options->lines ? "lines" : "bci");
     set_view(options, import->matched_names.simple || import->matched_names.dotted, "names",
              import->matched_names.simple ? "simple" : "dotted");
-    set_view(options, options->skip, "skip", options->skip);
+    snprintf(options->skip_transform, sizeof options->skip_transform, "skip:%zu",
+             options->stacks.skip);
+    set_view(options, options->stacks.skip, "transforms", options->skip_transform);
     set_view(options, options->min_width, "min-width", options->min_width);
     set_view(options, options->highlight, "search", options->highlight);
 }

@@ -16,7 +16,8 @@ typedef struct {
     const char *output;
     unsigned jobs;
 
-    const char *title, *measure, *highlight, *min_width, *skip;
+    const char *title, *measure, *highlight, *min_width;
+    char skip_transform[32];
     bool total, lines, inverted, tree, has_tail;
     Buffer default_output;
 } Options;

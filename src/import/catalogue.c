@@ -82,6 +82,19 @@ static bool explain_nothing(Import *import, Buffer *message, Error *err)
     return error_set(err, "no samples: %s", buffer_as_string(message));
 }
 
+static void open_tracks(Import *import)
+{
+    Dataset *dataset = import->dataset;
+    for (ProfileKind kind = PROFILE_KIND_COUNT; kind < TRACK_KIND_END; kind++) {
+        const ProfileTraits *traits = &PROFILE_TRAITS[kind];
+        VEC_PUSH(&dataset->tracks, (Profile){kind, text_of(traits->flag), text_of(traits->title)});
+    }
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (piece->rule->target >= PROFILE_KIND_COUNT && piece->rule->target < TRACK_KIND_END)
+                piece->profile = &dataset->tracks.items[piece->rule->target - PROFILE_KIND_COUNT];
+}
+
 bool catalogue_open(Import *import, Error *err)
 {
     const ImportOptions *options = import->options;
@@ -114,6 +127,7 @@ bool catalogue_open(Import *import, Error *err)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (piece->rule->target < PROFILE_KIND_COUNT)
                 piece->profile = find_profile(dataset, profile_for(piece));
+    open_tracks(import);
 
     Buffer missing = {0};
     list_missing(import, &missing);
@@ -177,6 +191,8 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
         buffer_printf(&remark, "%s what was never freed, less the last %g%% of the recording.",
                       options->only_leaks ? "This shows" : "The unreleased measures show",
                       100 * options->leak_tail);
+    } else if (profile->kind >= PROFILE_KIND_COUNT) {
+        buffer_string(&remark, PROFILE_TRAITS[profile->kind].description);
     }
     profile->remark = arena_copy(&import->dataset->storage, buffer_as_text(&remark));
     free(remark.data);
@@ -194,25 +210,32 @@ static bool explain_filtered(const Import *import, Error *err)
                      start, (double)(import->span_ns.to - import->span_ns.from) / SECOND_NS);
 }
 
-bool catalogue_close(Import *import, Error *err)
+static void close_list(Import *import, ProfileList *list, bool are_tracks)
 {
-    Dataset *dataset = import->dataset;
-    Summary *summaries = NEW_ARRAY(Summary, dataset->profiles.count);
+    Summary *summaries = NEW_ARRAY(Summary, list->count);
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
-            if (piece->profile && piece->segment)
-                take_piece(&summaries[piece->profile - dataset->profiles.items],
-                           import->chunks.items[c], piece);
+            if (piece->profile && piece->segment &&
+                (piece->rule->target >= PROFILE_KIND_COUNT) == are_tracks)
+                take_piece(&summaries[piece->profile - list->items], import->chunks.items[c],
+                           piece);
     size_t kept = 0;
-    for (size_t i = 0; i < dataset->profiles.count; i++) {
-        Profile profile = dataset->profiles.items[i];
+    for (size_t i = 0; i < list->count; i++) {
+        Profile profile = list->items[i];
         describe(import, &profile, &summaries[i]);
-        if (profile.row_count)
-            dataset->profiles.items[kept++] = profile;
+        if (profile.row_count &&
+            (!are_tracks || profile.measures[0] == PROFILE_TRAITS[profile.kind].measures[0]))
+            list->items[kept++] = profile;
         else
             profile_release(&profile);
     }
-    dataset->profiles.count = kept;
+    list->count = kept;
     free(summaries);
-    return kept > 0 || explain_filtered(import, err);
+}
+
+bool catalogue_close(Import *import, Error *err)
+{
+    close_list(import, &import->dataset->profiles, false);
+    close_list(import, &import->dataset->tracks, true);
+    return import->dataset->profiles.count > 0 || explain_filtered(import, err);
 }

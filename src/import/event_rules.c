@@ -44,6 +44,11 @@ const EventRule EVENT_RULES[] = {
     {"profiler.NativeLock", PROFILE_NATIVELOCK, .span = "duration"},
     {"jdk.MethodTrace",     PROFILE_TRACE,      .span = "duration"},
 
+    {"jdk.GCPhasePause",       TRACK_GC,        1, .span = "duration"},
+    {"jdk.ExecuteVMOperation", TRACK_SAFEPOINT, 1, WHEN_FLAGGED, .span = "duration", .extra = "safepoint"},
+    {"jdk.CPULoad",            TRACK_LOAD,      1, .quirk = QUIRK_AMOUNT_IS_LOAD, .scale = "jvmUser", .second_scale = "jvmSystem"},
+    {"jdk.GCHeapSummary",      TRACK_HEAP,      1, .amount = "heapUsed"},
+
     {"profiler.Free",   TARGET_FREE,         .extra = "address"},
     {"profiler.Span",   TARGET_SPAN,         .span = "duration", .tag = "tag"},
     {"jdk.MethodTrace", TARGET_SPAN,         .span = "duration"},

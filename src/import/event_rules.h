@@ -5,7 +5,7 @@
 
 /* Where a rule's rows go: a ProfileKind, or one of these, which only inform the profiles. */
 typedef enum {
-    TARGET_CPU_OR_WALL = PROFILE_KIND_COUNT, /* settled once the whole run is known */
+    TARGET_CPU_OR_WALL = TRACK_KIND_END, /* settled once the whole run is known */
     TARGET_FREE,
     TARGET_SPAN, /* for --latency and --tag */
     TARGET_THREAD_START,
@@ -20,11 +20,13 @@ typedef enum {
     WHEN_OLD_ASPROF,  /* no default state to tell the two apart */
     WHEN_LOCK_PARK,
     WHEN_IDLE_PARK,
+    WHEN_FLAGGED, /* the field named as `extra` is true */
 } Condition;
 
 typedef enum {
     QUIRK_NONE,
     QUIRK_AMOUNT_IS_TIME, /* in the unit that the field declares */
+    QUIRK_AMOUNT_IS_LOAD, /* the sum of `scale` and `second_scale`, as shares of all CPUs */
     QUIRK_FIRST_WEIGHT,   /* a thread's first weight reaches back before the recording */
     QUIRK_REPEATED,       /* each dump reports the same object again */
     QUIRK_COUNTS_ERRORS,  /* the other events for these classes are echoes */
@@ -41,9 +43,9 @@ typedef struct {
     /* Field names; see jfr_field_named(). */
     const char *start; /* "startTime" unless given */
     const char *span, *count, *amount, *extra;
-    const char *fallback; /* for the amount, when that is 0 */
-    const char *scale;    /* a float that multiplies the amount */
-    const char *leaf;     /* a class, or the name of one */
+    const char *fallback;             /* for the amount, when that is 0 */
+    const char *scale, *second_scale; /* floats; the first multiplies the amount */
+    const char *leaf;                 /* a class, or the name of one */
     const char *tag;
 } EventRule;
 

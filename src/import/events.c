@@ -4,7 +4,21 @@
 #define AMOUNT_LIMIT (INT64_C(1) << 42)
 enum { COUNT_LIMIT = 1 << 20 };
 
-enum { START, SPAN, THREAD, STACK, STATE, COUNT, AMOUNT, FALLBACK, SCALE, EXTRA, LEAF, TAG };
+enum {
+    START,
+    SPAN,
+    THREAD,
+    STACK,
+    STATE,
+    COUNT,
+    AMOUNT,
+    FALLBACK,
+    SCALE,
+    SECOND_SCALE,
+    EXTRA,
+    LEAF,
+    TAG
+};
 
 /* A rule, bound to one of the chunk's types. */
 typedef struct {
@@ -69,7 +83,7 @@ void event_scratch_free(EventScratch *scratch, unsigned worker_count)
 
 static bool has_stacks(const EventRule *rule)
 {
-    return rule->target <= TARGET_CPU_OR_WALL;
+    return rule->target < PROFILE_KIND_COUNT || rule->target == TARGET_CPU_OR_WALL;
 }
 
 static void bind(Job *job, const EventRule *rule, const JfrType *type)
@@ -88,6 +102,7 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     jfr_plan_bind(plan, AMOUNT, rule->amount, JFR_INTEGER);
     jfr_plan_bind(plan, FALLBACK, rule->fallback, JFR_INTEGER);
     jfr_plan_bind(plan, SCALE, rule->scale, JFR_REAL);
+    jfr_plan_bind(plan, SECOND_SCALE, rule->second_scale, JFR_REAL);
     jfr_plan_bind(plan, EXTRA, rule->extra, JFR_INTEGER);
     jfr_plan_bind(plan, LEAF, rule->when == WHEN_IDLE_PARK ? "parkedClass" : rule->leaf, JFR_TEXT);
     jfr_plan_bind(plan, TAG, rule->tag, JFR_TEXT);
@@ -165,6 +180,8 @@ static bool accepts(Job *job, unsigned worker, const Binding *binding, const Jfr
     case WHEN_IDLE_PARK:
         return resolver_is_lock_class(job->resolver, worker, (uint64_t)values[LEAF].integer) ==
                (rule->when == WHEN_LOCK_PARK);
+    case WHEN_FLAGGED:
+        return values[EXTRA].integer != 0;
     default:
         return true;
     }
@@ -179,6 +196,8 @@ static int64_t amount_of(const Job *job, const Binding *binding, const JfrValues
         scale = field->unit_ns ? (double)field->unit_ns
                                : 1e9 / (double)job->chunk->header.ticks_per_second;
     double scaled = (double)amount * scale + 0.5;
+    if (binding->rule->quirk == QUIRK_AMOUNT_IS_LOAD)
+        scaled = (values[SCALE].real + values[SECOND_SCALE].real) * FULL_CPU_LOAD + 0.5;
     return scaled >= 1 ? (int64_t)LESSER(scaled, (double)AMOUNT_LIMIT) : 0;
 }
 
@@ -227,7 +246,8 @@ static void read_rows(Job *job, unsigned worker, const Binding *binding, const R
             resolver_thread(job->resolver, worker, (uint64_t)values[THREAD].integer);
         rows.column[COLUMN_STATE][row] = state;
         rows.column[COLUMN_COUNT][row] = CLAMP(values[COUNT].integer, 1, COUNT_LIMIT);
-        rows.column[COLUMN_AMOUNT][row] = rule->amount ? amount_of(job, binding, values) : 0;
+        rows.column[COLUMN_AMOUNT][row] =
+            rule->amount || rule->scale ? amount_of(job, binding, values) : 0;
         rows.column[COLUMN_EXTRA][row] = values[EXTRA].integer;
         rows.column[COLUMN_STACK][row] = values[STACK].integer;
         if (has_leaves(binding)) {
@@ -297,7 +317,9 @@ static void decode_slice(void *context, size_t slice, unsigned worker)
         Piece piece = {.rule = binding->rule,
                        .type = binding->type_name,
                        .has_span = binding->plan.bound[SPAN] != NULL,
-                       .has_amount = binding->plan.bound[AMOUNT] || binding->plan.bound[FALLBACK],
+                       .has_amount = binding->plan.bound[AMOUNT] ||
+                                     binding->plan.bound[SECOND_SCALE] ||
+                                     binding->plan.bound[FALLBACK],
                        .has_stacks = resolve_stacks(job, worker, binding)};
         piece.segment = segment_pack(&scratch->rows);
         VEC_PUSH(&result->pieces, piece);
@@ -315,6 +337,8 @@ static ProfileSet with_companions(ProfileSet targets, const ImportOptions *optio
         targets |= PROFILE_BIT(TARGET_THREAD_START);
     if (options->has_latency || options->tag)
         targets |= PROFILE_BIT(TARGET_SPAN);
+    if (options->every_profile)
+        targets |= PROFILE_BIT(TRACK_KIND_END) - PROFILE_BIT(PROFILE_KIND_COUNT);
     return targets;
 }
 

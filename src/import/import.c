@@ -6,6 +6,7 @@
 #include "import/lookback.h"
 #include "import/placement.h"
 #include "import/reading.h"
+#include "import/source_facts.h"
 #include "import/sources.h"
 #include "import/timeline.h"
 
@@ -38,6 +39,7 @@ static bool assemble(Import *import, Error *err)
     if (!catalogue_open(import, err))
         return false;
     families_choose(import);
+    source_facts_gather(import);
     corrections_apply(import);
     RowFilter *filter = row_filter_new(import, err);
     bool placed = filter && place_rows(import, filter, err);

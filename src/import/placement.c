@@ -165,7 +165,9 @@ static void place_piece(void *context, size_t index, unsigned worker)
     Rows *rows = &p->scratch[worker];
     decoded_rows(task->chunk, task->piece, rows);
     weigh(task, rows);
-    row_filter_apply(p->filter, task->piece, rows);
+    bool is_track = task->piece->rule->target >= PROFILE_KIND_COUNT;
+    if (!is_track)
+        row_filter_apply(p->filter, task->piece, rows);
     Spread spread = PROFILE_TRAITS[task->piece->rule->target].spread;
     TimeRange edges_ns =
         whole_buckets(task->chunk->period_ns, p->import->options->resolution_ms * MS_NS);
@@ -175,7 +177,8 @@ static void place_piece(void *context, size_t index, unsigned worker)
     for (size_t i = 0; i < rows->count; i++) {
         if (!rows->column[COLUMN_COUNT][i] || !place_row(p, task, spread, edges_ns, rows, i))
             continue;
-        id_set_add(task->stacks, (size_t)rows->column[COLUMN_STACK][i]);
+        if (!is_track)
+            id_set_add(task->stacks, (size_t)rows->column[COLUMN_STACK][i]);
         if (kept != i)
             rows_copy(rows, kept, i);
         kept++;

@@ -79,25 +79,8 @@ static void assign_run(Processes *processes, DecodedChunk *first, const DecodedC
     }
 }
 
-static void add_fact(Dataset *dataset, Source *source, const char *label, Buffer *value)
-{
-    if (value->size)
-        VEC_PUSH(&source->facts, (SourceFact){text_of(label), arena_copy(&dataset->storage,
-                                                                         buffer_as_text(value))});
-    value->size = 0;
-}
-
-static void describe_recorder(Buffer *out, const DecodedChunk *chunk)
-{
-    static const char *const names[PRODUCER_COUNT] = {"JDK Flight Recorder", "async-profiler",
-                                                      "Datadog profiler"};
-    buffer_string(out, names[chunk->producer]);
-    Text version = decoded_setting(chunk, "jdk.ActiveRecording", "version");
-    buffer_printf(out, "%s%.*s", version.size ? " " : "", TEXT_ARGS(version));
-}
-
-static void describe_source(Dataset *dataset, Source *source, const Process *process,
-                            const DecodedChunk *first)
+static void name_source(Dataset *dataset, Source *source, const Process *process,
+                        const DecodedChunk *first)
 {
     Buffer text = {0};
     Text file = text_of(path_base_name(first->file.data));
@@ -105,15 +88,6 @@ static void describe_source(Dataset *dataset, Source *source, const Process *pro
     if (process->identity && process->identity->pid)
         buffer_printf(&text, " (pid %" PRId64 ")", process->identity->pid);
     source->name = arena_copy(&dataset->storage, buffer_as_text(&text));
-    text.size = 0;
-    if (process->identity)
-        buffer_text(&text, process->identity->jvm);
-    add_fact(dataset, source, "JVM", &text);
-    for (size_t p = 0; p < PRODUCER_COUNT; p++) {
-        if (process->last[p])
-            describe_recorder(&text, process->last[p]);
-        add_fact(dataset, source, "Recorder", &text);
-    }
     free(text.data);
 }
 
@@ -149,7 +123,7 @@ static void find_periods(Import *import, const Processes *processes)
         Source *source = &dataset->sources.items[chunk->source];
         bool is_first = !source->name.data;
         if (is_first) {
-            describe_source(dataset, source, &processes->items[chunk->source], chunk);
+            name_source(dataset, source, &processes->items[chunk->source], chunk);
             if (import->options->align_starts)
                 source->shift_ms = (import->chunks.items[0]->extent.header.start_ns -
                                     chunk->extent.header.start_ns) /

@@ -3,7 +3,7 @@
 
 #include "jfr/metadata.h"
 
-enum { JFR_PLAN_SLOTS = 12, JFR_PLAN_FIELDS = 64 };
+enum { JFR_PLAN_SLOTS = 13, JFR_PLAN_FIELDS = 64 };
 
 /* Which member holds the value follows from the field: `at` for strings, structs and arrays that
  * are written inline, `real` for floats and doubles, `integer` for numbers and keys. */

@@ -35,6 +35,12 @@ static void write_sources(Buffer *out, const Dataset *dataset)
             write_range(out, source->recorded_ms.items[i]);
         }
         buffer_byte(out, ']');
+        json_key(out, "intervals");
+        buffer_byte(out, '{');
+        for (size_t kind = 0; kind < LENGTH(source->interval_ns); kind++)
+            if (source->interval_ns[kind])
+                json_number_member(out, PROFILE_TRAITS[kind].flag, source->interval_ns[kind]);
+        buffer_byte(out, '}');
         open_array(out, "facts");
         for (size_t i = 0; i < source->facts.count; i++) {
             open_element(out);
@@ -109,7 +115,8 @@ static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
     json_text_member(out, "title", profile->title);
     json_text_member(out, "remark", profile->remark);
     open_array(out, "blocks");
-    for (; parts->items[index].kind == PART_ROWS; index++) {
+    for (; parts->items[index].profile == profile && parts->items[index].kind == PART_ROWS;
+         index++) {
         const Part *part = &parts->items[index];
         open_element(out);
         json_number_member(out, "part", (int64_t)index);
@@ -159,8 +166,13 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     write_sources(out, dataset);
     write_threads(out, dataset);
     write_notes(out, dataset);
+    size_t index = PART_SYMBOLS + 1;
+    open_array(out, "tracks");
+    for (size_t i = 0; i < dataset->tracks.count; i++)
+        index = write_profile(out, parts, index);
+    buffer_byte(out, ']');
     open_array(out, "profiles");
-    for (size_t index = PART_SYMBOLS + 1; index < parts->count;)
+    while (index < parts->count)
         index = write_profile(out, parts, index);
     buffer_string(out, "]}");
 }

@@ -103,6 +103,8 @@ Payload payload_encode(const Dataset *dataset, const PageOptions *options, Worke
     Encoder encoder = {.dataset = dataset, .scratch = NEW_ARRAY(Scratch, workers_count(workers))};
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_MANIFEST});
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_SYMBOLS});
+    for (size_t i = 0; i < dataset->tracks.count; i++)
+        plan_profile(&encoder.parts, &dataset->tracks.items[i]);
     for (size_t i = 0; i < dataset->profiles.count; i++)
         plan_profile(&encoder.parts, &dataset->profiles.items[i]);
     /* The parts that take longest start first. */

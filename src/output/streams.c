@@ -154,7 +154,9 @@ static int64_t order_rows(const Dataset *dataset, const Profile *profile, RowScr
             *start = scratch->rows.column[COLUMN_START];
     const int64_t *span = scratch->rows.column[COLUMN_SPAN];
     for (size_t i = 0; i < count; i++)
-        order[i] = (SortItem){stack[i] = id_set_rank(&profile->stacks, (size_t)stack[i]), i};
+        order[i] = (SortItem){
+            stack[i] = profile->stacks.count ? id_set_rank(&profile->stacks, (size_t)stack[i]) : 0,
+            i};
     sort_by_key(order, order + count, count);
     int64_t end_ms = 0, resolution = dataset->resolution_ms;
     for (size_t i = 0; i < count; i++) {

@@ -21,6 +21,8 @@ void dataset_free(Dataset *dataset)
         return;
     for (size_t i = 0; i < dataset->profiles.count; i++)
         profile_release(&dataset->profiles.items[i]);
+    for (size_t i = 0; i < dataset->tracks.count; i++)
+        profile_release(&dataset->tracks.items[i]);
     for (size_t i = 0; i < dataset->sources.count; i++) {
         free(dataset->sources.items[i].recorded_ms.items);
         free(dataset->sources.items[i].facts.items);
@@ -31,6 +33,7 @@ void dataset_free(Dataset *dataset)
     free(dataset->threads.items);
     free(dataset->sources.items);
     free(dataset->profiles.items);
+    free(dataset->tracks.items);
     notes_release(&dataset->notes);
     arena_release(&dataset->storage);
     stack_table_free(dataset->stack_table);

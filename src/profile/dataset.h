@@ -19,6 +19,7 @@ typedef struct {
     int64_t shift_ms;           /* what aligning added to its times */
     VEC(TimeRange) recorded_ms; /* ascending and apart */
     VEC(SourceFact) facts;
+    int64_t interval_ns[PROFILE_WALL + 1]; /* between samples, as it was set; 0 when unknown */
 } Source;
 
 typedef struct {
@@ -38,13 +39,15 @@ typedef struct {
     IdSet stacks; /* those that its rows name */
 } Profile;
 
+typedef VEC(Profile) ProfileList;
+
 typedef struct {
     VEC(Function) functions;
     VEC(Frame) frames;
     VEC(Stack) stacks; /* sorted by their frames */
     VEC(Thread) threads;
     VEC(Source) sources;
-    VEC(Profile) profiles;
+    ProfileList profiles, tracks;
     Notes notes;
     Text name; /* of the input, for a title */
 

@@ -12,6 +12,7 @@ static const Measure
     WALL_TIME        = {"time",    "time",     UNIT_NS,    COLUMN_COUNT,  COLUMN_AMOUNT, SPREAD_SAMPLES},
     DURATION         = {"time",    "time",     UNIT_NS,    COLUMN_AMOUNT, COLUMN_NONE,   SPREAD_EVEN},
     BYTES            = {"bytes",   "bytes",    UNIT_BYTES, COLUMN_AMOUNT, COLUMN_NONE,   SPREAD_NONE},
+    LOAD             = {"load",    "load",     UNIT_COUNT, COLUMN_AMOUNT, COLUMN_NONE,   SPREAD_NONE},
     IO_BYTES         = {"bytes",   "bytes",    UNIT_BYTES, COLUMN_COUNT,  COLUMN_EXTRA,  SPREAD_NONE},
     UNRELEASED_BYTES = {"unreleased-bytes", "unreleased bytes", UNIT_BYTES, COLUMN_EXTRA, COLUMN_AMOUNT, SPREAD_NONE},
     UNRELEASED_COUNT = {"unreleased-count", "unreleased count", UNIT_COUNT, COLUMN_EXTRA, COLUMN_NONE,   SPREAD_NONE};
@@ -20,7 +21,7 @@ static const Measure
 #define WITH_ASPROF(options) "record with async-profiler and `" options "`"
 #define WITH_JDK(options) "with the JDK and `" options "`"
 
-const ProfileTraits PROFILE_TRAITS[PROFILE_KIND_COUNT] = {
+const ProfileTraits PROFILE_TRAITS[TRACK_KIND_END] = {
     [PROFILE_CPU] = {"cpu",
                      "CPU",
                      "CPU samples",
@@ -102,6 +103,11 @@ const ProfileTraits PROFILE_TRAITS[PROFILE_KIND_COUNT] = {
                        "enable the event type in the recording's settings",
                        SPREAD_EVEN,
                        {&EVENTS, &DURATION}},
+    [TRACK_GC] = {"gc", "GC", "GC pauses", NULL, SPREAD_EVEN, {&DURATION}},
+    [TRACK_SAFEPOINT] = {"safepoint", "Safepoint", "Safepoints", NULL, SPREAD_EVEN, {&DURATION}},
+    [TRACK_LOAD] =
+        {"load", "CPU load", "JVM's share of all CPUs", NULL, SPREAD_NONE, {&LOAD, &EVENTS}},
+    [TRACK_HEAP] = {"heap", "Heap", "Heap in use", NULL, SPREAD_NONE, {&BYTES, &EVENTS}},
 };
 
 const char *const THREAD_STATE_NAMES[STATE_COUNT] = {"unknown",

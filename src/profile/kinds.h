@@ -19,14 +19,20 @@ typedef enum {
     PROFILE_NATIVELOCK,
     PROFILE_TRACE,
     PROFILE_EVENT, /* one profile for each event type */
-    PROFILE_KIND_COUNT
+    PROFILE_KIND_COUNT,
+    /* Context tracks have rows as profiles do, but no stacks, and no filter but time applies. */
+    TRACK_GC = PROFILE_KIND_COUNT,
+    TRACK_SAFEPOINT,
+    TRACK_LOAD,
+    TRACK_HEAP,
+    TRACK_KIND_END
 } ProfileKind;
 
 /* A bit for each ProfileKind. */
 typedef uint32_t ProfileSet;
 #define PROFILE_BIT(kind) ((ProfileSet)1 << (kind))
 
-enum { MEASURE_LIMIT = 4 };
+enum { MEASURE_LIMIT = 4, FULL_CPU_LOAD = 10000 };
 
 typedef struct {
     const char *flag, *title;
@@ -36,7 +42,7 @@ typedef struct {
     const Measure *measures[MEASURE_LIMIT + 1]; /* the page's default first; ends in NULL */
 } ProfileTraits;
 
-extern const ProfileTraits PROFILE_TRAITS[PROFILE_KIND_COUNT];
+extern const ProfileTraits PROFILE_TRAITS[TRACK_KIND_END];
 
 typedef enum {
     STATE_NONE,

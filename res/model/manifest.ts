@@ -1,0 +1,64 @@
+/** The first part of the payload, which describes the others. See docs/payload.md. */
+import type { Range } from "./ranges";
+
+export const PAYLOAD_VERSION = 1;
+
+export type Unit = "count" | "bytes" | "ns";
+export type Spread = "none" | "samples" | "even";
+export type ValueColumn = "count" | "amount" | "extra";
+
+export interface Measure {
+  name: string;
+  label: string;
+  unit: Unit;
+  spread: Spread;
+  base: ValueColumn;
+  factor?: ValueColumn;
+  total: number;
+}
+
+export interface BlockInfo {
+  part: number;
+  rows: number;
+  time: Range;
+}
+
+export interface ProfileInfo {
+  key: string;
+  kind: string;
+  title: string;
+  remark: string;
+  blocks: BlockInfo[];
+  stackParts: number[];
+  stacks: number;
+  nodes: number;
+  measures: Measure[];
+}
+
+export interface Source {
+  name: string;
+  shift: number;
+  recorded: Range[];
+  facts: { label: string; value: string }[];
+  /** Nanoseconds between samples, by profile, where that is known. */
+  intervals: Record<string, number>;
+}
+
+export type Thread = readonly [name: string, tid: number, source: number];
+
+export interface Manifest {
+  version: number;
+  title: string;
+  view: Record<string, string>;
+  resolution: number;
+  axis: Range;
+  range: Range;
+  functions: number;
+  frames: number;
+  sources: Source[];
+  threads: Thread[];
+  states: string[];
+  notes: { level: "damage" | "remark"; file: string; text: string }[];
+  profiles: ProfileInfo[];
+  tracks: ProfileInfo[];
+}

@@ -1,0 +1,10 @@
+/** The same arithmetic as src/profile/measure.c, so that page and text agree to the last unit. */
+
+/** How much of `base` lies less than `elapsed` after the start of a `span` above 0. */
+export function spreadBefore(isEven: boolean, base: number, span: number, elapsed: number): number {
+  if (elapsed <= 0) return 0;
+  if (elapsed > span) return base;
+  if (!isEven) return Math.ceil((elapsed * (base - 1)) / span);
+  const whole = Math.floor(base / span);
+  return whole * elapsed + Math.floor(((base - whole * span) * elapsed) / span);
+}

@@ -1,0 +1,61 @@
+/** Stretches of time in epoch milliseconds. A list of them is ascending and apart. */
+
+/** From inclusive, to exclusive. */
+export type Range = readonly [from: number, to: number];
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(Math.max(value, low), high);
+}
+
+/** The first index whose value is at least `wanted`, or the length. */
+export function lowerBound(sorted: ArrayLike<number>, wanted: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Takes ranges in any order. */
+export function union(ranges: readonly Range[]): Range[] {
+  const joined: [number, number][] = [];
+  for (const [from, to] of ranges.filter(([a, b]) => a < b).sort((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1);
+    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
+    else joined.push([from, to]);
+  }
+  return joined;
+}
+
+export function intersect(a: readonly Range[], b: readonly Range[]): Range[] {
+  const shared: Range[] = [];
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    const [from, to] = [Math.max(a[i][0], b[j][0]), Math.min(a[i][1], b[j][1])];
+    if (from < to) shared.push([from, to]);
+    if (a[i][1] < b[j][1]) i++;
+    else j++;
+  }
+  return shared;
+}
+
+export function complement(ranges: readonly Range[], within: Range): Range[] {
+  const starts = [-Infinity, ...ranges.map((range) => range[1])];
+  return intersect(
+    starts.map((from, i) => [from, ranges[i]?.[0] ?? Infinity]),
+    [within],
+  );
+}
+
+export function hull(ranges: readonly Range[]): Range {
+  return [ranges[0][0], ranges[ranges.length - 1][1]];
+}
+
+export function duration(ranges: readonly Range[]): number {
+  return ranges.reduce((sum, [from, to]) => sum + to - from, 0);
+}
+
+export function wholeBuckets([from, to]: Range, bucket: number): Range {
+  return [Math.floor(from / bucket) * bucket, Math.ceil(to / bucket) * bucket];
+}

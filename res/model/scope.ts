@@ -1,0 +1,99 @@
+/** Which time, threads and sources one side of the view covers. */
+import type { Cache } from "./cache";
+import type { Manifest } from "./manifest";
+import { complement, duration, intersect, type Range, union, wholeBuckets } from "./ranges";
+import { type Prefix, parseIds, parseRanges, type State } from "./state";
+import { Timeline } from "./timeline";
+
+export class Scope {
+  constructor(
+    private readonly manifest: Manifest,
+    private readonly state: State,
+    readonly prefix: Prefix,
+    private readonly cache: Cache,
+  ) {}
+
+  /** The baseline takes from the target what it does not set. */
+  private own(key: "threads" | "sources"): string {
+    return this.state[`${this.prefix}${key}`] || this.state[key];
+  }
+
+  private remember<T>(name: string, inputs: readonly unknown[], compute: () => T): T {
+    return this.cache.get(this.prefix + name, inputs, compute);
+  }
+
+  /** What the user has selected for this side, if anything. */
+  get selection(): Range[] | undefined {
+    const [from, to] = [this.state[`${this.prefix}from`], this.state[`${this.prefix}to`]];
+    const { axis, resolution } = this.manifest;
+    return this.remember("selection", [from, to], () => parseRanges(from, to, axis, resolution));
+  }
+
+  get ranges(): Range[] {
+    const { manifest, state, selection } = this;
+    const target = this.prefix ? new Scope(manifest, state, "", this.cache).ranges : undefined;
+    return this.remember("ranges", [selection, target, state.base, state["base-sources"]], () => {
+      if (target && state.base === "rest") return complement(target, manifest.axis);
+      return selection ?? (target && !state["base-sources"] ? target : [manifest.axis]);
+    });
+  }
+
+  get sources(): Uint8Array | undefined {
+    const ids = this.own("sources");
+    return this.remember("sources", [ids], () => parseIds(ids, this.manifest.sources.length));
+  }
+
+  /** A flag for each thread of the sources. */
+  get sourceThreads(): Uint8Array | undefined {
+    const { sources } = this;
+    return this.remember("source threads", [sources], () => {
+      return sources && Uint8Array.from(this.manifest.threads, (thread) => sources[thread[2]]);
+    });
+  }
+
+  get threads(): Uint8Array | undefined {
+    const [ids, allowed] = [this.own("threads"), this.sourceThreads];
+    return this.remember("threads", [ids, allowed], () => {
+      const chosen = parseIds(ids, this.manifest.threads.length);
+      return chosen && allowed ? chosen.map((flag, id) => flag & allowed[id]) : (chosen ?? allowed);
+    });
+  }
+
+  get timeline(): Timeline {
+    const { manifest, sources } = this;
+    return this.remember("timeline", [sources], () => {
+      const periods = manifest.sources.flatMap((source, id) =>
+        sources?.[id] === 0 ? [] : source.recorded.map((r) => wholeBuckets(r, manifest.resolution)),
+      );
+      const recorded = intersect(union(periods), [manifest.axis]);
+      return new Timeline(recorded.length ? recorded : [manifest.axis]);
+    });
+  }
+
+  /** The part of the timeline that the heatmap shows. */
+  get window(): Range {
+    const [text, timeline] = [this.state[`${this.prefix}window`], this.timeline];
+    return this.remember("window", [text, timeline], () => {
+      const [from, to] = text.split(",").map(Number);
+      return (from < to && intersect([[from, to]], [timeline.extent])[0]) || timeline.extent;
+    });
+  }
+
+  /**
+   * The seconds that its sources recorded within its ranges, added up, and their mean sampling
+   * interval. Only sources that `hasRows` flags count: the others did not record this profile.
+   */
+  exposure(profile: string, hasRows: Uint8Array): { seconds: number; interval: number } {
+    const { manifest, sources } = this;
+    const ranges = intersect(this.ranges, [manifest.range]);
+    let [ms, ticks] = [0, 0];
+    manifest.sources.forEach((source, id) => {
+      const own =
+        hasRows[id] && sources?.[id] !== 0 && duration(intersect(source.recorded, ranges));
+      if (!own) return;
+      ms += own;
+      ticks += own / source.intervals[profile];
+    });
+    return { seconds: ms / 1000, interval: ms / ticks };
+  }
+}

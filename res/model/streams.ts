@@ -1,0 +1,34 @@
+/** Reads the varints and length-prefixed streams of a binary part. */
+
+export class Reader {
+  at = 0;
+
+  constructor(readonly bytes: Uint8Array) {}
+
+  get isDone(): boolean {
+    return this.at >= this.bytes.length;
+  }
+
+  /** Exact up to 2^53. The ninth byte has no continuation bit. */
+  next(): number {
+    const bytes = this.bytes;
+    let byte = bytes[this.at++];
+    if (byte < 0x80) return byte;
+    let value = byte & 0x7f;
+    for (let scale = 0x80; ; scale *= 0x80) {
+      byte = bytes[this.at++];
+      if (!(byte >= 0x80) || scale === 2 ** 56) return value + byte * scale;
+      value += (byte & 0x7f) * scale;
+    }
+  }
+}
+
+export function streamsOf(part: Uint8Array): Reader[] {
+  const streams: Reader[] = [];
+  for (const reader = new Reader(part); !reader.isDone; ) {
+    const size = reader.next();
+    streams.push(new Reader(part.subarray(reader.at, reader.at + size)));
+    reader.at += size;
+  }
+  return streams;
+}

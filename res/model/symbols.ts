@@ -1,0 +1,121 @@
+/** The functions and frames of a page, and how they are spelled. */
+import { streamsOf } from "./streams";
+
+export const ROLE = { java: 0, native: 1, class: 2, marker: 3 } as const;
+export const KIND_COUNT = 8;
+
+/** What tells frames of one function apart. */
+export type Detail = "" | "lines" | "bci";
+export type NameStyle = "" | "dotted" | "simple";
+
+export class Symbols {
+  /** By function. */
+  readonly owner: string[] = [];
+  readonly member: string[] = [];
+  readonly role: number[] = [];
+  /** By frame. */
+  readonly function: number[] = [];
+  readonly line: number[] = [];
+  readonly bci: number[] = [];
+  readonly kind: number[] = [];
+  private readonly markers = new Map<string, number>();
+  private readonly keysByDetail: Record<Detail, number[]> = { "": [], lines: [], bci: [] };
+
+  addFunction(role: number, owner: string, member: string): number {
+    this.role.push(role);
+    this.owner.push(owner);
+    return this.member.push(member) - 1;
+  }
+
+  addFrame(fn: number, line = 0, bci = 0, kind = 0): number {
+    this.line.push(line);
+    this.bci.push(bci);
+    this.kind.push(kind);
+    return this.function.push(fn) - 1;
+  }
+
+  /** The frame for something that is not code, such as a thread. */
+  marker(name: string): number {
+    const frame = this.markers.get(name) ?? this.addFrame(this.addFunction(ROLE.marker, "", name));
+    this.markers.set(name, frame);
+    return frame;
+  }
+
+  /** For each frame, the first one that reads the same at this detail. */
+  keys(detail: Detail): readonly number[] {
+    const keys = this.keysByDetail[detail];
+    const place = detail && (detail === "lines" ? this.line : this.bci);
+    for (let frame = keys.length; frame < this.function.length; frame++) {
+      const isSame =
+        this.function[frame] === this.function[frame - 1] &&
+        (!place || place[frame] === place[frame - 1]);
+      keys.push(isSame ? keys[frame - 1] : frame);
+    }
+    return keys;
+  }
+
+  name(fn: number, style: NameStyle = ""): string {
+    const role = this.role[fn];
+    let owner = role === ROLE.native ? "" : this.owner[fn];
+    if (style === "dotted") owner = owner.replaceAll("/", ".");
+    if (style === "simple") owner = owner.slice(packageEnd(owner) + 1);
+    const member = this.member[fn];
+    return role === ROLE.java && owner && member ? `${owner}.${member}` : owner + member;
+  }
+
+  label(frame: number, detail: Detail = "", style: NameStyle = ""): string {
+    const name = this.name(this.function[frame], style);
+    if (detail === "lines" && this.line[frame]) return `${name}:${this.line[frame]}`;
+    return detail === "bci" && this.bci[frame] ? `${name}@${this.bci[frame]}` : name;
+  }
+
+  /** A class's package, with dots, or native code's library. Empty where there is none. */
+  package(fn: number): string {
+    const owner = this.owner[fn];
+    if (this.role[fn] === ROLE.native) return owner;
+    return owner.slice(0, Math.max(packageEnd(owner), 0)).replaceAll("/", ".");
+  }
+
+  /** One flag for each function. */
+  select(test: (fn: number) => boolean): Uint8Array {
+    return new Uint8Array(this.role.length).map((_, fn) => Number(test(fn)));
+  }
+
+  named(name: string): Uint8Array {
+    return this.select((fn) => name.endsWith(this.member[fn]) && this.name(fn) === name);
+  }
+}
+
+function packageEnd(owner: string): number {
+  return Math.max(owner.lastIndexOf("/"), owner.lastIndexOf("."));
+}
+
+export function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >>> 0;
+}
+
+/** A short name for a frame in a link. */
+export function frameToken(symbols: Symbols, frame: number, detail: Detail = ""): string {
+  const library = symbols.owner[symbols.function[frame]];
+  return hashOf(library + symbols.label(frame, detail)).toString(36);
+}
+
+export function decodeSymbols(part: Uint8Array): Symbols {
+  const [text, roles, steps, lines, bcis, kinds] = streamsOf(part);
+  const words = new TextDecoder("utf-8", { ignoreBOM: true }).decode(text.bytes).split("\n");
+  const symbols = new Symbols();
+  for (let owner = "", word = 0; !roles.isDone; ) {
+    const role = roles.next();
+    if (role & 1) owner = words[word++];
+    symbols.addFunction(role >> 1, owner, words[word++]);
+  }
+  for (let fn = 0, line = 0; !steps.isDone; ) {
+    const step = steps.next();
+    fn += step;
+    line = (step ? 0 : line) + lines.next();
+    symbols.addFrame(fn, line, bcis.next(), kinds.next());
+  }
+  return symbols;
+}

@@ -1,0 +1,27 @@
+/** What the views share. */
+import type { Manifest } from "../model/manifest";
+import type { Profile } from "../model/recording";
+import type { Scene } from "../model/scene";
+import type { Store } from "./store";
+
+/** The frame under the mouse or the keyboard's cursor, which a transform applies to. */
+export interface Pointed {
+  frame: number;
+  /** Tokens of the functions that lead to it, in views that have a tree. */
+  path?: () => string[];
+  isBottomUp?: boolean;
+}
+
+export interface App {
+  readonly store: Store;
+  readonly manifest: Manifest;
+  /** What is on the screen. */
+  scene: Scene;
+  tracks: Profile[];
+  pointed?: Pointed;
+}
+
+export interface View {
+  element: HTMLElement;
+  render(scene: Scene): void;
+}

@@ -1,0 +1,67 @@
+/** The filters and transforms in force, each with a way to take it back. */
+import { Cache } from "../model/cache";
+import type { Scene } from "../model/scene";
+import { type Patch, parseIds } from "../model/state";
+import { formatSteps, parseSteps, type Step, TRANSFORMS } from "../model/transforms";
+import type { App, View } from "./app";
+import { button, el, muted, refill } from "./dom";
+import { describeSources, describeThreads } from "./filter_panel";
+
+function argumentText([name, argument]: Step): string {
+  if (name === "subtree" || name === "leaves") return argument.slice(argument.indexOf(" ") + 1);
+  return name === "keep" || name === "omit" ? argument : argument.replace(/^[\w/$]*\//, "");
+}
+
+export function breadcrumbs({ store, manifest }: App): View {
+  const element = el("nav", { class: "bar crumbs", "aria-label": "Filters and transforms" });
+  const cache = new Cache();
+  const crumb = (title: string, text: string, undo: Patch) =>
+    el(
+      "span",
+      { class: "crumb", title: `${title} ${text}` },
+      muted(title),
+      text && el("span", {}, text),
+      button("✕", () => store.update(undo), { "aria-label": `Remove ${title} ${text}` }),
+    );
+
+  function render({ state }: Scene): void {
+    const steps = parseSteps(state.transforms);
+    const states = parseIds(state.states, manifest.states.length);
+    const stateNames = manifest.states.filter((_, id) => states?.[id]).join(", ");
+    const isFilter = (key: "threads" | "sources") => state[key] && !state[`base-${key}`];
+    const crumbs = [
+      isFilter("sources") &&
+        crumb("Sources", describeSources(manifest, state.sources), { sources: "" }),
+      isFilter("threads") &&
+        crumb("Threads", describeThreads(manifest, state.threads), { threads: "" }),
+      states && crumb("States", stateNames || "none", { states: "" }),
+      state.split && crumb("Split by", state.split, { split: "", zoom: "" }),
+      ...steps.map((step) =>
+        crumb(TRANSFORMS[step[0]].title, argumentText(step), {
+          transforms: formatSteps(steps.filter((other) => other !== step)),
+        }),
+      ),
+    ].filter(Boolean);
+    element.hidden = !crumbs.length;
+    refill(element, ...crumbs);
+  }
+  const keys = [
+    "sources",
+    "threads",
+    "base-sources",
+    "base-threads",
+    "states",
+    "split",
+    "transforms",
+  ] as const;
+  element.hidden = true;
+  return {
+    element,
+    render: (scene) =>
+      cache.get(
+        "",
+        keys.map((key) => scene.state[key]),
+        () => render(scene),
+      ),
+  };
+}

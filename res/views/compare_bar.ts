@@ -1,0 +1,56 @@
+/** Says what is set against what, and on which scale. */
+import { Cache } from "../model/cache";
+import type { Scene } from "../model/scene";
+import type { Scope } from "../model/scope";
+import type { App, View } from "./app";
+import { runCommand } from "./commands";
+import { button, choices, el, refill } from "./dom";
+import { describeSources, describeThreads } from "./filter_panel";
+import { describeRanges } from "./time_bar";
+
+const SCALES = [
+  ["rate", "Per second"],
+  ["share", "Share"],
+  ["absolute", "Absolute"],
+] as const;
+
+/** Only what tells it from the other side. */
+export function describeScope(scene: Scene, scope: Scope): string {
+  const { state, manifest } = scene;
+  const { prefix } = scope;
+  return [
+    state["base-sources"] && describeSources(manifest, state[`${prefix}sources`]),
+    state["base-threads"] && describeThreads(manifest, state[`${prefix}threads`]),
+    prefix && state.base ? "The rest" : describeRanges(scene, scope),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function compareBar(app: App): View {
+  const element = el("div", { class: "bar compare", id: "comparison", hidden: true });
+  const cache = new Cache();
+
+  function render(scene: Scene): void {
+    const { baseline, target, state } = scene;
+    element.hidden = !baseline;
+    if (!baseline) return;
+    const side = (name: string, scope: Scope) =>
+      el("span", { class: "side" }, el("b", { class: name }, name), describeScope(scene, scope));
+    const action = (label: string, key: string, title: string) =>
+      button(label, () => runCommand(app, key), { class: "quiet", title, "aria-label": title });
+    refill(
+      element,
+      side("Baseline", baseline),
+      action("⇄", "x", "Swap the sides (x)"),
+      side("Target", target),
+      el("span", { class: "spacer" }),
+      choices("Scale", SCALES, state.scale, (scale) => app.store.update({ scale })),
+      action("✕", "X", "Stop comparing (X)"),
+    );
+  }
+  return {
+    element,
+    render: (scene) => cache.get("", [scene.scaling, scene.clock], () => render(scene)),
+  };
+}

@@ -1,0 +1,123 @@
+/** Draws one flame graph or icicle, and finds the frame at a point of it. */
+import type { CallNode } from "../model/call_tree";
+import type { Box } from "../model/flame_layout";
+import { lowerBound } from "../model/ranges";
+import { FONT, fitText, positionIn, ScrollCanvas, snap } from "./canvas";
+import type { Point } from "./popups";
+import { theme } from "./theme";
+
+export const ROW_HEIGHT = 17;
+const NARROWEST_LABEL = 22;
+/** How many of a zoomed frame's ancestors stay in sight. */
+const CONTEXT_ROWS = 3;
+
+export interface Graph {
+  rows: Box[][];
+  /** Rows to make room for; graphs side by side share the greatest. */
+  depth: number;
+  zoomDepth: number;
+  isIcicle: boolean;
+  /** Longest first. */
+  labels(node: CallNode): string[];
+  colour(node: CallNode): string;
+  standsOut?(node: CallNode): boolean;
+}
+
+export interface Spot {
+  box: Box;
+  depth: number;
+}
+
+export class FlamePane {
+  readonly scroll = new ScrollCanvas(
+    "Flame graph. Arrow keys move between frames, and Enter zooms.",
+    () => this.paint(),
+  );
+  graph?: Graph;
+  marked?: CallNode;
+
+  /** Keeps its distance from the root, unless the zoom has changed. */
+  show(graph: Graph, mostHeight: number): void {
+    const { element } = this.scroll;
+    const old = this.graph;
+    const slack = () => (this.graph?.depth ?? 0) * ROW_HEIGHT - this.scroll.height;
+    const fromRoot =
+      old?.zoomDepth === graph.zoomDepth && old.isIcicle === graph.isIcicle
+        ? Math.abs(element.scrollTop - (old.isIcicle ? 0 : slack()))
+        : Math.max(graph.zoomDepth - CONTEXT_ROWS, 0) * ROW_HEIGHT;
+    this.graph = graph;
+    this.scroll.resize(graph.depth * ROW_HEIGHT, mostHeight);
+    element.scrollTop = graph.isIcicle ? fromRoot : slack() - fromRoot;
+    this.paint();
+  }
+
+  /** In the content, not on the screen. */
+  private top(depth: number): number {
+    const graph = this.graph as Graph;
+    return (graph.isIcicle ? depth : graph.depth - 1 - depth) * ROW_HEIGHT;
+  }
+
+  spotAt(event: MouseEvent): Spot | undefined {
+    const [x, y] = positionIn(this.scroll.canvas, event);
+    const graph = this.graph as Graph;
+    const row = Math.floor((y + this.scroll.element.scrollTop) / ROW_HEIGHT);
+    return this.spotIn(graph.isIcicle ? row : graph.depth - 1 - row, x / this.scroll.width);
+  }
+
+  spotIn(depth: number, x: number): Spot | undefined {
+    const boxes = this.graph?.rows[depth] ?? [];
+    const ends = boxes.map((box) => box.x + box.width);
+    const box = boxes[lowerBound(ends, x)];
+    return box?.x <= x ? { box, depth } : undefined;
+  }
+
+  /** Scrolls to a spot, and returns where it is on the screen. */
+  reveal({ box, depth }: Spot): Point {
+    const { scroll } = this;
+    scroll.reveal(this.top(depth), ROW_HEIGHT);
+    const { left, top } = scroll.canvas.getBoundingClientRect();
+    const clientY = top + this.top(depth) - scroll.element.scrollTop + ROW_HEIGHT / 2;
+    return { clientX: left + box.x * scroll.width, clientY };
+  }
+
+  paint(): void {
+    const { graph, scroll } = this;
+    if (!graph || !scroll.element.isConnected) return;
+    const context = scroll.begin();
+    const { width } = scroll;
+    const { scrollTop } = scroll.element;
+    context.font = FONT;
+    context.strokeStyle = theme.text;
+    graph.rows.forEach((row, depth) => {
+      const y = snap(this.top(depth) - scrollTop);
+      if (y < -ROW_HEIGHT || y > scroll.height) return;
+      context.globalAlpha = depth < graph.zoomDepth ? 0.55 : 1;
+      for (const box of row) {
+        const x = snap(box.x * width);
+        const room = snap((box.x + box.width) * width) - x;
+        this.paintBox(context, box, x, y, room > 3 ? room - 1 : room);
+      }
+    });
+  }
+
+  private paintBox(
+    context: CanvasRenderingContext2D,
+    box: Box,
+    x: number,
+    y: number,
+    width: number,
+  ) {
+    const graph = this.graph as Graph;
+    const { node, narrow } = box;
+    context.fillStyle = narrow ? theme.grey.colour(0.25) : graph.colour(node);
+    context.fillRect(x, y, width, ROW_HEIGHT - 1);
+    if (narrow) return;
+    context.lineWidth = node === this.marked ? 2 : 1;
+    const inset = context.lineWidth / 2;
+    if (node === this.marked || graph.standsOut?.(node))
+      context.strokeRect(x + inset, y + inset, width - 2 * inset, ROW_HEIGHT - 1 - 2 * inset);
+    if (width < NARROWEST_LABEL) return;
+    context.fillStyle = theme.text;
+    context.fillText(fitText(context, graph.labels(node), width - 6), x + 3, y + ROW_HEIGHT / 2);
+  }
+}

@@ -1,0 +1,213 @@
+/** Draws a heatmap's cells, axes and selections. */
+import type { Clock } from "../model/clock";
+import { cellAt, type HeatLayout, isFolded, ROUND_TIMES } from "../model/heat_layout";
+import { clamp, type Range } from "../model/ranges";
+import { formatMs } from "../model/units";
+import { snap } from "./canvas";
+import { theme } from "./theme";
+
+/** Room at the left for labels; everything that shows time starts after it. */
+export const GUTTER = 64;
+export const AXIS_HEIGHT = 20;
+/** The faintest colour, so that one sample never looks like none. */
+const FAINTEST = 0.08;
+
+/** A layout at a size on the screen. */
+export class HeatGrid {
+  readonly columns: number;
+
+  constructor(
+    readonly layout: HeatLayout,
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.columns = layout.columnEdges.length - 1;
+  }
+
+  x(column: number): number {
+    return snap(GUTTER + (column * this.width) / this.columns);
+  }
+
+  y(row: number): number {
+    return snap((row * this.height) / this.layout.rows);
+  }
+
+  columnAt(x: number): number {
+    return clamp(Math.floor(((x - GUTTER) / this.width) * this.columns), 0, this.columns - 1);
+  }
+
+  cellAt(x: number, y: number): number {
+    const { rows } = this.layout;
+    return this.columnAt(x) * rows + clamp(Math.floor((y / this.height) * rows), 0, rows - 1);
+  }
+
+  rangeOf(cell: number): Range {
+    return [this.layout.edges[cell], this.layout.edges[cell + 1]];
+  }
+
+  /** The outline of the cells that a range touches. */
+  outline([from, to]: Range): Path2D {
+    const { edges, rows } = this.layout;
+    const path = new Path2D();
+    if (to <= edges[0] || from >= edges[edges.length - 1]) return path;
+    const [first, last] = [cellAt(this.layout, from), cellAt(this.layout, to - 1)];
+    const [left, right] = [Math.floor(first / rows), Math.floor(last / rows)];
+    const [top, bottom] = [this.y(first % rows), this.y((last % rows) + 1)];
+    if (left === right) path.rect(this.x(left), top, this.x(left + 1) - this.x(left), bottom - top);
+    else {
+      const corners = [
+        [left, top],
+        [left + 1, top],
+        [left + 1, 0],
+        [right + 1, 0],
+        [right + 1, bottom],
+        [right, bottom],
+        [right, this.height],
+        [left, this.height],
+      ];
+      for (const [column, y] of corners) path.lineTo(this.x(column), y);
+      path.closePath();
+    }
+    return path;
+  }
+}
+
+export interface HeatColours {
+  /** By cell: its share of the full colour, the same for the search's matches, and its recorded ms. */
+  shares: Float64Array;
+  matches?: Float64Array;
+  coverage: Float64Array;
+  extent: Range;
+}
+
+export function heatShare(share: number): number {
+  return share && FAINTEST + share * (1 - FAINTEST);
+}
+
+function pixelOf({ shares, matches }: HeatColours, cell: number): number {
+  if (matches?.[cell]) return theme.match.pixel(0.2 + 0.8 * matches[cell]);
+  return (matches || !shares[cell] ? theme.grey : theme.heat).pixel(heatShare(shares[cell]));
+}
+
+export function paintCells(context: CanvasRenderingContext2D, grid: HeatGrid, heat: HeatColours) {
+  const { rows, edges } = grid.layout;
+  const device = (position: number) => Math.round(position * devicePixelRatio);
+  const left = device(grid.x(0));
+  const image = new ImageData(device(grid.x(grid.columns)) - left, device(grid.y(rows)));
+  const pixels = new Int32Array(image.data.buffer);
+  const stride = image.width;
+  const gap = Math.min(grid.width / grid.columns, grid.height / rows) >= 9 ? device(1) : 0;
+  const [hatch, pitch] = [theme.grey.pixel(0.8), device(6)];
+  const tops = Array.from({ length: rows + 1 }, (_, row) => device(grid.y(row)));
+  for (let column = 0, cell = 0; column < grid.columns; column++) {
+    const [x0, x1] = [device(grid.x(column)) - left, device(grid.x(column + 1)) - left];
+    for (let row = 0; row < rows; row++, cell++) {
+      const isRecorded = heat.coverage[cell] || heat.shares[cell];
+      if (!isRecorded && (edges[cell + 1] <= heat.extent[0] || edges[cell] >= heat.extent[1]))
+        continue;
+      const pixel = isRecorded ? pixelOf(heat, cell) : hatch;
+      const inset = isRecorded ? gap : 0;
+      for (let y = tops[row]; y < tops[row + 1] - inset; y++)
+        for (let x = x0; x < x1 - inset; x++)
+          if (isRecorded || (x + y) % pitch < pitch / 4) pixels[y * stride + x] = pixel;
+    }
+  }
+  context.putImageData(image, left, 0);
+}
+
+/** Labels for the columns that start at a round time, or for every few when none does. */
+function timeTicks(grid: HeatGrid, clock: Clock): { column: number; text: string }[] {
+  const { period, columnEdges } = grid.layout;
+  const every = Math.ceil(((period < 1000 ? 110 : 84) * grid.columns) / grid.width);
+  const round = ROUND_TIMES.find((ms) => ms >= every * period && ms % period === 0) ?? 0;
+  const isRound = (time: number) => (time + clock.offset(time)) % round === 0;
+  const hasRound = round <= 6 * every * period && columnEdges.some(isRound);
+  const ticks: { column: number; text: string }[] = [];
+  for (let column = 0, last = -every, date = ""; column < grid.columns; column++) {
+    const time = columnEdges[column];
+    const followsGap = column > 0 && isFolded(grid.layout, column - 1);
+    if (followsGap && column - last < 2 * every) ticks.pop();
+    else if (!followsGap && (column - last < every || (hasRound && !isRound(time)))) continue;
+    const step = hasRound && !followsGap ? round : Math.min(period, 1000);
+    const day = clock.date(time) === date ? "" : `${clock.date(time)} `;
+    ticks.push({ column, text: day + clock.time(time, step) });
+    last = day && !hasRound ? column + every : column;
+    date = clock.date(time);
+  }
+  return ticks;
+}
+
+export function paintTimeAxis(
+  context: CanvasRenderingContext2D,
+  ticks: readonly { x: number; text: string }[],
+  top: number,
+  right: number,
+  textY = top + 12,
+): void {
+  context.fillStyle = theme.muted;
+  context.textAlign = "left";
+  let free = 0;
+  for (const { x, text } of ticks) {
+    const { width } = context.measureText(text);
+    context.fillRect(x, top, 1, 4);
+    const left = Math.max(x - width / 2, 0);
+    if (left < free || left + width > right) continue;
+    context.fillText(text, left, textY);
+    free = left + width + 8;
+  }
+}
+
+export function paintAxes(context: CanvasRenderingContext2D, grid: HeatGrid, clock: Clock): void {
+  const { rows, period, columnEdges } = grid.layout;
+  const ticks = timeTicks(grid, clock).map(({ column, text }) => ({ x: grid.x(column), text }));
+  paintTimeAxis(context, ticks, grid.height, GUTTER + grid.width);
+  const step = ROUND_TIMES.find((ms) => ms >= Math.max(period / 5, period / rows)) ?? period;
+  context.textAlign = "right";
+  for (let offset = 0; offset < period; offset += step) {
+    const y = snap((offset / period) * grid.height);
+    context.fillRect(GUTTER - 4, y, 4, 1);
+    if (y < grid.height - 8) context.fillText(`+${formatMs(offset)}`, GUTTER - 7, Math.max(y, 6));
+  }
+  context.textAlign = "center";
+  for (let column = 0, free = 0; column < grid.columns; column++) {
+    const x = (grid.x(column) + grid.x(column + 1)) / 2;
+    if (!isFolded(grid.layout, column) || x < free) continue;
+    const text = `${formatMs(columnEdges[column + 1] - columnEdges[column])} not recorded`;
+    const { width } = context.measureText(text);
+    context.save();
+    context.translate(x, grid.height / 2);
+    context.rotate(-Math.PI / 2);
+    context.fillStyle = theme.page;
+    context.fillRect(-width / 2 - 4, -7, width + 8, 14);
+    context.fillStyle = theme.muted;
+    context.fillText(text, 0, 0);
+    context.restore();
+    free = x + 120;
+  }
+}
+
+/** Outlines each side's ranges, and fades what is in none. */
+export function paintSelections(
+  context: CanvasRenderingContext2D,
+  grid: HeatGrid,
+  sides: readonly { ranges: readonly Range[]; colour: string }[],
+): void {
+  if (!sides.length) return;
+  const outlines = sides.map(({ ranges }) => {
+    const path = new Path2D();
+    for (const range of ranges) path.addPath(grid.outline(range));
+    return path;
+  });
+  context.fillStyle = theme.page;
+  context.globalAlpha = 0.4;
+  context.fillRect(GUTTER, 0, grid.width, grid.height);
+  context.globalAlpha = 1;
+  context.globalCompositeOperation = "destination-out";
+  for (const path of outlines) context.fill(path);
+  context.globalCompositeOperation = "source-over";
+  outlines.forEach((path, side) => {
+    context.strokeStyle = sides[side].colour;
+    context.lineWidth = sides[side].ranges.length > 100 ? 0.75 : 2;
+    context.stroke(path);
+  });
+}

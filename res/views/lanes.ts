@@ -1,0 +1,205 @@
+/** Threads against time: a lane for each, grouped by pool. */
+import { binRows } from "../model/aggregate";
+import { Cache } from "../model/cache";
+import { colourCeiling, ROUND_TIMES } from "../model/heat_layout";
+import { clamp, hull, lowerBound, type Range } from "../model/ranges";
+import type { Scene } from "../model/scene";
+import { formatIds } from "../model/state";
+import { poolsOf, threadLabel } from "../model/threads";
+import { formatAmount, formatValue } from "../model/units";
+import type { App, View } from "./app";
+import { fitText, positionIn, prepare, ScrollCanvas, snap } from "./canvas";
+import { el } from "./dom";
+import { dragSelection } from "./heat_gestures";
+import { AXIS_HEIGHT, heatShare, paintTimeAxis } from "./heat_paint";
+import { hideTooltip, showTooltip } from "./popups";
+import { toggleOpen } from "./table_rows";
+import { theme } from "./theme";
+
+const LANE_HEIGHT = 16;
+const LABEL_WIDTH = 300;
+const CELL_WIDTH = 3;
+
+/** A pool's heading has no cells of its own while its threads show. */
+interface Lane {
+  label: string;
+  threads: number[];
+  total: number;
+  pool?: { id: string; isOpen: boolean };
+  isMember?: boolean;
+}
+
+function lanesOf(scene: Scene, totals: Float64Array): Lane[] {
+  const { manifest, state } = scene;
+  const closed = new Set(state.open.split(","));
+  return poolsOf(manifest, totals).flatMap(({ name, threads }): Lane[] => {
+    const isMember = threads.length > 1;
+    const members = threads.map((id) => {
+      return { label: threadLabel(manifest, id), threads: [id], total: totals[id], isMember };
+    });
+    if (!isMember) return members;
+    const pool = { id: String(threads[0]), isOpen: !closed.has(String(threads[0])) };
+    const label = `${pool.isOpen ? "▾" : "▸"} ${name} (${threads.length})`;
+    const total = members.reduce((sum, lane) => sum + lane.total, 0);
+    return [{ label, threads, total, pool }, ...(pool.isOpen ? members : [])];
+  });
+}
+
+export function lanesView(app: App): View {
+  const { store, manifest } = app;
+  const cache = new Cache();
+  const label = "Threads. Arrow keys move, and Enter opens a pool or keeps only a thread.";
+  const scroll = new ScrollCanvas(label, paint);
+  const axis = el("canvas");
+  const element = el("div", { class: "view", id: "lanes" }, axis, scroll.element);
+  let shown: ReturnType<typeof arrange>;
+  let cursor = -1;
+
+  /** The lanes follow the heatmap's window, so that a selection is seen among its neighbours. */
+  function arrange(scene: Scene) {
+    const { timeline, window } = scene.main;
+    const query = scene.matchQuery(scene.main) ?? scene.query(scene.main);
+    const cells = Math.max(scroll.width - LABEL_WIDTH, 60) / CELL_WIDTH;
+    const edges = cache.get("edges", [window, cells], () =>
+      timeline.edges(window, cells, manifest.resolution),
+    );
+    const lanes = cache.get("lanes", [query, edges, scene.state.open], () =>
+      lanesOf(scene, scene.threadTotals(query, [edges[0], edges[edges.length - 1]])),
+    );
+    return { scene, query, edges, lanes };
+  }
+
+  /** The cells of a few screens of lanes around `lane`. */
+  function cellsNear(lane: number) {
+    const { query, edges, lanes, scene } = shown;
+    const page = Math.ceil(innerHeight / LANE_HEIGHT);
+    const first = Math.floor(lane / (2 * page)) * 2 * page;
+    return cache.get("cells", [lanes, first, page], () => {
+      const ofId = new Int32Array(manifest.threads.length).fill(-1);
+      const near = lanes.slice(first, first + 3 * page);
+      near.forEach(({ threads, pool }, index) => {
+        if (!pool?.isOpen) for (const thread of threads) ofId[thread] = index;
+      });
+      const values = binRows(query, edges, { by: "thread", ofId, count: near.length });
+      const [count, coverage] = [edges.length - 1, scene.main.timeline.coverage(edges)];
+      const rates = values.map((value, at) => {
+        const threads = near[Math.floor(at / count)].threads.length;
+        return value && value / threads / (coverage[at % count] || manifest.resolution);
+      });
+      const top = cache.get("top", [lanes], () => colourCeiling(rates));
+      return { first, count, values, rates, top };
+    });
+  }
+
+  const xOf = (cell: number) =>
+    snap(LABEL_WIDTH + (cell * (scroll.width - LABEL_WIDTH)) / (shown.edges.length - 1));
+  const cellAt = (event: MouseEvent) => {
+    const share =
+      (positionIn(scroll.canvas, event)[0] - LABEL_WIDTH) / (scroll.width - LABEL_WIDTH);
+    return clamp(Math.floor(share * (shown.edges.length - 1)), 0, shown.edges.length - 2);
+  };
+  const rangeOf = (cell: number): Range => [shown.edges[cell], shown.edges[cell + 1]];
+  const laneAt = (event: MouseEvent) =>
+    Math.floor((positionIn(scroll.canvas, event)[1] + scroll.element.scrollTop) / LANE_HEIGHT);
+  const firstInSight = () => Math.floor(scroll.element.scrollTop / LANE_HEIGHT);
+
+  function paint(): void {
+    const { lanes, scene, edges } = shown;
+    const context = scroll.begin();
+    const { first, count, rates, top } = cellsNear(firstInSight());
+    const xs = Array.from(edges, (_, cell) => xOf(cell));
+    const ramp = scene.found ? theme.match : theme.heat;
+    for (let index = firstInSight(); index < lanes.length; index++) {
+      const lane = lanes[index];
+      const y = snap(index * LANE_HEIGHT - scroll.element.scrollTop);
+      if (y > scroll.height) break;
+      context.fillStyle = index === cursor ? theme.line : theme.panel;
+      const left = lane.pool || index === cursor ? 0 : LABEL_WIDTH;
+      context.fillRect(left, y, scroll.width, LANE_HEIGHT - 1);
+      context.fillStyle = theme.text;
+      context.textAlign = "left";
+      const text = fitText(context, [lane.label], LABEL_WIDTH - 90);
+      context.fillText(text, lane.isMember ? 16 : 4, y + LANE_HEIGHT / 2);
+      context.fillStyle = theme.muted;
+      context.textAlign = "right";
+      context.fillText(
+        formatValue(lane.total, scene.measure.unit),
+        LABEL_WIDTH - 8,
+        y + LANE_HEIGHT / 2,
+      );
+      for (let cell = 0, at = (index - first) * count; cell < count; cell++, at++) {
+        if (!rates[at]) continue;
+        context.fillStyle = ramp.colour(0.1 + 0.9 * heatShare(rates[at] / top));
+        context.fillRect(xs[cell], y, xs[cell + 1] - xs[cell], LANE_HEIGHT - 1);
+      }
+    }
+    context.strokeStyle = theme.accent;
+    for (const [from, to] of scene.main.selection ?? []) {
+      const [left, right] = [lowerBound(edges, from + 1) - 1, lowerBound(edges, to)];
+      if (right > 0 && left < count)
+        context.strokeRect(
+          xOf(Math.max(left, 0)),
+          -1,
+          xOf(right) - xOf(Math.max(left, 0)),
+          scroll.height + 2,
+        );
+    }
+  }
+
+  function paintAxis(): void {
+    const { edges, scene } = shown;
+    const { timeline } = scene.main;
+    const [from, to] = hull([rangeOf(0), rangeOf(edges.length - 2)]);
+    const length = timeline.fold(to) - timeline.fold(from);
+    const step = ROUND_TIMES.find((ms) => ms >= (length * 130) / scroll.width) ?? length;
+    const ticks = [...edges.keys()].slice(0, -1).flatMap((cell) => {
+      const offset = scene.clock.offset(edges[cell]);
+      const time = Math.ceil((edges[cell] + offset) / step) * step - offset;
+      const share = (time - edges[cell]) / (edges[cell + 1] - edges[cell]);
+      return share < 1 ? [{ x: xOf(cell + share), text: scene.clock.time(time, step) }] : [];
+    });
+    const context = prepare(axis, scroll.width, AXIS_HEIGHT);
+    context.translate(0, AXIS_HEIGHT);
+    paintTimeAxis(context, ticks, -4, scroll.width, -AXIS_HEIGHT / 2 - 1);
+  }
+
+  function choose(lane?: Lane): void {
+    if (lane?.pool) store.update({ open: toggleOpen(store.state.open, lane.pool.id) });
+    else if (lane) store.update({ threads: formatIds(lane.threads) });
+  }
+
+  scroll.canvas.addEventListener("pointerleave", hideTooltip);
+  scroll.canvas.addEventListener("pointermove", (event) => {
+    const [index, cell] = [laneAt(event), cellAt(event)];
+    const lane = shown.lanes[index];
+    if (!lane || lane.pool?.isOpen) return hideTooltip();
+    if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH)
+      return showTooltip(event, lane.label, !lane.pool && "Click to keep only this thread.");
+    const { first, count, values } = cellsNear(firstInSight());
+    const amount = formatAmount(values[(index - first) * count + cell], shown.scene.measure);
+    showTooltip(event, lane.label, shown.scene.clock.range(rangeOf(cell)), amount);
+  });
+  scroll.canvas.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
+    if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH) choose(shown.lanes[laneAt(event)]);
+    else dragSelection(app, event, shown.scene.main, (moved) => rangeOf(cellAt(moved)));
+  });
+  scroll.element.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Enter") choose(shown.lanes[cursor]);
+    if (!step) return;
+    event.preventDefault();
+    cursor = clamp(cursor + step, 0, shown.lanes.length - 1);
+    scroll.reveal(cursor * LANE_HEIGHT, LANE_HEIGHT);
+    paint();
+  });
+
+  function render(scene: Scene): void {
+    app.pointed = undefined;
+    shown = arrange(scene);
+    scroll.resize(shown.lanes.length * LANE_HEIGHT, element.clientHeight - AXIS_HEIGHT);
+    paintAxis();
+    paint();
+  }
+  return { element, render };
+}

@@ -1,0 +1,107 @@
+/** The choice of view, the search, and the ways into filters and display options. */
+import { Cache } from "../model/cache";
+import type { Scene } from "../model/scene";
+import type { State } from "../model/state";
+import { formatShare } from "../model/units";
+import type { App, View } from "./app";
+import { addTransform, commandItems, runCommand, VIEW_TITLES } from "./commands";
+import { button, choices, el, refill } from "./dom";
+import { ask, below, type MenuItem, openMenu } from "./popups";
+
+function displayMenu({ store }: App): (MenuItem | string)[] {
+  const { state } = store;
+  const toggle = <Key extends keyof State>(
+    key: Key,
+    value: State[Key],
+    label: string,
+    off = "",
+  ) => ({
+    label,
+    checked: state[key] === value,
+    run: () => store.update({ [key]: state[key] === value ? off : value }),
+  });
+  const setMinWidth = (text: string) => {
+    if (!(Number(text) >= 0 && Number(text) <= 100)) return "Give a number from 0 to 100.";
+    store.update({ "min-width": text });
+    return undefined;
+  };
+  return [
+    "Graph",
+    toggle("flip", "1", state.view === "bottom-up" ? "Flames, not icicles" : "Icicles, not flames"),
+    toggle("order", "weight", "Heaviest first", "name"),
+    toggle("palette", "package", "Colour by package", "kind"),
+    {
+      label: "Hide narrow frames…",
+      checked: Number(state["min-width"]) > 0,
+      run: () =>
+        ask("Narrowest frame", "In percent of the width.", state["min-width"], setMinWidth),
+    },
+    "Names",
+    toggle("detail", "lines", "Line numbers"),
+    toggle("names", "dotted", "Dots in packages"),
+    toggle("names", "simple", "No packages"),
+    "Split by",
+    toggle("split", "thread", "Thread"),
+    toggle("split", "pool", "Pool"),
+    toggle("split", "state", "State"),
+    toggle("split", "source", "Source"),
+    "Theme",
+    toggle("theme", "light", "Light"),
+    toggle("theme", "dark", "Dark"),
+  ];
+}
+
+export function toolbar(app: App): View {
+  const { store } = app;
+  const cache = new Cache();
+  const search = el("input", {
+    id: "search",
+    type: "search",
+    placeholder: "Search: text or regex  ( / )",
+    "aria-label": "Search",
+    autocomplete: "off",
+    spellcheck: "false",
+  });
+  search.addEventListener("input", () => store.updateSoon({ search: search.value }));
+  search.addEventListener("keydown", (event) => event.key === "Enter" && search.blur());
+  const consume = (name: "keep" | "omit") => {
+    addTransform(app, name, store.state.search, { search: "" });
+  };
+  const [views, matched] = [el("div"), el("span", { id: "matched", role: "status" })];
+  const actions = el(
+    "span",
+    { hidden: true },
+    button("Keep", () => consume("keep"), { class: "quiet", title: "Keep only these samples" }),
+    button("Drop", () => consume("omit"), { class: "quiet", title: "Drop these samples" }),
+  );
+  const menu = (label: string, items: () => (MenuItem | string)[]) =>
+    button(`${label} ▾`, (self) => openMenu(below(self), items()), { class: "quiet" });
+  const element = el(
+    "div",
+    { class: "bar ruled" },
+    views,
+    search,
+    matched,
+    actions,
+    el("span", { class: "spacer" }),
+    button("Filter…", () => runCommand(app, "T"), { class: "quiet" }),
+    menu("Simplify", () => commandItems(app, "Simplify")),
+    menu("Display", () => displayMenu(app)),
+  );
+
+  function render(scene: Scene): void {
+    const { state, sums, foundStacks } = scene;
+    cache.get("views", [state.view], () => {
+      const options = Object.entries(VIEW_TITLES) as [State["view"], string][];
+      const choose = (view: State["view"]) => store.update({ view, zoom: "", open: "" });
+      refill(views, choices("View", options, state.view, choose));
+    });
+    if (search.value !== store.state.search) search.value = store.state.search;
+    actions.hidden = !foundStacks;
+    matched.textContent = cache.get("share", [sums, foundStacks, state.search], () => {
+      if (!foundStacks) return state.search && "This expression is too slow";
+      return `${formatShare(sums.total(foundStacks).value, sums.total().value)} match`;
+    });
+  }
+  return { element, render };
+}
