@@ -3,6 +3,7 @@
 #include "import/chunk_facts.h"
 #include "import/events.h"
 #include "import/lookback.h"
+#include "jfr/legacy.h"
 
 #include <inttypes.h>
 
@@ -39,7 +40,7 @@ static void note_unreadable(Reading *reading, const RawChunk *raw, const Error *
 static void note_losses(Reading *reading, const OpenChunk *open, size_t malformed_events)
 {
     const Extent *extent = &open->raw.extent;
-    int64_t unread = extent->size - (int64_t)open->chunk->size;
+    int64_t unread = (int64_t)open->chunk->unread_bytes;
     Error what;
     if (extent->is_cut) {
         error_set(&what,
@@ -71,7 +72,9 @@ static void read_chunk(Reading *reading, RawChunk raw, size_t lane, unsigned wor
     OpenChunk open = {.raw = raw};
     Error cause = {""};
     if (raw.extent.header.ticks_per_second > 0)
-        open.chunk = jfr_chunk_new(&raw.extent.header, raw.data, (size_t)raw.extent.size, &cause);
+        open.chunk =
+            (jfr_header_is_legacy(&raw.extent.header) ? jfr_legacy_chunk_new : jfr_chunk_new)(
+                &raw.extent.header, raw.data, (size_t)raw.extent.size, &cause);
     if (!open.chunk) {
         note_unreadable(reading, &raw, &cause);
         feed_give_back(reading->feed, &raw);

@@ -330,7 +330,7 @@ static size_t size_still_there(int fd, const Extent *extent)
     if (fstat(fd, &status) != 0 ||
         !jfr_header_read(&now, bytes, file_read_at(fd, bytes, sizeof bytes, extent->offset),
                          &ignored) ||
-        (extent->header.start_ns && !jfr_header_same_chunk(&now, &extent->header)))
+        (now.start_ns && extent->header.start_ns && !jfr_header_same_chunk(&now, &extent->header)))
         return 0;
     return (size_t)CLAMP(status.st_size - extent->offset, 0, extent->size);
 }

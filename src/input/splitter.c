@@ -1,5 +1,6 @@
 #include "input/splitter.h"
 
+#include "jfr/legacy_metadata.h"
 #include "jfr/strings.h"
 
 #include <inttypes.h>
@@ -9,7 +10,23 @@ enum {
     STRAY_LIMIT_BYTES = 256 << 20,
     RECORD_HEAD_BYTES = 64,
     REREAD_LIMIT = 100,
+    LEGACY_METADATA_LIMIT_BYTES = 16 << 20,
 };
+
+/* Format 0.9 keeps its clock at its end. */
+static bool complete_header(Window *window, int64_t offset, JfrHeader *header, Error *err)
+{
+    if (!jfr_header_is_legacy(header) || !jfr_header_has_offsets(header))
+        return true;
+    Cursor head = window_peek(window, offset + header->metadata_offset, 4);
+    size_t size = (size_t)cursor_big_endian(&head, 4);
+    Cursor record = window_peek(window, offset + header->metadata_offset,
+                                LESSER(size, LEGACY_METADATA_LIMIT_BYTES));
+    LegacyMetadata metadata = {0};
+    bool valid = legacy_metadata_read(&metadata, header, record, err);
+    legacy_metadata_release(&metadata);
+    return valid;
+}
 
 /* A live JVM rewrites its header at each flush, so a plain file is read until two copies agree. */
 static bool read_header(Window *window, int64_t offset, JfrHeader *header, Error *err)
@@ -22,7 +39,7 @@ static bool read_header(Window *window, int64_t offset, JfrHeader *header, Error
         bool settled =
             memcmp(last, bytes.at, size) == 0 && !(valid && header->state == JFR_STATE_REWRITING);
         if (settled || window->stream || reads == REREAD_LIMIT)
-            return valid;
+            return valid && complete_header(window, offset, header, err);
         memcpy(last, bytes.at, size);
     }
 }
@@ -53,6 +70,8 @@ static bool starts_chunk(Window *window, int64_t offset)
     Error ignored;
     if (!read_header(window, offset, &header, &ignored))
         return false;
+    if (jfr_header_is_legacy(&header))
+        return jfr_header_has_offsets(&header);
     if (!jfr_header_has_offsets(&header))
         return looks_like_metadata(window, offset + JFR_HEADER_BYTES);
     return header.checkpoint_offset >= JFR_HEADER_BYTES && header.checkpoint_offset < header.size &&
@@ -95,7 +114,9 @@ static bool is_chunk_boundary(Window *window, int64_t offset)
 static void measure_chunk(Window *window, Extent *extent)
 {
     const JfrHeader *header = &extent->header;
-    int64_t body = extent->offset + JFR_HEADER_BYTES, end = body;
+    int64_t body = extent->offset +
+                   (jfr_header_is_legacy(header) ? JFR_LEGACY_HEADER_BYTES : JFR_HEADER_BYTES),
+            end = body;
     if (jfr_header_has_offsets(header)) {
         int64_t declared_end = extent->offset + header->size;
         end = is_chunk_boundary(window, declared_end)

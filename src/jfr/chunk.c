@@ -51,6 +51,7 @@ static void walk_records(JfrChunk *chunk, Landmarks *found)
         offset = end;
     }
     VEC_PUSH(&chunk->slice_offsets, offset);
+    chunk->unread_bytes = chunk->size - offset;
     chunk->size = offset;
 }
 
@@ -100,9 +101,8 @@ static void index_pool(JfrPool *pool)
 
 static bool open_chunk(JfrChunk *chunk, Landmarks *found, Error *err)
 {
-    size_t whole_size = chunk->size;
     walk_records(chunk, found);
-    if (!found->metadata.at && chunk->size < whole_size)
+    if (!found->metadata.at && chunk->unread_bytes)
         return error_set(err, "the records break off at byte %zu, before the metadata",
                          chunk->size);
     if (!found->metadata.at)
@@ -144,6 +144,7 @@ void jfr_chunk_free(JfrChunk *chunk)
         free(chunk->pools[i].slots);
     }
     free(chunk->pools);
+    free(chunk->owned_data);
     free(chunk->slice_offsets.items);
     free(chunk->large_census.items);
     free(chunk->large_census_index.slots);

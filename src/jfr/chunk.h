@@ -32,7 +32,9 @@ typedef struct {
 typedef struct {
     JfrHeader header;
     const uint8_t *data;
-    size_t size; /* up to the end of the last whole record */
+    size_t size;         /* up to the end of the last whole record */
+    size_t unread_bytes; /* after that */
+    uint8_t *owned_data; /* freed with the chunk */
     JfrMetadata metadata;
     JfrPool *pools; /* by type index */
     const JfrType *string_type;
@@ -45,8 +47,8 @@ typedef struct {
     Error constants_error;
 } JfrChunk;
 
-/* Returns NULL when nothing can be read. Otherwise `size` and `has_broken_constants` tell what
- * was left out. */
+/* Returns NULL when nothing can be read. Otherwise `unread_bytes` and `has_broken_constants` tell
+ * what was left out. */
 JfrChunk *jfr_chunk_new(const JfrHeader *header, const uint8_t *data, size_t size, Error *err);
 void jfr_chunk_free(JfrChunk *chunk);
 

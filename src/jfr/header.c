@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-enum { FLAG_COMPRESSED_INTEGERS = 1 };
-
 #define YEAR_2100_NS INT64_C(4102444800000000000)
 
 bool jfr_has_magic(const uint8_t *data, size_t size)
@@ -11,18 +9,11 @@ bool jfr_has_magic(const uint8_t *data, size_t size)
     return size >= JFR_MAGIC_BYTES && memcmp(data, JFR_MAGIC, JFR_MAGIC_BYTES) == 0;
 }
 
-static bool offset_fits(const JfrHeader *header, int64_t offset)
+bool jfr_header_check(JfrHeader *header, Error *err)
 {
-    return offset >= JFR_HEADER_BYTES && offset < header->size;
-}
-
-static bool check(const JfrHeader *header, unsigned flags, Error *err)
-{
-    /* JDK 8u and 11 fill in the header only when they close the chunk. */
-    if (!jfr_header_has_offsets(header) && header->start_ns == 0)
-        return true;
-    if (!(flags & FLAG_COMPRESSED_INTEGERS))
-        return error_set(err, "recordings without compressed integers are not supported");
+    /* It must not stretch the time axis: the events will tell instead. */
+    if (header->duration_ns < 0 || header->duration_ns > JFR_DURATION_LIMIT_NS)
+        header->duration_ns = 0;
     if (header->start_ns < 0 || header->start_ns >= YEAR_2100_NS || header->ticks_per_second <= 0)
         return error_set(err, "the chunk header's clock is invalid");
     if (!jfr_header_has_offsets(header))
@@ -30,7 +21,8 @@ static bool check(const JfrHeader *header, unsigned flags, Error *err)
     if (header->size > JFR_CHUNK_LIMIT_BYTES)
         return error_set(err, "a chunk of %" PRId64 " bytes is over the limit of %" PRId64 " MiB",
                          header->size, JFR_CHUNK_LIMIT_BYTES >> 20);
-    if (!offset_fits(header, header->metadata_offset))
+    int64_t body = jfr_header_is_legacy(header) ? JFR_LEGACY_HEADER_BYTES : JFR_HEADER_BYTES;
+    if (header->metadata_offset < body || header->metadata_offset >= header->size)
         return error_set(err, "the chunk header's size and offsets disagree");
     return true;
 }
@@ -40,8 +32,14 @@ bool jfr_header_read(JfrHeader *header, const uint8_t *data, size_t size, Error 
     if (!jfr_has_magic(data, size))
         return error_set(err, "no JFR chunk header");
     Cursor in = cursor_over(data + JFR_MAGIC_BYTES, size - JFR_MAGIC_BYTES);
-    header->major = (unsigned)cursor_big_endian(&in, 2);
+    *header = (JfrHeader){.major = (unsigned)cursor_big_endian(&in, 2)};
     header->minor = (unsigned)cursor_big_endian(&in, 2);
+    if (header->major == 0 && header->minor == 9) {
+        uint64_t offset = cursor_big_endian(&in, 8);
+        header->metadata_offset = (int64_t)offset;
+        return (!in.failed && offset < JFR_CHUNK_LIMIT_BYTES) ||
+               error_set(err, "the chunk header is damaged");
+    }
     int64_t *const longs[] = {&header->size,
                               &header->checkpoint_offset,
                               &header->metadata_offset,
@@ -57,10 +55,14 @@ bool jfr_header_read(JfrHeader *header, const uint8_t *data, size_t size, Error 
         return error_set(err, "the chunk header is cut short");
     if (header->major != 1 && header->major != 2)
         return error_set(err, "JFR format %u.%u is not supported", header->major, header->minor);
-    /* A wild duration must not stretch the time axis: the events will tell instead. */
-    if (header->duration_ns < 0 || header->duration_ns > JFR_DURATION_LIMIT_NS)
-        header->duration_ns = 0;
-    return check(header, flags, err);
+    /* JDK 8u and 11 fill in the header only when they close the chunk. */
+    if (!jfr_header_has_offsets(header) && header->start_ns == 0) {
+        header->ticks_per_second = header->duration_ns = 0;
+        return true;
+    }
+    if (!(flags & JFR_FLAG_COMPRESSED_INTEGERS))
+        return error_set(err, "recordings without compressed integers are not supported");
+    return jfr_header_check(header, err);
 }
 
 bool jfr_header_follows(const JfrHeader *previous, const JfrHeader *next)

@@ -9,6 +9,8 @@
 enum {
     JFR_MAGIC_BYTES = 4, /* with the NUL */
     JFR_HEADER_BYTES = 68,
+    JFR_LEGACY_HEADER_BYTES = 16,
+    JFR_FLAG_COMPRESSED_INTEGERS = 1,
     JFR_METADATA_TYPE = 0,
     JFR_CHECKPOINT_TYPE = 1,
     JFR_STATE_REWRITING = 255,
@@ -27,8 +29,17 @@ typedef struct {
 
 bool jfr_has_magic(const uint8_t *data, size_t size);
 
-/* Fails unless `data` starts with a plausible header of a version that can be read. */
+/* Fails unless `data` starts with a plausible header of a version that can be read. Of
+ * format 0.9 this gives only the metadata offset; legacy_metadata_read() has the rest. */
 bool jfr_header_read(JfrHeader *header, const uint8_t *data, size_t size, Error *err);
+
+/* Whether the clock, size and offsets make sense. A wild duration becomes 0. */
+bool jfr_header_check(JfrHeader *header, Error *err);
+
+static inline bool jfr_header_is_legacy(const JfrHeader *header)
+{
+    return header->major == 0;
+}
 
 /* False while a producer has written no constants, and the declared size means nothing. */
 static inline bool jfr_header_has_offsets(const JfrHeader *header)
