@@ -107,5 +107,5 @@ void decoded_rows(const DecodedChunk *chunk, const Piece *piece, Rows *rows);
 void decoded_update(Piece *piece, Rows *rows);
 
 #define FOR_EACH_PIECE(piece, chunk)                                                               \
-    for (Piece *piece = (chunk)->pieces.items;                                                     \
+    for (Piece * (piece) = (chunk)->pieces.items;                                                  \
          (piece) && (piece) < (chunk)->pieces.items + (chunk)->pieces.count; (piece)++)

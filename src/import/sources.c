@@ -71,8 +71,10 @@ static void assign_run(Processes *processes, DecodedChunk *first, const DecodedC
     while (!host && index < processes->count &&
            !belongs_to(&processes->items[index], first, identity))
         index++;
-    if (index >= processes->count)
+    if (index >= processes->count) {
+        index = processes->count;
         VEC_PUSH(processes, (Process){.identity = identity});
+    }
     for (DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
         chunk->source = (uint32_t)index;
         processes->items[index].last[chunk->producer] = chunk;

@@ -1,0 +1,121 @@
+// Collapsed stacks against jfrconv 4.5, over profiles and options. Each allowance below is a
+// difference that docs/jfrconv.md lists.
+import assert from "node:assert/strict";
+import { execFile, execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { promisify } from "node:util";
+import {
+  collapsed,
+  corpus,
+  file,
+  NEEDS_SHARED,
+  output,
+  parseCollapsed,
+  ROOT,
+  sample,
+  scratch,
+  sum,
+} from "../support/program.js";
+
+const JAR = execFileSync(join(ROOT, "tools/fetch"), ["converter"], { encoding: "utf8" }).trim();
+
+/** The peer garbles characters beyond U+FFFF, and lets a thread's name break its line. */
+function canonical(text) {
+  const mended = text.replace(/^\[semi;colon(.*)\n/gm, "[semi:colon$1 ");
+  return parseCollapsed(mended.replace(/[\ufffd\u{10000}-\u{10ffff}]+/gu, "?"));
+}
+
+async function peer(input, options) {
+  const path = scratch("peer.collapsed");
+  const args = ["-XX:TieredStopAtLevel=1", "-jar", JAR, "-o", "collapsed", ...options, input, path];
+  await promisify(execFile)("java", args);
+  return canonical(readFileSync(path, "utf8"));
+}
+
+async function assertSame(input, text) {
+  const options = text.split(" ");
+  const expected = await peer(input, options);
+  const ours = canonical(output("-o", "collapsed", ...options, input, "-"));
+  // The peer drops the stacks that --skip empties.
+  if (options.includes("--skip")) delete ours["[no stack]"];
+  assert.ok(sum(expected) > 0);
+  assert.deepEqual(Object.keys(ours).sort(), Object.keys(expected).sort());
+  // Each rounds ticks to nanoseconds in its own place.
+  const slack = /lock --total|trace --total/.test(text) ? 1e-5 : 0;
+  for (const [stack, value] of Object.entries(expected))
+    assert.ok(Math.abs(ours[stack] - value) <= slack * value, stack);
+}
+
+const EVERYWHERE = [
+  ...["--cpu", "--wall", "--alloc", "--lock", "--alloc --total", "--lock --total"],
+  ...[
+    "--cpu --threads",
+    "--cpu --lines",
+    "--cpu --bci",
+    "--cpu --simple",
+    "--cpu --dot",
+    "--cpu --norm",
+    "--alloc --simple --norm",
+  ],
+  ...[
+    "--cpu --skip 2",
+    "--cpu --reverse",
+    "--cpu -t -r",
+    "--cpu --classify",
+    "--alloc --classify",
+    "--state sleeping",
+    "--wall -s runnable",
+  ],
+  ...[
+    "--cpu -I java/util/.*",
+    "--cpu -X .*Thread.run",
+    "--cpu --dot -I java\\.util\\..*",
+    "--cpu --from 1000 --to 3000",
+  ],
+];
+const CASES = [
+  ...EVERYWHERE.map((options) => [sample("library.jfr"), options]),
+  ...[
+    ...EVERYWHERE,
+    "--nativemem",
+    "--nativemem --total",
+    "--nativemem --leak --total",
+    "--nativemem --leak --tail 30%",
+    "--nativelock",
+    "--nativelock --total",
+    "--trace",
+    "--trace --total",
+    "--cpu --latency 20",
+    "--wall --latency 5",
+  ].map((options) => [corpus("own-asprof-all.jfr"), options, NEEDS_SHARED]),
+  ...[
+    ["own-asprof-live.jfr", "--live"],
+    ["own-asprof-live.jfr", "--live --total"],
+    ["own-asprof-wall-nobatch.jfr", "--wall"],
+    ["own-asprof-jfrsync.jfr", "--cpu"],
+    ["jfrs-profiler-multichunk.jfr", "-t"],
+  ].map(([name, options]) => [corpus(name), options, NEEDS_SHARED]),
+];
+
+describe("jfrconv", { concurrency: 2 }, () => {
+  for (const [input, options, needs = {}] of CASES)
+    test(`${input.split("/").at(-1)} ${options}`, needs, () => assertSame(input, options));
+
+  test("its --total still counts CPU samples; ours gives their time", async () => {
+    const [input, options] = [sample("library.jfr"), ["--cpu", "--total"]];
+    assert.equal(sum(await peer(input, options)) * 5e6, sum(collapsed(input, ...options)));
+  });
+
+  test("a negative offset agrees in one chunk", () =>
+    assertSame(sample("library.jfr"), "--cpu --from -2000"));
+
+  test("in several, it takes the end of each", NEEDS_SHARED, async () => {
+    const [input, options] = [corpus("own-asprof-all.jfr"), ["--cpu", "--from", "-2000"]];
+    const bytes = readFileSync(input);
+    const first = bytes.subarray(0, Number(bytes.readBigInt64BE(8)));
+    const ofFirst = sum(collapsed(file("first.jfr", first), ...options));
+    assert.equal(sum(await peer(input, options)), ofFirst + sum(collapsed(input, ...options)));
+  });
+});

@@ -1,0 +1,141 @@
+// The program as a process: containers, pipes, merging and failures.
+import assert from "node:assert/strict";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  BINARY,
+  collapsed,
+  file,
+  output,
+  page,
+  recording,
+  run,
+  sample,
+  scratch,
+} from "../support/program.js";
+
+const [ASPROF, JDK] = [sample("library.jfr"), sample("library-jdk.jfr")];
+const shell = (command, ...args) =>
+  spawnSync("bash", ["-c", command, "bash", ...args], { encoding: "utf8" });
+
+function folder() {
+  const path = scratch("folder");
+  mkdirSync(path);
+  return path;
+}
+
+test("a merge, as two files or joined, is the sum of its parts", () => {
+  const expected = collapsed(ASPROF);
+  for (const [stack, count] of Object.entries(collapsed(JDK)))
+    expected[stack] = (expected[stack] ?? 0) + count;
+  assert.deepEqual(collapsed(ASPROF, JDK), expected);
+  assert.deepEqual(
+    collapsed(file("joined.jfr", Buffer.concat([JDK, ASPROF].map((path) => readFileSync(path))))),
+    expected,
+  );
+});
+
+test("any number of jobs gives the same bytes", () => {
+  const inputs = [ASPROF, JDK, sample("library-next.jfr")];
+  const [one, ...others] = ["1", "2", "8"].map((jobs) =>
+    readFileSync(page("--jobs", jobs, ...inputs)),
+  );
+  for (const other of others) assert.ok(one.equals(other));
+});
+
+const PACKERS = {
+  gzip: 'gzip -c "$1"',
+  "gzip with two members": 'head -c 9999 "$1" | gzip; tail -c +10000 "$1" | gzip',
+  zstd: 'zstd -c "$1"',
+  lz4: 'lz4 -c "$1"',
+  xz: 'xz -c "$1"',
+  zip: 'zip -qj - "$1"',
+  "tar.gz with other files": 'tar -czC "$(dirname "$1")" record library.jfr',
+  "gzip in a tar": 'cd "$2" && gzip -c "$1" >a && tar -c a',
+};
+for (const [name, command] of Object.entries(PACKERS)) {
+  test(`${name} gives the plain file's result, from a file or a pipe`, () => {
+    const input = execFileSync("bash", ["-c", command, "bash", ASPROF, folder()]);
+    const expected = output("-o", "collapsed", ASPROF, "-");
+    assert.equal(output("-o", "collapsed", file("packed.jfr", input), "-"), expected);
+    assert.equal(run(["-o", "collapsed", "-", "-"], { input }).stdout, expected);
+  });
+}
+
+test("a directory is searched, and one without recordings is an error", () => {
+  const path = folder();
+  mkdirSync(join(path, "deep"));
+  writeFileSync(join(path, "notes.txt"), "hello");
+  assert.match(run([path]).stderr, /no recordings in this directory/);
+  writeFileSync(join(path, "deep/chunk"), readFileSync(JDK));
+  assert.deepEqual(collapsed(path), collapsed(JDK));
+});
+
+test("a cut archive gives what it has, with status 3", () => {
+  const chunks = Array.from(
+    { length: 400 },
+    (_, i) => `chunk start=${i * 1000}\njdk.ExecutionSample at=${i * 1000} stack=A.m${i}`,
+  );
+  const packed = execFileSync("gzip", ["-c", recording(chunks.join("\n"))]);
+  const { status, stdout, stderr } = run([
+    "-o",
+    "collapsed",
+    file("cut.gz", packed.subarray(0, packed.length / 2)),
+    "-",
+  ]);
+  assert.equal(status, 3);
+  assert.match(stdout, /^A\.m100 1$/m);
+  assert.match(stderr, /cut\.gz: unpacking failed/);
+});
+
+test("a chunk beyond 4 GiB is read", () => {
+  // Each of these chunks claims nearly 2 GB, of which all but its own bytes is a hole in the file.
+  const path = scratch("huge.jfr");
+  for (let i = 0, size = 1.9e9; i < 4; i++) {
+    const chunk = readFileSync(
+      recording(`chunk start=${i * 5000}\njdk.ExecutionSample at=${i * 5000} stack=A.a`),
+    );
+    if (i < 3) chunk.writeBigInt64BE(BigInt(size), 8);
+    writeFileSync(path, chunk, { flag: "a" });
+    if (i < 3) truncateSync(path, (i + 1) * size);
+  }
+  assert.equal(run(["-o", "collapsed", path, "-"]).stdout, "A.a 4\n");
+});
+
+test("a failed write leaves the old output whole and nothing else", () => {
+  const path = folder();
+  writeFileSync(join(path, "out.html"), "old");
+  const { status, stderr } = shell('ulimit -f 20; "$@"', BINARY, ASPROF, join(path, "out.html"));
+  assert.equal(status, 1);
+  assert.match(stderr, /out\.html: File too large/);
+  assert.deepEqual(readdirSync(path), ["out.html"]);
+  assert.equal(readFileSync(join(path, "out.html"), "utf8"), "old");
+  assert.match(run(["-o", "html", ASPROF, "/dev/full"]).stderr, /No space left/);
+});
+
+test("a closed pipe ends the program without a word", () => {
+  const { stdout, stderr } = shell(
+    '"$@" | head -c 9; echo " $PIPESTATUS"',
+    BINARY,
+    "--lines",
+    "-t",
+    "-o",
+    "collapsed",
+    ASPROF,
+    "-",
+  );
+  assert.match(stdout, / 1\n$/);
+  assert.equal(stderr, "");
+});
+
+test("an interrupt leaves nothing behind", async () => {
+  const path = folder();
+  const child = spawn(BINARY, ["-", join(path, "out.html")]);
+  await new Promise((written) => child.stdin.write(readFileSync(ASPROF), written));
+  child.kill("SIGINT");
+  assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
+  assert.deepEqual(readdirSync(path), []);
+});

@@ -1,0 +1,16 @@
+/* Builds a recording from text, so that a test's input fits beside what it expects.
+ *
+ *   chunk start=0 length=1000 pid=7 producer=asprof state=1 rate=1000000000
+ *   jdk.JavaMonitorEnter at=100 for=600 thread=main stack=a/A.run:12;a/A.put_[i] monitorClass=a/B
+ *
+ * Times are milliseconds from TEST_EPOCH_MS; `times` and `every` repeat an event. A frame without a
+ * dot is native code, perhaps "library!symbol". `stackkey` names a stack by its key; keys count
+ * from 1 in each chunk. Other fields follow their values: a whole number, a float, "@type" for a
+ * type's id, or text in which "%20" is a space. All events of a type need the same fields. */
+#pragma once
+
+#include "base/buffer.h"
+
+#define TEST_EPOCH_MS INT64_C(1700000000000)
+
+Buffer recording_from_text(const char *text);

@@ -1,0 +1,155 @@
+/* Each fast path against a plain reference. */
+#include "../support/convert.h"
+
+#include "base/cursor.h"
+#include "base/interner.h"
+#include "base/memory.h"
+#include "base/sort.h"
+#include "base/unicode.h"
+#include "base/workers.h"
+#include "profile/measure.h"
+#include "profile/stack_sort.h"
+
+static uint64_t number_of_any_width(uint64_t *seed)
+{
+    return next_random(seed) >> next_random(seed) % 64;
+}
+
+/* The copy is exactly as long as the data, so that ASan sees any read past its end. */
+static void varints_read_and_skip_alike_up_to_the_last_byte(void **state)
+{
+    uint64_t seed = 1;
+    for (int round = 0; round < 3000; round++) {
+        Buffer bytes = {0};
+        uint64_t numbers[24], count = 1 + next_random(&seed) % LENGTH(numbers);
+        for (size_t i = 0; i < count; i++)
+            buffer_varint(&bytes, numbers[i] = number_of_any_width(&seed));
+        uint8_t *exact = memory_resize(bytes.data, bytes.size, 1);
+        Cursor fast = cursor_over(exact, bytes.size), plain = fast, skipping = fast;
+        for (size_t i = 0; i < count; i++) {
+            assert_int_equal(cursor_varint(&fast), numbers[i]);
+            assert_int_equal(cursor_varint_bytewise(&plain), numbers[i]);
+        }
+        cursor_skip_varints(&skipping, count);
+        assert_false(fast.failed || skipping.failed || cursor_left(&fast) ||
+                     cursor_left(&skipping));
+        Cursor cut = cursor_over(exact, bytes.size - 1);
+        cursor_skip_varints(&cut, count);
+        assert_true(cut.failed);
+        free(exact);
+    }
+}
+
+static void packed_rows_come_back_unchanged(void **state)
+{
+    uint64_t seed = 2;
+    for (size_t count = 1; count < 200; count += 7) {
+        Rows rows = {0}, back = {0};
+        rows_reserve(&rows, rows.count = count);
+        for (size_t c = 0; c < COLUMN_LIMIT; c++)
+            for (size_t i = 0, shift = next_random(&seed) % 64; i < count; i++)
+                rows.column[c][i] = (int64_t)(next_random(&seed) >> shift);
+        Segment *segment = segment_pack(&rows);
+        segment_unpack(segment, &back);
+        for (size_t c = 0; c < COLUMN_LIMIT; c++)
+            assert_memory_equal(rows.column[c], back.column[c], count * sizeof(int64_t));
+        free(segment);
+        rows_release(&rows);
+        rows_release(&back);
+    }
+}
+
+static void radix_sort_is_ordered_and_stable(void **state)
+{
+    enum { COUNT = 5000 };
+    static SortItem items[COUNT];
+    uint64_t seed = 3;
+    for (size_t i = 0; i < COUNT; i++)
+        items[i] = (SortItem){(int64_t)(number_of_any_width(&seed) / 2) * (i % 2 ? 1 : -1), i};
+    sort_by_key(items, NULL, COUNT);
+    for (size_t i = 1; i < COUNT; i++)
+        assert_true(items[i - 1].key < items[i].key ||
+                    (items[i - 1].key == items[i].key && items[i - 1].index < items[i].index));
+}
+
+static void stacks_sort_by_frames_and_know_what_they_share(void **state)
+{
+    enum { COUNT = 40000, DEPTH = 9 };
+    static FrameId frames[COUNT][DEPTH];
+    static SortedStack stacks[COUNT];
+    uint64_t seed = 4;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        for (size_t d = 0; d < DEPTH; d++)
+            frames[i][d] = (FrameId)(next_random(&seed) % 3);
+        stacks[i] = (SortedStack){frames[i], 1 + (uint32_t)(next_random(&seed) % DEPTH), i};
+    }
+    Workers *workers = workers_new(3);
+    stack_sort(stacks, COUNT, workers);
+    workers_free(workers);
+    for (size_t i = 1; i < COUNT; i++) {
+        const SortedStack *a = &stacks[i - 1], *b = &stacks[i];
+        uint32_t shared = 0;
+        while (shared < a->depth && shared < b->depth && a->frames[shared] == b->frames[shared])
+            shared++;
+        assert_int_equal(b->shared, shared);
+        assert_true(shared == a->depth ||
+                    (shared < b->depth && a->frames[shared] < b->frames[shared]));
+    }
+}
+
+enum { DISTINCT = 50000 };
+
+static void intern_all(void *interner, size_t task, unsigned worker)
+{
+    for (uint64_t i = 0; i < DISTINCT; i++) {
+        uint64_t value = (i + task * 977) % DISTINCT;
+        Text kept = interner_get_locked(interner, interner_add(interner, &value, sizeof value));
+        if (kept.size != sizeof value || memcmp(kept.data, &value, sizeof value) != 0)
+            abort();
+    }
+}
+
+static void threads_that_intern_at_once_agree(void **state)
+{
+    Interner *interner = interner_new();
+    Workers *workers = workers_new(4);
+    workers_run(workers, 8, intern_all, interner);
+    assert_int_equal(interner_count(interner), DISTINCT);
+    workers_free(workers);
+    interner_free(interner);
+}
+
+static void modified_and_broken_utf8_become_valid(void **state)
+{
+    Buffer out = {0};
+    unicode_append_utf8(&out, text_of("\xED\xA0\xB5\xED\xB0\x80|\xF0\x9D\x90\x80|\xFF|\xE2\x82"));
+    assert_contains(buffer_as_string(&out),
+                    "\xF0\x9D\x90\x80|\xF0\x9D\x90\x80|\xEF\xBF\xBD|\xEF\xBF\xBD");
+    free(out.data);
+}
+
+static void batches_spread_as_their_samples_lie(void **state)
+{
+    for (int64_t count = 2; count < 12; count++) {
+        for (int64_t elapsed = -1, span = 37; elapsed < span + 3; elapsed++) {
+            int64_t before = 0;
+            for (int64_t i = 0; i < count; i++)
+                before += i * span < elapsed * (count - 1);
+            assert_int_equal(spread_before(SPREAD_SAMPLES, count, span, elapsed), before);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(varints_read_and_skip_alike_up_to_the_last_byte),
+        cmocka_unit_test(packed_rows_come_back_unchanged),
+        cmocka_unit_test(radix_sort_is_ordered_and_stable),
+        cmocka_unit_test(stacks_sort_by_frames_and_know_what_they_share),
+        cmocka_unit_test(threads_that_intern_at_once_agree),
+        cmocka_unit_test(modified_and_broken_utf8_become_valid),
+        cmocka_unit_test(batches_spread_as_their_samples_lie),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,103 @@
+// Conversion time, peak memory and output size.
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import { run, scratch } from "../../tests/support/program.js";
+import {
+  faster,
+  isFromAsyncProfiler,
+  measure,
+  measureBoth,
+  megabytes,
+  OURS,
+  PEER,
+  printHead,
+  printRow,
+  seconds,
+  smaller,
+} from "./measure.js";
+
+const PAGE = scratch("out.html");
+const PEER_PROFILES = ["--cpu", "--wall", "--alloc", "--lock"];
+/** Beyond this, the peer takes minutes for its four pages. */
+const LARGEST_FOR_ALL_PROFILES = 200e6;
+
+const nameOf = (input) => `${basename(input, ".jfr")}, ${megabytes(statSync(input).size)}`;
+const peerPage = (input, ...flags) => [
+  ...PEER,
+  "-o",
+  "heatmap",
+  "--threads",
+  ...flags,
+  input,
+  PAGE,
+];
+const ratios = (peer, ours) => [
+  faster(peer.seconds, ours.seconds),
+  smaller(peer.memory, ours.memory),
+  smaller(peer.size, ours.size),
+];
+
+export function compareConversion(inputs, runs) {
+  printHead("CPU page", "Time", "Peak memory", "Page size");
+  for (const input of inputs) {
+    // The peer's --cpu finds nothing in the JDK's recordings; without it, it takes native samples too.
+    const [peerFlags, ourFlags] = isFromAsyncProfiler(input)
+      ? [["--cpu"], []]
+      : [[], ["--event", "jdk.NativeMethodSample"]];
+    const [peer, ours] = measureBoth(
+      peerPage(input, ...peerFlags),
+      [...OURS, "--cpu", ...ourFlags, input, PAGE],
+      runs,
+    );
+    printRow(nameOf(input), ...(peer ? ratios(peer, ours) : ["the peer fails"]));
+  }
+  printHead("Every profile", "Time, against one CPU page", "Size, against four pages");
+  for (const input of inputs.filter(
+    (i) => isFromAsyncProfiler(i) && statSync(i).size < LARGEST_FOR_ALL_PROFILES,
+  )) {
+    const [peer, ours] = measureBoth(peerPage(input, "--cpu"), [...OURS, input, PAGE], runs);
+    const size = PEER_PROFILES.reduce((sum, flag) => sum + measure(peerPage(input, flag)).size, 0);
+    printRow(nameOf(input), faster(peer.seconds, ours.seconds), smaller(size, ours.size));
+  }
+}
+
+/** Options that both programs spell alike. The first word is the format. */
+const FEATURES = [
+  "heatmap --wall --threads",
+  "heatmap --alloc --threads",
+  "heatmap --lock --threads",
+  "heatmap --nativemem --threads",
+  "heatmap --cpu --from 10000 --to 40000",
+  "heatmap --cpu -I .*java/util.*",
+  "heatmap --cpu --classify",
+  "collapsed --cpu",
+  "collapsed --cpu --threads --lines",
+  "collapsed --wall --state runnable",
+  "collapsed --alloc --total --simple --norm",
+  "collapsed --cpu -X .*java/util.*",
+];
+
+export function compareFeatures(inputs, runs) {
+  for (const input of inputs) {
+    printHead(nameOf(input), "Time", "Peak memory", "Output size");
+    for (const feature of FEATURES) {
+      const [format, ...flags] = feature.split(" ");
+      if (run(["-o", format, ...flags, input, "/dev/null"]).status !== 0) continue;
+      const peerFlags = isFromAsyncProfiler(input)
+        ? flags
+        : flags.filter((flag) => flag !== "--cpu");
+      const tail = [input, format === "heatmap" ? PAGE : `${PAGE}.out`];
+      const [peer, ours] = measureBoth(
+        [...PEER, "-o", format, ...peerFlags, ...tail],
+        [...OURS, "-o", format, ...flags, ...tail],
+        runs,
+      );
+      printRow(
+        `\`-o ${feature}\``,
+        ...(peer
+          ? ratios(peer, ours)
+          : [seconds(ours.seconds), megabytes(ours.memory), megabytes(ours.size)]),
+      );
+    }
+  }
+}
