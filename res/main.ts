@@ -9,7 +9,7 @@ import { compareBar } from "./views/compare_bar";
 import { el } from "./views/dom";
 import { flameView } from "./views/flame";
 import { header } from "./views/header";
-import { heatmap } from "./views/heatmap";
+import { heatmaps } from "./views/heatmap";
 import { lanesView } from "./views/lanes";
 import { readPart } from "./views/parts";
 import { sankeyView } from "./views/sankey";
@@ -36,7 +36,7 @@ async function start(): Promise<void> {
   const store = new Store(manifest.view, () => render().catch(showFailure));
   const app = { store, manifest, tracks: [] } as unknown as App;
 
-  const upper = [header(app), timeBar(app), heatmap(app, "base-"), heatmap(app, "")];
+  const upper = [header(app), timeBar(app), ...heatmaps(app)];
   const bars = [toolbar(app), compareBar(app), breadcrumbs(app)];
   const flame = flameView(app);
   const views: Record<Scene["state"]["view"], View> = {

@@ -30,6 +30,7 @@ sources = files(
   'profile/rows.c',
   'profile/stack_sort.c',
   'profile/stack_table.c',
+  'profile/stack_totals.c',
   'profile/symbols.c',
   'input/blocks.c',
   'input/feed.c',

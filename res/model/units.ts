@@ -27,6 +27,7 @@ export function formatValue(value: number, unit: Unit): string {
   const units = unit === "bytes" ? BYTES : TIMES;
   // 90 s reads better than 1.5 min, and 30 h than 1.25 d.
   const fits = ([, size]: readonly [string, number]) =>
+    Math.abs(value) === size ||
     Math.abs(value) >= (unit === "ns" && size > 1e9 ? 2 : 0.9995) * size;
   const [name, size] = units.filter(fits).at(-1) ?? units[0];
   return `${threeDigits(value / size)} ${name}`;

@@ -56,7 +56,7 @@ function checklist(
   };
   const makeBaseline = ({ ids }: Entry) => {
     const own = new Set(ids);
-    const others = (list: Iterable<number>) => [...list].filter((id) => !own.has(id));
+    const others = (list: Iterable<number>) => [...list].filter((id) => totals[id] && !own.has(id));
     const target = others(chosen()).length ? others(chosen()) : others(totals.keys());
     store.update({ [`base-${key}`]: formatIds(ids), [key]: formatIds(target) });
     showChosen();

@@ -2,6 +2,7 @@
 import type { CallNode } from "../model/call_tree";
 import type { Box } from "../model/flame_layout";
 import { lowerBound } from "../model/ranges";
+import { grouped } from "../model/units";
 import { FONT, fitText, positionIn, ScrollCanvas, snap } from "./canvas";
 import type { Point } from "./popups";
 import { theme } from "./theme";
@@ -111,7 +112,12 @@ export class FlamePane {
     const { node, narrow } = box;
     context.fillStyle = narrow ? theme.grey.colour(0.25) : graph.colour(node);
     context.fillRect(x, y, width, ROW_HEIGHT - 1);
-    if (narrow) return;
+    if (narrow) {
+      context.fillStyle = theme.muted;
+      if (width > 6 * NARROWEST_LABEL)
+        context.fillText(`${grouped(narrow)} narrow frames`, x + 3, y + ROW_HEIGHT / 2);
+      return;
+    }
     context.lineWidth = node === this.marked ? 2 : 1;
     const inset = context.lineWidth / 2;
     if (node === this.marked || graph.standsOut?.(node))

@@ -150,7 +150,11 @@ export function paintTimeAxis(
   for (const { x, text } of ticks) {
     const { width } = context.measureText(text);
     context.fillRect(x, top, 1, 4);
-    const left = Math.max(x - width / 2, 0);
+    // The time stands on the tick; a date hangs to its left.
+    const left = Math.max(
+      x - width + context.measureText(text.split(" ").at(-1) ?? "").width / 2,
+      0,
+    );
     if (left < free || left + width > right) continue;
     context.fillText(text, left, textY);
     free = left + width + 8;

@@ -26,10 +26,10 @@ import { theme } from "./theme";
 import { contextTracks } from "./tracks";
 
 /** Colours follow the rate, so that cells of unequal length compare. `top` is per millisecond. */
-export function heatOf(query: Query, edges: Float64Array, coverage: Float64Array) {
+export function heatOf(query: Query, edges: Float64Array, coverage: Float64Array, givenTop = 0) {
   const values = binRows(query, edges);
   const rates = values.map((value, i) => value && value / (coverage[i] || edges[i + 1] - edges[i]));
-  const top = colourCeiling(rates);
+  const top = givenTop || colourCeiling(rates);
   return { values, top, shares: rates.map((rate) => rate && rate / top) };
 }
 
@@ -43,7 +43,13 @@ function selectionsOn({ main, other, state }: Scene, scope: Scope, isAlone: bool
   );
 }
 
-export function heatmap(app: App, prefix: Prefix): View {
+/** The baseline's heatmap and the main one, which takes its scale of colours from the first. */
+export function heatmaps(app: App): View[] {
+  const shared = { top: 0 };
+  return [heatmap(app, "base-", shared), heatmap(app, "", shared)];
+}
+
+function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
   const cache = new Cache();
   const [cells, marks] = [el("canvas"), el("canvas", { class: "overlay" })];
   const label = "Heatmap. Arrow keys move the selection, and Shift extends it.";
@@ -61,7 +67,8 @@ export function heatmap(app: App, prefix: Prefix): View {
     caption,
     plot,
     tracks.element,
-    el("div", { class: "strip" }, strip.element, legend),
+    strip.element,
+    legend,
   );
   let shown: ReturnType<typeof measureHeat>;
 
@@ -80,7 +87,9 @@ export function heatmap(app: App, prefix: Prefix): View {
     const { edges } = grid.layout;
     const coverage = cache.get("coverage", [grid], () => timeline.coverage(edges));
     const [query, matching] = [scene.query(scope), scene.matchQuery(scope)];
-    const heat = cache.get("heat", [grid, query], () => heatOf(query, edges, coverage));
+    const top = !prefix && state["base-sources"] ? shared.top : 0;
+    const heat = cache.get("heat", [grid, query, top], () => heatOf(query, edges, coverage, top));
+    if (prefix) shared.top = heat.top;
     const found = cache.get("found", [grid, matching], () => {
       return matching && heatOf(matching, edges, coverage);
     });
@@ -90,13 +99,22 @@ export function heatmap(app: App, prefix: Prefix): View {
   function paint(): void {
     const { scene, scope, grid, coverage, heat, found } = shown;
     const context = prepare(cells, GUTTER + grid.width, grid.height + AXIS_HEIGHT);
-    const { extent } = scope.timeline;
+    const { timeline } = scope;
+    const { extent } = timeline;
     paintCells(context, grid, { shares: heat.shares, matches: found?.shares, coverage, extent });
     paintAxes(context, grid, scene.clock);
     const cellMs = grid.layout.period / grid.layout.rows;
     const top = formatAmount((found ?? heat).top * cellMs, scene.measure);
     const ramp = swatch((found ? theme.match : theme.heat).gradient, "ramp");
-    fill(legend, "0", ramp, `≥ ${top} in ${formatMs(cellMs)}`);
+    const hasGaps = timeline.recorded.length > 1;
+    fill(
+      legend,
+      hasGaps && swatch("", "swatch hatched"),
+      hasGaps && "not recorded · ",
+      "0",
+      ramp,
+      `≥ ${top} in a cell of ${formatMs(cellMs)}`,
+    );
   }
 
   function paintMarks(hovered?: number): void {

@@ -12,7 +12,6 @@ import { theme } from "./theme";
 import { foldedWindow, windowPatch } from "./time_actions";
 
 const HEIGHT = 18;
-const LEGEND_WIDTH = 290;
 
 export function overview(app: App) {
   const cache = new Cache();
@@ -45,7 +44,7 @@ export function overview(app: App) {
 
   function render(scene: Scene, scope: Scope, grid: HeatGrid): void {
     const { timeline } = scope;
-    const width = Math.max(grid.width - LEGEND_WIDTH, 50);
+    const { width } = grid;
     const query = scene.matchQuery(scope) ?? scene.query(scope);
     shown = { scope, width };
     const { edges, shares } = cache.get("bars", [query, timeline, width], () => {

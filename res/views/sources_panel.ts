@@ -8,7 +8,8 @@ import { openDialog } from "./popups";
 const MOST_SOURCES = 200;
 
 export function showSources({ manifest, scene: { clock } }: App): void {
-  const sources = manifest.sources.slice(0, MOST_SOURCES).map((source) => {
+  const shown = manifest.sources.filter((source) => source.recorded.length);
+  const sources = shown.slice(0, MOST_SOURCES).map((source) => {
     const [from, to] = hull(source.recorded);
     const periods = source.recorded.length > 1 ? ` in ${source.recorded.length} periods` : "";
     const moment = (time: number) => `${clock.date(time)} ${clock.time(time, 1000)}`;
@@ -24,7 +25,7 @@ export function showSources({ manifest, scene: { clock } }: App): void {
   const notes = manifest.notes.map(({ level, file, text }) =>
     el("li", { class: level === "damage" && "fault" }, file ? `${file}: ${text}` : text),
   );
-  const unlisted = manifest.sources.length - sources.length;
+  const unlisted = shown.length - sources.length;
   openDialog(
     "Sources",
     "sources",

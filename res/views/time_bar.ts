@@ -89,7 +89,7 @@ export function timeBar(app: App): View {
     range.textContent = describeRanges(scene, main);
     total.dataset.value = String(BigInt(value));
     const share = !isUnfiltered && muted(` ${formatShare(value, measure.total)} of all`);
-    fill(total, formatAmount(value, measure), share);
+    fill(total, measure.unit !== "count" && muted("Total "), formatAmount(value, measure), share);
     clear.hidden = !main.selection;
     const names: Record<string, string> = { local: "Local time", utc: "UTC", start: "Since start" };
     zone.textContent = `${names[scene.clock.zone] ?? scene.clock.zone} ▾`;

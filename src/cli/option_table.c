@@ -182,6 +182,7 @@ const Option OPTIONS[] = {
     {"Output"},
     {"output", 'o', "FORMAT", "heatmap (or html), or collapsed; by default from OUTPUT's extension", FOR_ALL, parse_format},
     {"resolution", 0, "TIME", "length of the page's time buckets, from 1ms (20ms)", FOR_PAGE, parse_resolution},
+    {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_PAGE | FOR_COLLAPSED, set_flag, AT(import.compares)},
     {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align},
 
     {"Profiles (the page holds all unless you name some; other formats take one)"},

@@ -4,7 +4,11 @@
 #include "cli/options.h"
 
 /* A bit for each Format. */
-enum { FOR_PAGE = 1 << FORMAT_PAGE, FOR_ALL = (1 << FORMAT_COUNT) - 1 };
+enum {
+    FOR_PAGE = 1 << FORMAT_PAGE,
+    FOR_COLLAPSED = 1 << FORMAT_COLLAPSED,
+    FOR_ALL = (1 << FORMAT_COUNT) - 1
+};
 
 typedef struct Option {
     const char *name;

@@ -111,6 +111,9 @@ static bool choose_output(Options *options, Error *err)
     } else {
         options->output = default_output(options);
     }
+    if (options->import.compares && inputs->count != 2)
+        return error_set(
+            err, "--diff takes two inputs; to merge recordings on a side, give their directory");
     if (strcmp(options->output, "-") != 0 && file_holds_recording(options->output))
         return error_set(err, "%s holds a recording, and is never overwritten", options->output);
     return true;
@@ -156,6 +159,7 @@ static void apply_display_options(Options *options)
 {
     ImportOptions *import = &options->import;
     bool is_page = options->format == FORMAT_PAGE;
+    import->matched_names.normalised |= import->compares;
     import->every_profile = is_page;
     import->keep_lines = is_page || options->lines;
     import->match_threads = options->stacks.threads;

@@ -200,14 +200,14 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
 
 static bool explain_filtered(const Import *import, Error *err)
 {
-    time_t seconds = (time_t)(import->span_ns.from / SECOND_NS);
+    time_t seconds = (time_t)(import->span_ns[0].from / SECOND_NS);
     struct tm local;
     char start[40];
     strftime(start, sizeof start, "%Y-%m-%dT%H:%M:%S", localtime_r(&seconds, &local));
     return error_set(err,
                      "no samples are left after the range and filters; the recording starts at %s "
                      "and lasts %.1f s",
-                     start, (double)(import->span_ns.to - import->span_ns.from) / SECOND_NS);
+                     start, (double)(import->span_ns[0].to - import->span_ns[0].from) / SECOND_NS);
 }
 
 static void close_list(Import *import, ProfileList *list, bool are_tracks)

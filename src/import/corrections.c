@@ -176,9 +176,9 @@ static bool drop_repeated_objects(void *state, const DecodedChunk *chunk, Rows *
         int64_t object[] = {(int64_t)((ticks + (double)chunk->extent.header.start_ticks) / 1024),
                             rows->column[COLUMN_THREAD][i]};
         uint32_t id = interner_add(live->objects, object, sizeof object);
-        if (id == live->reporter.count)
+        if (id >= live->reporter.count) {
             VEC_PUSH(&live->reporter, chunk);
-        if (live->reporter.items[id] != chunk) {
+        } else if (live->reporter.items[id] != chunk) {
             rows->column[COLUMN_COUNT][i] = 0;
             changed = true;
         }

@@ -53,6 +53,7 @@ typedef struct {
 typedef struct DecodedChunk {
     Extent extent;
     Text file;
+    Side side;
     size_t file_number;
     int64_t position;
 
@@ -89,7 +90,7 @@ typedef struct {
     StackId no_stack;
     FrameId no_frames, truncated; /* markers */
     VEC(DecodedChunk *) chunks;   /* in order of time, once the timeline is built */
-    TimeRange span_ns;
+    TimeRange span_ns[SIDE_COUNT];
 } Import;
 
 void decoded_chunk_free(DecodedChunk *chunk);

@@ -101,7 +101,7 @@ void families_choose(Import *import)
             yield_to(chunks[i], chunks[i], &rows);
         const JfrHeader *header = &chunks[i]->extent.header;
         for (size_t j = i + 1;
-             j < import->chunks.count &&
+             j < import->chunks.count && chunks[j]->side == chunks[i]->side &&
              chunks[j]->extent.header.start_ns < header->start_ns + header->duration_ns;
              j++) {
             if (chunks[i]->source == chunks[j]->source &&

@@ -19,17 +19,31 @@ static void name_dataset(Import *import)
         key_map_put(&files, import->chunks.items[i]->file_number, 1);
     Buffer name = {0};
     buffer_string(&name, path_base_name(first->file.data));
-    if (files.count > 1)
+    if (import->options->compares) {
+        const DecodedChunk *last = import->chunks.items[import->chunks.count - 1];
+        buffer_printf(&name, " → %s", path_base_name(last->file.data));
+    } else if (files.count > 1)
         buffer_printf(&name, " and %zu more", files.count - 1);
     import->dataset->name = arena_copy(&import->dataset->storage, buffer_as_text(&name));
     free(name.data);
     free(files.slots);
 }
 
+static bool read_side(Import *import, Side side, Error *err)
+{
+    const ImportOptions *options = import->options;
+    size_t before = import->chunks.count;
+    if (!read_chunks(import, side, err))
+        return false;
+    if (import->chunks.count > before)
+        return true;
+    error_set(err, "no samples: the input has no readable chunk");
+    return (options->compares || options->inputs.count == 1) &&
+           error_wrap(err, "%s", options->inputs.items[side]);
+}
+
 static bool assemble(Import *import, Error *err)
 {
-    if (!import->chunks.count)
-        return error_set(err, "no samples: the input has no readable chunk");
     timeline_build(import);
     name_dataset(import);
     lookback_close_gaps(import);
@@ -55,7 +69,9 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     import.no_stack = stack_table_add(dataset->stack_table, &import.no_frames, 1);
     import.truncated = symbols_add_marker(import.symbols, "[truncated]");
 
-    bool imported = read_chunks(&import, err);
+    dataset->compares = options->compares;
+    bool imported = read_side(&import, SIDE_BASELINE, err) &&
+                    (!options->compares || read_side(&import, SIDE_TARGET, err));
     if (imported && !assemble(&import, err))
         imported = options->inputs.count == 1 && error_wrap(err, "%s", options->inputs.items[0]);
     for (size_t i = 0; i < import.chunks.count; i++)

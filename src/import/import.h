@@ -9,6 +9,7 @@ typedef VEC(const char *) StringList;
 
 typedef struct {
     StringList inputs;
+    bool compares; /* the two inputs are the baseline and the target, and do not merge */
 
     /* With no profile and no event named: all that are present, or only the first. */
     ProfileSet profiles;

@@ -15,10 +15,16 @@ typedef struct {
     bool is_off_axis;
 } Bound;
 
+/* Offsets count from each side's own start and end. */
+typedef struct {
+    Bound from, to;
+    TimeRange range_ms, axis_ms;
+} SideRange;
+
 typedef struct {
     Import *import;
     const RowFilter *filter;
-    Bound from, to;
+    SideRange sides[SIDE_COUNT];
     VEC(Task) tasks;
     Rows *scratch;
 } Placement;
@@ -31,12 +37,10 @@ static TimeRange whole_buckets(TimeRange range, int64_t bucket)
     return whole;
 }
 
-static bool set_range(Placement *p, Error *err)
+static bool resolve_range(const ImportOptions *options, TimeRange span, SideRange *p, Error *err)
 {
-    const ImportOptions *options = p->import->options;
-    Dataset *dataset = p->import->dataset;
     int64_t bucket_ns = options->resolution_ms * MS_NS;
-    TimeRange span = p->import->span_ns, axis = whole_buckets(span, bucket_ns), range = axis;
+    TimeRange axis = whole_buckets(span, bucket_ns), range = axis;
     if (options->from.kind)
         range.from = time_spec_resolve(options->from, span);
     /* A clock time as the end is the first one after the start. */
@@ -59,13 +63,52 @@ static bool set_range(Placement *p, Error *err)
     range = (TimeRange){CLAMP(range.from, axis.from, axis.to), CLAMP(range.to, axis.from, axis.to)};
     if (range.from < range.to)
         axis = whole_buckets(range, bucket_ns);
-    dataset->resolution_ms = options->resolution_ms;
-    dataset->range_ms = (TimeRange){floor_divide(range.from, MS_NS), floor_divide(range.to, MS_NS)};
-    dataset->axis_ms = (TimeRange){axis.from / MS_NS, axis.to / MS_NS};
+    p->range_ms = (TimeRange){floor_divide(range.from, MS_NS), floor_divide(range.to, MS_NS)};
+    p->axis_ms = (TimeRange){axis.from / MS_NS, axis.to / MS_NS};
     return true;
 }
 
-static bool starts_in_range(const Placement *p, int64_t true_ns, int64_t placed_ns)
+static bool set_range(Placement *p, Error *err)
+{
+    Dataset *dataset = p->import->dataset;
+    dataset->resolution_ms = p->import->options->resolution_ms;
+    for (Side side = SIDE_BASELINE; side <= (Side)dataset->compares; side++) {
+        SideRange *own = &p->sides[side];
+        if (!resolve_range(p->import->options, p->import->span_ns[side], own, err))
+            return false;
+        dataset->range_ms = side ? range_hull(dataset->range_ms, own->range_ms) : own->range_ms;
+        dataset->axis_ms = side ? range_hull(dataset->axis_ms, own->axis_ms) : own->axis_ms;
+    }
+    /* Rates are taken over the recorded time, so it must not reach beyond the range. */
+    for (size_t s = 0; s < dataset->sources.count; s++) {
+        Source *source = &dataset->sources.items[s];
+        size_t kept = 0;
+        for (size_t i = 0; i < source->recorded_ms.count; i++) {
+            TimeRange period =
+                range_overlap(source->recorded_ms.items[i], p->sides[source->side].range_ms);
+            if (range_length(period))
+                source->recorded_ms.items[kept++] = period;
+        }
+        source->recorded_ms.count = kept;
+    }
+    return true;
+}
+
+/* The dataset has one range, so when each side has its own, what lies outside it has to go. */
+static void cut_to_range(Rows *rows, size_t i, Spread spread, TimeRange range, int64_t part)
+{
+    int64_t start = rows->column[COLUMN_START][i];
+    TimeRange own =
+        range_overlap(range, (TimeRange){start, start + rows->column[COLUMN_SPAN][i] + 1});
+    if (part == rows->column[spread == SPREAD_EVEN ? COLUMN_AMOUNT : COLUMN_COUNT][i])
+        return;
+    rows->column[spread == SPREAD_EVEN ? COLUMN_AMOUNT : COLUMN_COUNT][i] = part;
+    rows->column[COLUMN_START][i] = own.from;
+    rows->column[COLUMN_SPAN][i] =
+        spread == SPREAD_EVEN || part > 1 ? GREATER(range_length(own) - 1, 0) : 0;
+}
+
+static bool starts_in_range(const SideRange *p, int64_t true_ns, int64_t placed_ns)
 {
     return (p->from.is_off_axis ? true_ns : placed_ns) >= p->from.ns &&
            (p->to.is_off_axis ? true_ns : placed_ns) < p->to.ns;
@@ -137,7 +180,8 @@ static bool place_row(const Placement *p, const Task *task, Spread spread, TimeR
 {
     int64_t true_ns = rows->column[COLUMN_START][i], span_ns = rows->column[COLUMN_SPAN][i];
     int64_t start_ns = CLAMP(true_ns, edges_ns.from, edges_ns.to - 1);
-    bool starts_inside = starts_in_range(p, true_ns, start_ns);
+    const SideRange *side = &p->sides[task->chunk->side];
+    bool starts_inside = starts_in_range(side, true_ns, start_ns);
     if (spread == SPREAD_EVEN && span_ns) {
         TimeRange period = task->chunk->period_ns;
         int64_t clipped_start = GREATER(true_ns, period.from),
@@ -151,11 +195,13 @@ static bool place_row(const Placement *p, const Task *task, Spread spread, TimeR
         return starts_inside;
     if (spread == SPREAD_EVEN && !starts_inside)
         rows->column[COLUMN_COUNT][i] = 0;
-    TimeRange range = p->import->dataset->range_ms;
+    TimeRange range = side->range_ms;
     int64_t base = rows->column[spread == SPREAD_EVEN ? COLUMN_AMOUNT : COLUMN_COUNT][i];
-    return (starts_inside && (spread == SPREAD_EVEN || start < range.to)) ||
-           spread_before(spread, base, span, range.to - start) >
-               spread_before(spread, base, span, range.from - start);
+    int64_t part = spread_before(spread, base, span, range.to - start) -
+                   spread_before(spread, base, span, range.from - start);
+    if (p->import->options->compares)
+        cut_to_range(rows, i, spread, range, part);
+    return part > 0 || (starts_inside && (spread == SPREAD_EVEN || start < range.to));
 }
 
 static void place_piece(void *context, size_t index, unsigned worker)

@@ -13,6 +13,7 @@ typedef struct {
     Lookback *lookback;
     EventScratch *scratch;
     bool list_known_keys;
+    Side side;
 } Reading;
 
 static void note(Reading *reading, const RawChunk *raw, NoteLevel level, const Error *what)
@@ -81,8 +82,10 @@ static void read_chunk(Reading *reading, RawChunk raw, size_t lane, unsigned wor
         return;
     }
     DecodedChunk *decoded = open.decoded = NEW(DecodedChunk);
-    *decoded = (DecodedChunk){
-        .extent = raw.extent, .file_number = raw.file_number, .position = raw.position};
+    *decoded = (DecodedChunk){.extent = raw.extent,
+                              .side = reading->side,
+                              .file_number = raw.file_number * SIDE_COUNT + reading->side,
+                              .position = raw.position};
     decoded->file = arena_copy(&decoded->storage, text_of(raw.name));
     chunk_facts_read(decoded, open.chunk);
     open.resolver = resolver_new(import, open.chunk, decoded);
@@ -102,17 +105,22 @@ static void run_lane(void *context, size_t lane, unsigned worker)
     lookback_set_lane_active(reading->lookback, lane, false);
 }
 
-bool read_chunks(Import *import, Error *err)
+bool read_chunks(Import *import, Side side, Error *err)
 {
     const StringList *inputs = &import->options->inputs;
-    Feed *feed = feed_new(inputs->items, inputs->count, &import->dataset->notes, err);
+    Feed *feed = feed_new(inputs->items + side, import->options->compares ? 1 : inputs->count,
+                          &import->dataset->notes, err);
     if (!feed)
         return false;
     /* Workers beyond the lanes help with the slices of the chunks in work. */
     unsigned workers = workers_count(import->workers),
              lanes = LESSER(workers, feed_lane_limit(feed));
-    Reading reading = {import, feed, lookback_new(import, feed, lanes), event_scratch_new(workers),
-                       feed_may_lack_constants(feed)};
+    Reading reading = {import,
+                       feed,
+                       lookback_new(import, feed, lanes),
+                       event_scratch_new(workers),
+                       feed_may_lack_constants(feed),
+                       side};
     workers_run(import->workers, lanes, run_lane, &reading);
     event_scratch_free(reading.scratch, workers);
     lookback_free(reading.lookback);

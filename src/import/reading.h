@@ -3,5 +3,6 @@
 
 #include "import/decoded.h"
 
-/* Fills the import's chunks, in no particular order. Fails when an input is of no use at all. */
-bool read_chunks(Import *import, Error *err);
+/* Adds a side's chunks to the import's, in no particular order. Fails when an input is of no use at
+ * all. */
+bool read_chunks(Import *import, Side side, Error *err);

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 /* A shorter break in a recording is the pause between two of its chunks. */
@@ -11,6 +12,7 @@ enum { SAME_START_MS = 1000, JFRSYNC_OPTIONS = 15 };
 typedef struct {
     const DecodedChunk *identity; /* a chunk that names the process, or NULL */
     const DecodedChunk *last[PRODUCER_COUNT];
+    Side side;
 } Process;
 
 typedef VEC(Process) Processes;
@@ -34,6 +36,8 @@ static bool clock_runs_on(const DecodedChunk *earlier, const DecodedChunk *later
 static bool belongs_to(const Process *process, const DecodedChunk *first,
                        const DecodedChunk *identity)
 {
+    if (process->side != first->side)
+        return false;
     /* One recorder writes one chunk at a time, which tells replicas that started together apart. */
     const DecodedChunk *last = process->last[first->producer];
     if (last && decoded_range_ns(last).to > decoded_range_ns(first).from + 10 * MS_NS)
@@ -73,7 +77,7 @@ static void assign_run(Processes *processes, DecodedChunk *first, const DecodedC
         index++;
     if (index >= processes->count) {
         index = processes->count;
-        VEC_PUSH(processes, (Process){.identity = identity});
+        VEC_PUSH(processes, (Process){.identity = identity, .side = first->side});
     }
     for (DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
         chunk->source = (uint32_t)index;
@@ -126,6 +130,7 @@ static void find_periods(Import *import, const Processes *processes)
         bool is_first = !source->name.data;
         if (is_first) {
             name_source(dataset, source, &processes->items[chunk->source], chunk);
+            source->side = chunk->side;
             if (import->options->align_starts)
                 source->shift_ms = (import->chunks.items[0]->extent.header.start_ns -
                                     chunk->extent.header.start_ns) /
@@ -141,12 +146,11 @@ static void find_periods(Import *import, const Processes *processes)
         TimeRange *period = &periods.items[period_of[i] = last_period[chunk->source]];
         period->to = GREATER(period->to, range.to);
     }
-    import->span_ns = (TimeRange){INT64_MAX, 0};
+    import->span_ns[SIDE_BASELINE] = import->span_ns[SIDE_TARGET] = (TimeRange){INT64_MAX, 0};
     for (size_t i = 0; i < count; i++) {
         DecodedChunk *chunk = import->chunks.items[i];
         TimeRange period = chunk->period_ns = periods.items[period_of[i]];
-        import->span_ns = (TimeRange){LESSER(import->span_ns.from, period.from),
-                                      GREATER(import->span_ns.to, period.to)};
+        import->span_ns[chunk->side] = range_hull(import->span_ns[chunk->side], period);
         Source *source = &dataset->sources.items[chunk->source];
         TimeRange ms = {floor_divide(period.from, MS_NS), ceiling_divide(period.to, MS_NS)};
         if (!source->recorded_ms.count ||
@@ -170,6 +174,7 @@ void sources_assign(Import *import)
                 assign_run(&processes, first, host);
         }
     }
+    assert(processes.items);
     for (size_t i = 0; i < processes.count; i++)
         VEC_PUSH(&import->dataset->sources, (Source){0});
     find_periods(import, &processes);

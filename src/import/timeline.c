@@ -8,7 +8,8 @@
 static int compare_chunks(const void *left, const void *right)
 {
     const DecodedChunk *a = *(DecodedChunk *const *)left, *b = *(DecodedChunk *const *)right;
-    int order = extent_compare(&a->extent, &b->extent);
+    int order =
+        a->side != b->side ? ORDER(a->side, b->side) : extent_compare(&a->extent, &b->extent);
     return order ? order : ORDER(a->position, b->position);
 }
 
@@ -18,7 +19,7 @@ static void keep_best_copies(Import *import)
     DecodedChunk **chunks = import->chunks.items;
     size_t kept = 0;
     for (size_t i = 0; i < import->chunks.count; i++) {
-        if (kept &&
+        if (kept && chunks[kept - 1]->side == chunks[i]->side &&
             jfr_header_same_chunk(&chunks[kept - 1]->extent.header, &chunks[i]->extent.header))
             decoded_chunk_free(chunks[i]);
         else
@@ -32,7 +33,8 @@ static bool continues(const DecodedChunk *previous, const DecodedChunk *next)
     bool is_other_process =
         previous->has_identity && next->has_identity &&
         (previous->pid != next->pid || previous->jvm_start_ms != next->jvm_start_ms);
-    return previous->producer == next->producer && !is_other_process && !previous->successor &&
+    return previous->side == next->side && previous->producer == next->producer &&
+           !is_other_process && !previous->successor &&
            jfr_header_follows(&previous->extent.header, &next->extent.header);
 }
 
@@ -47,6 +49,8 @@ static void link_runs(Import *import)
     for (size_t i = 0, first = 0; i < count; i++) {
         DecodedChunk *chunk = chunks[i];
         int64_t start = chunk->extent.header.start_ns;
+        if (i && chunk->side != chunks[i - 1]->side)
+            first = 0;
         while (first < count && ends[first].key < start)
             first++;
         for (size_t e = first; e < count && ends[e].key == start && !chunk->predecessor; e++) {

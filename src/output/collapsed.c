@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "profile/names.h"
 #include "profile/stack_sort.h"
+#include "profile/stack_totals.h"
 
 enum { FLUSH_BYTES = 1 << 18 };
 
@@ -12,37 +13,11 @@ typedef struct {
     const Dataset *dataset;
     CollapsedOptions options;
     Workers *workers;
-    VEC(SortItem) lines; /* the key is thread and stack; the index is into `values` */
-    VEC(int64_t) values;
+    StackTotals totals;
     Text *frame_texts; /* each ends in ';' */
     Arena storage;
     Buffer pending;
 } Writer;
-
-static void add_up(Writer *w, const Profile *profile, const Measure *measure, bool by_thread)
-{
-    KeyMap line_of = {0};
-    Rows rows = {0};
-    for (size_t s = 0; s < profile->segments.count; s++) {
-        rows.count = 0;
-        dataset_unpack(w->dataset, profile->segments.items[s], &rows);
-        for (size_t i = 0; i < rows.count; i++) {
-            int64_t key = (by_thread ? rows.column[COLUMN_THREAD][i] << 32 : 0) |
-                          rows.column[COLUMN_STACK][i];
-            uint32_t line = key_map_get(&line_of, (uint64_t)key);
-            if (line == NO_ID) {
-                key_map_put(&line_of, (uint64_t)key, line = (uint32_t)w->values.count);
-                VEC_PUSH(&w->lines, (SortItem){key, line});
-                VEC_PUSH(&w->values, 0);
-            }
-            w->values.items[line] =
-                add_saturating(w->values.items[line], dataset_value(w->dataset, measure, &rows, i));
-        }
-    }
-    rows_release(&rows);
-    free(line_of.slots);
-    sort_by_key(w->lines.items, NULL, w->lines.count);
-}
 
 /* Keeps `name`, made safe for the format and followed by the separator. */
 static Text keep_name(Writer *w, Buffer *name)
@@ -84,7 +59,7 @@ static void flush(Writer *w)
     w->pending.size = 0;
 }
 
-static void write_line(Writer *w, Text root, const SortedStack *stack, int64_t value)
+static void write_line(Writer *w, Text root, const SortedStack *stack, SideValues values)
 {
     Buffer *pending = &w->pending;
     buffer_text(pending, root);
@@ -93,7 +68,11 @@ static void write_line(Writer *w, Text root, const SortedStack *stack, int64_t v
     if (!root.size && !stack->depth)
         buffer_string(pending, "[no stack];");
     pending->data[pending->size - 1] = ' ';
-    buffer_decimal(pending, value);
+    buffer_decimal(pending, values.of[SIDE_BASELINE]);
+    if (w->dataset->compares) {
+        buffer_byte(pending, ' ');
+        buffer_decimal(pending, values.of[SIDE_TARGET]);
+    }
     buffer_byte(pending, '\n');
     if (pending->size >= FLUSH_BYTES)
         flush(w);
@@ -122,13 +101,16 @@ static void write_lines(Writer *w, Text root, const SortItem *lines, size_t coun
     bool is_resorted = w->options.skip > 0;
     if (is_resorted)
         stack_sort(stacks, count, w->workers);
-    int64_t value = 0;
+    SideValues sum = {{0}};
     for (size_t i = 0; i < count && !ferror(w->out); i++) {
-        value = add_saturating(value, w->values.items[stacks[i].id]);
-        if (!value || (is_resorted && i + 1 < count && stack_repeats(stacks, i + 1)))
+        for (Side side = SIDE_BASELINE; side < SIDE_COUNT; side++)
+            sum.of[side] =
+                add_saturating(sum.of[side], w->totals.values.items[stacks[i].id].of[side]);
+        if (!(sum.of[SIDE_BASELINE] | sum.of[SIDE_TARGET]) ||
+            (is_resorted && i + 1 < count && stack_repeats(stacks, i + 1)))
             continue;
-        write_line(w, root, &stacks[i], value);
-        value = 0;
+        write_line(w, root, &stacks[i], sum);
+        sum = (SideValues){{0}};
     }
     free(stacks);
     arena_release(&storage);
@@ -140,22 +122,23 @@ void collapsed_write(FILE *out, const Dataset *dataset, const Profile *profile,
     bool by_thread = options.threads && !options.skip;
     options.skip -= options.threads && options.skip;
     Writer w = {.out = out, .dataset = dataset, .options = options, .workers = workers};
-    add_up(&w, profile, measure, by_thread);
+    w.totals = stack_totals(dataset, profile, measure, by_thread);
     spell_frames(&w);
     Buffer label = {0};
-    for (size_t first = 0, end = 0; first < w.lines.count; first = end) {
-        int64_t thread = w.lines.items[first].key >> 32;
-        while (end < w.lines.count && w.lines.items[end].key >> 32 == thread)
+    for (size_t first = 0, end = 0; first < w.totals.lines.count; first = end) {
+        int64_t thread = w.totals.lines.items[first].key >> 32;
+        while (end < w.totals.lines.count && w.totals.lines.items[end].key >> 32 == thread)
             end++;
-        if (by_thread)
+        if (by_thread && dataset->compares)
+            buffer_printf(&label, "[%.*s]", TEXT_ARGS(dataset->threads.items[thread].name));
+        else if (by_thread)
             thread_append_label(&label, &dataset->threads.items[thread]);
-        write_lines(&w, by_thread ? keep_name(&w, &label) : text_of(""), w.lines.items + first,
-                    end - first);
+        write_lines(&w, by_thread ? keep_name(&w, &label) : text_of(""),
+                    w.totals.lines.items + first, end - first);
     }
     flush(&w);
     free(label.data);
-    free(w.lines.items);
-    free(w.values.items);
+    stack_totals_release(&w.totals);
     free(w.frame_texts);
     free(w.pending.data);
     arena_release(&w.storage);

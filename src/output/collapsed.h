@@ -1,4 +1,5 @@
-/* Writes collapsed stacks: "frame;frame;frame VALUE", root first. */
+/* Writes collapsed stacks: "frame;frame;frame VALUE", root first. Where inputs are compared,
+ * the value is "BASE NEW". */
 #pragma once
 
 #include "base/workers.h"

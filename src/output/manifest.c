@@ -145,6 +145,16 @@ static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
     return index;
 }
 
+static void write_side(Buffer *out, const char *key, const Dataset *dataset, Side side)
+{
+    json_key(out, key);
+    buffer_byte(out, '"');
+    for (size_t i = 0, written = 0; i < dataset->sources.count; i++)
+        if (dataset->sources.items[i].side == side)
+            buffer_printf(out, "%s%zu", written++ ? "," : "", i);
+    buffer_byte(out, '"');
+}
+
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,
                     const Payload *parts)
 {
@@ -155,6 +165,10 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     buffer_byte(out, '{');
     for (size_t i = 0; i < options->view.count; i++)
         json_text_member(out, options->view.items[i].key, text_of(options->view.items[i].value));
+    if (dataset->compares) {
+        write_side(out, "base-sources", dataset, SIDE_BASELINE);
+        write_side(out, "sources", dataset, SIDE_TARGET);
+    }
     buffer_byte(out, '}');
     json_number_member(out, "resolution", dataset->resolution_ms);
     json_key(out, "axis");

@@ -13,9 +13,12 @@ typedef struct {
     Text label, value;
 } SourceFact;
 
+typedef enum { SIDE_BASELINE, SIDE_TARGET, SIDE_COUNT } Side;
+
 /* One process. */
 typedef struct {
     Text name;
+    Side side;                  /* always the first, unless inputs are compared */
     int64_t shift_ms;           /* what aligning added to its times */
     VEC(TimeRange) recorded_ms; /* ascending and apart */
     VEC(SourceFact) facts;
@@ -49,6 +52,7 @@ typedef struct {
     VEC(Source) sources;
     ProfileList profiles, tracks;
     Notes notes;
+    bool compares;
     Text name; /* of the input, for a title */
 
     int64_t resolution_ms;
@@ -67,6 +71,12 @@ void profile_release(Profile *profile);
 
 /* Appends a segment's rows, with stacks as indexes into `stacks`. */
 void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows);
+
+/* A segment's rows are all of one source. */
+static inline uint32_t dataset_source_of(const Dataset *dataset, const Segment *segment)
+{
+    return dataset->threads.items[segment->columns[COLUMN_THREAD].least].source;
+}
 
 /* A row's value over the whole dataset. */
 static inline int64_t dataset_value(const Dataset *dataset, const Measure *measure,

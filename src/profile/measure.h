@@ -2,6 +2,7 @@
  * res/model/measure.ts does the same arithmetic, so that the page agrees to the last unit. */
 #pragma once
 
+#include "base/memory.h"
 #include "profile/rows.h"
 
 #include <stdbool.h>
@@ -10,6 +11,22 @@
 typedef struct {
     int64_t from, to;
 } TimeRange;
+
+static inline TimeRange range_hull(TimeRange a, TimeRange b)
+{
+    return (TimeRange){LESSER(a.from, b.from), GREATER(a.to, b.to)};
+}
+
+/* What two ranges share; it ends at or before its start when that is nothing. */
+static inline TimeRange range_overlap(TimeRange a, TimeRange b)
+{
+    return (TimeRange){GREATER(a.from, b.from), LESSER(a.to, b.to)};
+}
+
+static inline int64_t range_length(TimeRange range)
+{
+    return GREATER(range.to - range.from, 0);
+}
 
 typedef enum { UNIT_COUNT, UNIT_BYTES, UNIT_NS } Unit;
 

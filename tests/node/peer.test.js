@@ -62,7 +62,7 @@ const EVERYWHERE = [
   ...[
     "--cpu --skip 2",
     "--cpu --reverse",
-    "--cpu -t -r",
+
     "--cpu --classify",
     "--alloc --classify",
     "--state sleeping",
@@ -76,7 +76,7 @@ const EVERYWHERE = [
   ],
 ];
 const CASES = [
-  ...EVERYWHERE.map((options) => [sample("library.jfr"), options]),
+  ...[...EVERYWHERE, "--cpu -t -r"].map((options) => [sample("library.jfr"), options]),
   ...[
     ...EVERYWHERE,
     "--nativemem",

@@ -33,7 +33,10 @@ function watchCanvases() {
 
 /** Runs in the peer's page: waits until the flame graph has been drawn, and is still. */
 async function timePeer(start) {
-  for (let still = 0, last; still < 8 || !(last > start); ) {
+  for (
+    let still = 0, last;
+    still < 8 || !(last > Math.max(start, window.drawn["heatmap-canvas"]));
+  ) {
     await new Promise((resume) => setTimeout(resume, 100));
     still = last === window.drawn.canvas ? still + 1 : 0;
     last = window.drawn.canvas;
@@ -78,7 +81,8 @@ async function drivePeer(plain, withThreads) {
   const heatmap = await inBrowser(withThreads, untilHeatmap, watchCanvases);
   const actions = async (tab, memory) => {
     const time = async (code) => {
-      const start = code && (await tab.evaluate(`{ const start = performance.now(); ${code}; start }`));
+      const start =
+        code && (await tab.evaluate(`{ const start = performance.now(); ${code}; start }`));
       return tab.evaluate(timePeer, start || 0);
     };
     const open = await time("");

@@ -1,0 +1,58 @@
+#include "profile/stack_totals.h"
+
+#include "base/interner.h"
+#include "base/key_map.h"
+
+/* Ids differ between runs. */
+static int64_t *thread_keys(const Dataset *dataset, bool by_thread)
+{
+    int64_t *keys = NEW_ARRAY(int64_t, dataset->threads.count);
+    size_t *first_of_name = NEW_ARRAY(size_t, dataset->threads.count);
+    Interner *names = interner_new();
+    for (size_t i = 0; by_thread && i < dataset->threads.count; i++) {
+        Text name = dataset->threads.items[i].name;
+        size_t *first = &first_of_name[interner_add(names, name.data, name.size)];
+        *first = *first && dataset->compares ? *first : i + 1;
+        keys[i] = (int64_t)(*first - 1) << 32;
+    }
+    interner_free(names);
+    free(first_of_name);
+    return keys;
+}
+
+StackTotals stack_totals(const Dataset *dataset, const Profile *profile, const Measure *measure,
+                         bool by_thread)
+{
+    StackTotals totals = {0};
+    int64_t *keys = thread_keys(dataset, by_thread);
+    KeyMap line_of = {0};
+    Rows rows = {0};
+    for (size_t s = 0; s < profile->segments.count; s++) {
+        rows.count = 0;
+        dataset_unpack(dataset, profile->segments.items[s], &rows);
+        Side side =
+            dataset->sources.items[dataset_source_of(dataset, profile->segments.items[s])].side;
+        for (size_t i = 0; i < rows.count; i++) {
+            int64_t key = keys[rows.column[COLUMN_THREAD][i]] | rows.column[COLUMN_STACK][i];
+            uint32_t line = key_map_get(&line_of, (uint64_t)key);
+            if (line >= totals.values.count) {
+                key_map_put(&line_of, (uint64_t)key, line = (uint32_t)totals.values.count);
+                VEC_PUSH(&totals.lines, (SortItem){key, line});
+                VEC_PUSH(&totals.values, (SideValues){{0}});
+            }
+            int64_t *sum = &totals.values.items[line].of[side];
+            *sum = add_saturating(*sum, dataset_value(dataset, measure, &rows, i));
+        }
+    }
+    rows_release(&rows);
+    free(line_of.slots);
+    free(keys);
+    sort_by_key(totals.lines.items, NULL, totals.lines.count);
+    return totals;
+}
+
+void stack_totals_release(StackTotals *totals)
+{
+    free(totals->lines.items);
+    free(totals->values.items);
+}
