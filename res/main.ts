@@ -7,6 +7,7 @@ import { breadcrumbs } from "./views/breadcrumbs";
 import { listenForCommands } from "./views/commands";
 import { compareBar } from "./views/compare_bar";
 import { el } from "./views/dom";
+import { findingsPanel } from "./views/findings";
 import { flameView } from "./views/flame";
 import { header } from "./views/header";
 import { heatmaps } from "./views/heatmap";
@@ -36,7 +37,7 @@ async function start(): Promise<void> {
   const store = new Store(manifest.view, () => render().catch(showFailure));
   const app = { store, manifest, tracks: [] } as unknown as App;
 
-  const upper = [header(app), timeBar(app), ...heatmaps(app)];
+  const upper = [header(app), findingsPanel(app), timeBar(app), ...heatmaps(app)];
   const bars = [toolbar(app), compareBar(app), breadcrumbs(app)];
   const flame = flameView(app);
   const views: Record<Scene["state"]["view"], View> = {

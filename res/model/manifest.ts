@@ -44,6 +44,17 @@ export interface Source {
   intervals: Record<string, number>;
 }
 
+export interface Finding {
+  text: string;
+  details: string;
+  period_ms: number | null;
+  occurrences: { from: number; to: number; source: number }[];
+  /** The most telling first, and the profile that they are in. */
+  frames: string[];
+  frames_profile: string;
+  fragment: string;
+}
+
 export type Thread = readonly [name: string, tid: number, source: number];
 
 export interface Manifest {
@@ -61,4 +72,5 @@ export interface Manifest {
   notes: { level: "damage" | "remark"; file: string; text: string }[];
   profiles: ProfileInfo[];
   tracks: ProfileInfo[];
+  findings: Finding[];
 }

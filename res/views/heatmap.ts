@@ -11,6 +11,7 @@ import type { App, View } from "./app";
 import { positionIn, prepare } from "./canvas";
 import { describeScope } from "./compare_bar";
 import { el, fill, swatch } from "./dom";
+import { findingMarks } from "./finding_marks";
 import { listenToHeatmap } from "./heat_gestures";
 import {
   AXIS_HEIGHT,
@@ -60,11 +61,12 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
     marks,
   );
   const [caption, legend] = [el("div", { class: "caption" }), el("div", { class: "legend" })];
-  const [tracks, strip] = [contextTracks(app), overview(app)];
+  const [flags, tracks, strip] = [findingMarks(app), contextTracks(app), overview(app)];
   const element = el(
     "section",
     { class: "heatmap", id: `${prefix}heatmap` },
     caption,
+    flags.element,
     plot,
     tracks.element,
     strip.element,
@@ -166,6 +168,7 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
     shown = measureHeat(scene, scope);
     cache.get("paint", [shown.heat, shown.found, theme, devicePixelRatio], paint);
     paintMarks();
+    flags.render(scope, shown.grid);
     tracks.render(scope, shown.grid, !isPair);
     strip.render(scene, scope, shown.grid);
   }

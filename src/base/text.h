@@ -46,6 +46,14 @@ static inline bool text_starts_with(Text text, const char *prefix)
     return text.size >= size && text_is(text_slice(text, 0, size), prefix);
 }
 
+/* The list ends in NULL. */
+static inline bool text_starts_with_any(Text text, const char *const *prefixes)
+{
+    while (*prefixes && !text_starts_with(text, *prefixes))
+        prefixes++;
+    return *prefixes;
+}
+
 static inline bool text_ends_with(Text text, const char *suffix)
 {
     size_t size = strlen(suffix);

@@ -1,34 +1,5 @@
 #include "cli/option_table.h"
 
-/* A format's first row has its main name and extension. */
-static const struct {
-    const char *name, *extension;
-    Format format;
-} FORMATS[] = {
-    {"heatmap", ".html", FORMAT_PAGE},
-    {"collapsed", ".collapsed", FORMAT_COLLAPSED},
-    {"html", ".html", FORMAT_PAGE},
-    {"collapsed", ".folded", FORMAT_COLLAPSED},
-};
-
-Format format_of_file_name(const char *name)
-{
-    for (size_t i = 0; i < LENGTH(FORMATS); i++)
-        if (text_ends_with(text_of(name), FORMATS[i].extension))
-            return FORMATS[i].format;
-    return FORMAT_COUNT;
-}
-
-const char *format_name(Format format)
-{
-    return FORMATS[format].name;
-}
-
-const char *format_extension(Format format)
-{
-    return FORMATS[format].extension;
-}
-
 #define PARSER(name)                                                                               \
     static bool name(Options *options, const Option *option, const char *value, Error *err)
 #define FIELD(type) ((type *)(void *)((char *)options + option->field))
@@ -68,14 +39,12 @@ PARSER(parse_time)
 
 PARSER(parse_format)
 {
-    for (size_t i = 0; i < LENGTH(FORMATS); i++) {
-        if (strcmp(value, FORMATS[i].name) == 0) {
-            options->format = FORMATS[i].format;
-            return options->has_format = true;
-        }
-    }
-    return error_set(err, "'%s' is not supported; the formats are heatmap (or html) and collapsed",
-                     value);
+    options->format = format_named(value);
+    options->has_format = options->format != FORMAT_COUNT;
+    if (!options->has_format)
+        options->format = FORMAT_PAGE;
+    return options->has_format ||
+           error_set(err, "'%s' is not supported; the formats are: " FORMAT_NAMES, value);
 }
 
 static bool number_between(const char *text, double least, double most, bool whole, double *number,
@@ -180,7 +149,7 @@ PARSER(refuse)
 /* clang-format off */
 const Option OPTIONS[] = {
     {"Output"},
-    {"output", 'o', "FORMAT", "heatmap (or html), or collapsed; by default from OUTPUT's extension", FOR_ALL, parse_format},
+    {"output", 'o', "FORMAT", "heatmap, collapsed, summary or json; by default from OUTPUT's extension", FOR_ALL, parse_format},
     {"resolution", 0, "TIME", "length of the page's time buckets, from 1ms (20ms)", FOR_PAGE, parse_resolution},
     {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_PAGE | FOR_COLLAPSED, set_flag, AT(import.compares)},
     {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align},
@@ -214,15 +183,15 @@ const Option OPTIONS[] = {
     {"tail", 0, "RATIO", "share of the recording's end that is too late to count as a leak (10%)", FOR_ALL, parse_tail},
 
     {"Stacks and names (in the page, the opening view)"},
-    {"threads", 't', NULL, "split by thread", FOR_ALL, set_flag, AT(stacks.threads)},
-    {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_ALL, set_flag, AT(import.classify)},
-    {"lines", 0, NULL, "show line numbers", FOR_ALL, set_flag, AT(lines)},
-    {"bci", 0, NULL, "show bytecode indexes", FOR_ALL, set_flag, AT(import.keep_bci)},
+    {"threads", 't', NULL, "split by thread", FOR_STACKS, set_flag, AT(stacks.threads)},
+    {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_STACKS, set_flag, AT(import.classify)},
+    {"lines", 0, NULL, "show line numbers", FOR_STACKS, set_flag, AT(lines)},
+    {"bci", 0, NULL, "show bytecode indexes", FOR_STACKS, set_flag, AT(import.keep_bci)},
     {"simple", 0, NULL, "class names without packages", FOR_ALL, set_flag, AT(import.matched_names.simple)},
     {"dot", 0, NULL, "dots, not slashes, in class names", FOR_ALL, set_flag, AT(import.matched_names.dotted)},
     {"norm", 0, NULL, "no numbers in the names of lambdas (the page never has them)", FOR_ALL, set_flag, AT(import.matched_names.normalised)},
-    {"skip", 0, "N", "leave out N frames at the root", FOR_ALL, parse_skip},
-    {"reverse", 'r', NULL, "bottom-up: leaves first", FOR_ALL, set_flag, AT(stacks.reverse)},
+    {"skip", 0, "N", "leave out N frames at the root", FOR_STACKS, parse_skip},
+    {"reverse", 'r', NULL, "bottom-up: leaves first", FOR_STACKS, set_flag, AT(stacks.reverse)},
     {"grain", 0, "X", NULL, FOR_ALL, refuse},
 
     {"Page"},

@@ -3,13 +3,6 @@
 
 #include "cli/options.h"
 
-/* A bit for each Format. */
-enum {
-    FOR_PAGE = 1 << FORMAT_PAGE,
-    FOR_COLLAPSED = 1 << FORMAT_COLLAPSED,
-    FOR_ALL = (1 << FORMAT_COUNT) - 1
-};
-
 typedef struct Option {
     const char *name;
     char letter;          /* or 0 */
@@ -24,8 +17,3 @@ extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
 
 void option_table_print_help(FILE *out);
-
-/* The format that a file's name implies, or FORMAT_COUNT. */
-Format format_of_file_name(const char *name);
-const char *format_name(Format format);
-const char *format_extension(Format format);

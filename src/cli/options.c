@@ -60,7 +60,7 @@ static bool is_directory(const char *path)
 
 static bool has_unsupported_extension(const char *name)
 {
-    static const char *const extensions[] = {".pprof", ".pb.gz", ".svg", ".json"};
+    static const char *const extensions[] = {".pprof", ".pb.gz", ".svg"};
     for (size_t i = 0; i < LENGTH(extensions); i++)
         if (text_ends_with(text_of(name), extensions[i]))
             return true;
@@ -78,6 +78,8 @@ static bool names_output(const Options *options, const char *name)
 
 static const char *default_output(Options *options)
 {
+    if (!format_extension(options->format))
+        return "-";
     const StringList *inputs = &options->import.inputs;
     Text name = text_of(inputs->items[0]);
     while (text_ends_with(name, "/"))
@@ -141,7 +143,8 @@ static bool check_profiles(Options *options, Error *err)
             : options->measure && text_starts_with(text_of(options->measure), "unreleased");
     if (options->has_tail && !import->only_leaks && !shows_leaks)
         return error_set(err, "--tail applies only to --leak and the unreleased measures");
-    if (options->format != FORMAT_PAGE && bits_count(import->profiles) + import->events.count > 1)
+    if (!format_is(options->format, FOR_EVERY_PROFILE) &&
+        bits_count(import->profiles) + import->events.count > 1)
         return error_set(err, "the %s format takes one profile", format_name(options->format));
     if (options->total && options->measure)
         return error_set(err, "give either --total or --measure");
@@ -160,11 +163,13 @@ static void apply_display_options(Options *options)
     ImportOptions *import = &options->import;
     bool is_page = options->format == FORMAT_PAGE;
     import->matched_names.normalised |= import->compares;
-    import->every_profile = is_page;
+    import->every_profile = format_is(options->format, FOR_EVERY_PROFILE);
+    import->matched_names.normalised |= format_is(options->format, FOR_REPORTS);
     import->keep_lines = is_page || options->lines;
     import->match_threads = options->stacks.threads;
-    import->style = is_page ? (FrameStyle){.names.normalised = true}
-                            : (FrameStyle){import->matched_names, true};
+    import->style = is_page
+                        ? (FrameStyle){.names.normalised = true}
+                        : (FrameStyle){import->matched_names, options->format == FORMAT_COLLAPSED};
     set_view(options, options->tree || options->stacks.reverse, "view",
              options->tree ? "table" : "bottom-up");
     set_view(options, options->tree, "tree", options->stacks.reverse ? "bottom-up" : "top-down");
@@ -184,7 +189,7 @@ static void apply_display_options(Options *options)
 static bool check_formats(const Options *options, const UsedOptions *used, Error *err)
 {
     for (size_t i = 0; i < used->count; i++)
-        if (!(used->items[i]->formats >> options->format & 1))
+        if (!format_is(options->format, used->items[i]->formats))
             return error_set(err, "--%s does not apply to the %s format", used->items[i]->name,
                              format_name(options->format));
     return true;

@@ -1,11 +1,10 @@
 /* What the user asked for. */
 #pragma once
 
+#include "cli/formats.h"
 #include "import/import.h"
 #include "output/collapsed.h"
 #include "output/payload.h"
-
-typedef enum { FORMAT_PAGE, FORMAT_COLLAPSED, FORMAT_COUNT } Format;
 
 typedef struct {
     ImportOptions import;

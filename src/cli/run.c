@@ -4,6 +4,7 @@
 #include "cli/option_table.h"
 #include "cli/output_file.h"
 #include "output/page.h"
+#include "output/report.h"
 
 #include <ctype.h>
 #include <unistd.h>
@@ -78,6 +79,11 @@ static bool write_output(const Dataset *dataset, const Profile *profile, Options
         return false;
     if (options->format == FORMAT_COLLAPSED) {
         collapsed_write(file.stream, dataset, profile, measure, options->stacks, workers);
+    } else if (format_is(options->format, FOR_REPORTS)) {
+        Findings findings = findings_make(dataset, workers);
+        (options->format == FORMAT_JSON ? json_report_write : summary_write)(
+            file.stream, dataset, &findings, options->total || options->measure ? measure : NULL);
+        findings_release(&findings);
     } else {
         options->page.title = options->title ? text_of(options->title) : dataset->name;
         if (options->total || options->measure) {

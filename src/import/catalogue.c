@@ -3,8 +3,6 @@
 #include "base/sort.h"
 #include "import/families.h"
 
-#include <time.h>
-
 /* Unasked, a page offers no more event types than this. The JDK has about 40 with stacks. */
 enum { OFFERED_EVENT_LIMIT = 200 };
 
@@ -200,14 +198,14 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
 
 static bool explain_filtered(const Import *import, Error *err)
 {
-    time_t seconds = (time_t)(import->span_ns[0].from / SECOND_NS);
-    struct tm local;
-    char start[40];
-    strftime(start, sizeof start, "%Y-%m-%dT%H:%M:%S", localtime_r(&seconds, &local));
-    return error_set(err,
-                     "no samples are left after the range and filters; the recording starts at %s "
-                     "and lasts %.1f s",
-                     start, (double)(import->span_ns[0].to - import->span_ns[0].from) / SECOND_NS);
+    Buffer span = {0};
+    units_append_time(&span, import->span_ns->from / MS_NS,
+                      "starts at %Y-%m-%dT%H:%M:%S and lasts ");
+    units_append(&span, (double)range_length(*import->span_ns), UNIT_NS);
+    error_set(err, "no samples are left after the range and filters; the recording %s",
+              buffer_as_string(&span));
+    free(span.data);
+    return false;
 }
 
 static void close_list(Import *import, ProfileList *list, bool are_tracks)

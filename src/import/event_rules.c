@@ -24,7 +24,7 @@ const EventRule EVENT_RULES[] = {
     {"datadog.HeapLiveObject", PROFILE_LIVE, 2, .quirk = QUIRK_REPEATED, .amount = "size", .scale = "weight", .leaf = "objectClass"},
     {"jdk.OldObjectSample",    PROFILE_LIVE, 3, .quirk = QUIRK_REPEATED, .start = "allocationTime", .amount = "objectSize", .leaf = "object"},
 
-    {"jdk.JavaMonitorEnter", PROFILE_LOCK, 1, .span = "duration", .leaf = "monitorClass"},
+    {"jdk.JavaMonitorEnter", PROFILE_LOCK, 1, .quirk = QUIRK_EXTRA_IS_THREAD, .span = "duration", .extra = "previousOwner", .leaf = "monitorClass"},
     {"jdk.ThreadPark",       PROFILE_LOCK, 1, WHEN_LOCK_PARK, .span = "duration", .leaf = "parkedClass"},
     {"jdk.ThreadPark",       PROFILE_WAIT, 0, WHEN_IDLE_PARK, .span = "duration"},
     {"jdk.JavaMonitorWait",  PROFILE_WAIT, .span = "duration"},

@@ -25,11 +25,12 @@ typedef enum {
 
 typedef enum {
     QUIRK_NONE,
-    QUIRK_AMOUNT_IS_TIME, /* in the unit that the field declares */
-    QUIRK_AMOUNT_IS_LOAD, /* the sum of `scale` and `second_scale`, as shares of all CPUs */
-    QUIRK_FIRST_WEIGHT,   /* a thread's first weight reaches back before the recording */
-    QUIRK_REPEATED,       /* each dump reports the same object again */
-    QUIRK_COUNTS_ERRORS,  /* the other events for these classes are echoes */
+    QUIRK_AMOUNT_IS_TIME,  /* in the unit that the field declares */
+    QUIRK_AMOUNT_IS_LOAD,  /* the sum of `scale` and `second_scale`, as shares of all CPUs */
+    QUIRK_EXTRA_IS_THREAD, /* kept as the thread's id plus one; 0 for none */
+    QUIRK_FIRST_WEIGHT,    /* a thread's first weight reaches back before the recording */
+    QUIRK_REPEATED,        /* each dump reports the same object again */
+    QUIRK_COUNTS_ERRORS,   /* the other events for these classes are echoes */
 } Quirk;
 
 typedef struct {

@@ -103,7 +103,8 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     jfr_plan_bind(plan, FALLBACK, rule->fallback, JFR_INTEGER);
     jfr_plan_bind(plan, SCALE, rule->scale, JFR_REAL);
     jfr_plan_bind(plan, SECOND_SCALE, rule->second_scale, JFR_REAL);
-    jfr_plan_bind(plan, EXTRA, rule->extra, JFR_INTEGER);
+    jfr_plan_bind(plan, EXTRA, rule->extra,
+                  rule->quirk == QUIRK_EXTRA_IS_THREAD ? JFR_KEY : JFR_INTEGER);
     jfr_plan_bind(plan, LEAF, rule->when == WHEN_IDLE_PARK ? "parkedClass" : rule->leaf, JFR_TEXT);
     jfr_plan_bind(plan, TAG, rule->tag, JFR_TEXT);
     const JfrField *state = jfr_field_named(type, "state");
@@ -249,6 +250,9 @@ static void read_rows(Job *job, unsigned worker, const Binding *binding, const R
         rows.column[COLUMN_AMOUNT][row] =
             rule->amount || rule->scale ? amount_of(job, binding, values) : 0;
         rows.column[COLUMN_EXTRA][row] = values[EXTRA].integer;
+        if (rule->quirk == QUIRK_EXTRA_IS_THREAD && values[EXTRA].integer)
+            rows.column[COLUMN_EXTRA][row] =
+                resolver_thread(job->resolver, worker, (uint64_t)values[EXTRA].integer) + 1;
         rows.column[COLUMN_STACK][row] = values[STACK].integer;
         if (has_leaves(binding)) {
             Leaf *leaf = &scratch->leaves[row];

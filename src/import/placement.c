@@ -167,6 +167,10 @@ static void weigh(const Task *task, Rows *rows)
         for (size_t i = 0; rule->span && !task->piece->has_span && i < rows->count; i++)
             span[i] = LESSER(GREATER(rows->column[COLUMN_COUNT][i] - 1, 0) * interval_ns,
                              JFR_DURATION_LIMIT_NS);
+    } else if (rule->quirk == QUIRK_EXTRA_IS_THREAD) {
+        for (int64_t *owner = rows->column[COLUMN_EXTRA], *end = owner + rows->count; owner < end;
+             owner++)
+            *owner = *owner ? task->chunk->threads.items[*owner - 1].final_id + 1 : 0;
     } else if (rule->target == PROFILE_IO) {
         for (size_t i = 0; i < rows->count; i++)
             rows->column[COLUMN_EXTRA][i] =

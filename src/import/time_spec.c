@@ -52,6 +52,7 @@ static bool take_duration(const char *at, int64_t *ns)
         const char *fraction = at + strspn(at, "0123456789");
         const char *unit =
             *fraction == '.' ? fraction + 1 + strspn(fraction + 1, "0123456789") : fraction;
+        unit += *unit == ' ';
         size_t unit_size = strspn(unit, "nusmihd");
         int64_t unit_ns = is_first && !*unit ? MS_NS : 0;
         for (size_t i = 0; i < LENGTH(units); i++)

@@ -3,9 +3,7 @@
 
 #include "base/error.h"
 #include "profile/measure.h"
-
-#define MS_NS INT64_C(1000000)
-#define SECOND_NS (1000 * MS_NS)
+#include "profile/units.h"
 
 typedef struct {
     enum { TIME_UNSET, TIME_EPOCH, TIME_FROM_START, TIME_FROM_END, TIME_OF_DAY } kind;

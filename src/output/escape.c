@@ -36,6 +36,18 @@ void json_key(Buffer *out, const char *name)
     buffer_printf(out, "\"%s\":", name);
 }
 
+void json_open_array(Buffer *out, const char *name)
+{
+    json_key(out, name);
+    buffer_byte(out, '[');
+}
+
+void json_open_element(Buffer *out)
+{
+    json_element(out);
+    buffer_byte(out, '{');
+}
+
 void json_text_member(Buffer *out, const char *name, Text text)
 {
     json_key(out, name);

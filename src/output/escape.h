@@ -9,6 +9,9 @@ void json_string(Buffer *out, Text text);
 void json_key(Buffer *out, const char *name);
 /* The comma before an array's element, where one is needed. */
 void json_element(Buffer *out);
+void json_open_array(Buffer *out, const char *name);
+/* Starts an object in an array. */
+void json_open_element(Buffer *out);
 void json_text_member(Buffer *out, const char *name, Text text);
 void json_number_member(Buffer *out, const char *name, int64_t number);
 

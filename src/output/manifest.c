@@ -1,35 +1,24 @@
 #include "output/manifest.h"
 
 #include "output/escape.h"
+#include "profile/names.h"
 
 #include <inttypes.h>
-
-static void open_array(Buffer *out, const char *name)
-{
-    json_key(out, name);
-    buffer_byte(out, '[');
-}
-
-static void open_element(Buffer *out)
-{
-    json_element(out);
-    buffer_byte(out, '{');
-}
 
 static void write_range(Buffer *out, TimeRange range)
 {
     buffer_printf(out, "[%" PRId64 ",%" PRId64 "]", range.from, range.to);
 }
 
-static void write_sources(Buffer *out, const Dataset *dataset)
+void manifest_write_sources(Buffer *out, const Dataset *dataset)
 {
-    open_array(out, "sources");
+    json_open_array(out, "sources");
     for (size_t s = 0; s < dataset->sources.count; s++) {
         const Source *source = &dataset->sources.items[s];
-        open_element(out);
+        json_open_element(out);
         json_text_member(out, "name", source->name);
         json_number_member(out, "shift", source->shift_ms);
-        open_array(out, "recorded");
+        json_open_array(out, "recorded");
         for (size_t i = 0; i < source->recorded_ms.count; i++) {
             json_element(out);
             write_range(out, source->recorded_ms.items[i]);
@@ -41,9 +30,9 @@ static void write_sources(Buffer *out, const Dataset *dataset)
             if (source->interval_ns[kind])
                 json_number_member(out, PROFILE_TRAITS[kind].flag, source->interval_ns[kind]);
         buffer_byte(out, '}');
-        open_array(out, "facts");
+        json_open_array(out, "facts");
         for (size_t i = 0; i < source->facts.count; i++) {
-            open_element(out);
+            json_open_element(out);
             json_text_member(out, "label", source->facts.items[i].label);
             json_text_member(out, "value", source->facts.items[i].value);
             buffer_byte(out, '}');
@@ -55,7 +44,7 @@ static void write_sources(Buffer *out, const Dataset *dataset)
 
 static void write_threads(Buffer *out, const Dataset *dataset)
 {
-    open_array(out, "threads");
+    json_open_array(out, "threads");
     for (size_t i = 0; i < dataset->threads.count; i++) {
         const Thread *thread = &dataset->threads.items[i];
         json_element(out);
@@ -64,7 +53,7 @@ static void write_threads(Buffer *out, const Dataset *dataset)
         buffer_printf(out, ",%" PRId64 ",%" PRIu32 "]", thread->tid, thread->source);
     }
     buffer_byte(out, ']');
-    open_array(out, "states");
+    json_open_array(out, "states");
     for (size_t i = 0; i < STATE_COUNT; i++) {
         json_element(out);
         json_string(out, text_of(THREAD_STATE_NAMES[i]));
@@ -72,12 +61,12 @@ static void write_threads(Buffer *out, const Dataset *dataset)
     buffer_byte(out, ']');
 }
 
-static void write_notes(Buffer *out, const Dataset *dataset)
+void manifest_write_notes(Buffer *out, const Dataset *dataset)
 {
-    open_array(out, "notes");
+    json_open_array(out, "notes");
     for (size_t i = 0; i < dataset->notes.count; i++) {
         const Note *note = &dataset->notes.items[i];
-        open_element(out);
+        json_open_element(out);
         json_text_member(out, "level", text_of(note->level == NOTE_DAMAGE ? "damage" : "remark"));
         json_text_member(out, "file", text_of(path_base_name(note->file)));
         json_text_member(out, "text", text_of(note->text));
@@ -86,16 +75,56 @@ static void write_notes(Buffer *out, const Dataset *dataset)
     buffer_byte(out, ']');
 }
 
+static void write_finding(Buffer *out, const Dataset *dataset, const Finding *finding)
+{
+    json_open_element(out);
+    json_text_member(out, "text", finding->text);
+    json_text_member(out, "details", finding->details);
+    json_text_member(out, "kind", text_of(finding_kind_name(finding->kind)));
+    json_text_member(out, "profile", finding->profile->key);
+    json_key(out, "period_ms");
+    buffer_printf(out, finding->period_ms ? "%.1f" : "null", finding->period_ms);
+    json_open_array(out, "occurrences");
+    for (size_t i = 0; i < finding->occurrences.count; i++) {
+        json_open_element(out);
+        json_number_member(out, "from", finding->occurrences.items[i].ms.from);
+        json_number_member(out, "to", finding->occurrences.items[i].ms.to);
+        json_number_member(out, "source", finding->occurrences.items[i].source);
+        buffer_byte(out, '}');
+    }
+    buffer_byte(out, ']');
+    json_open_array(out, "frames");
+    Buffer name = {0};
+    for (size_t i = 0; i < finding->suspects.count; i++, name.size = 0) {
+        function_append_name(&name, dataset->functions.items[finding->suspects.functions[i]]);
+        json_element(out);
+        json_string(out, buffer_as_text(&name));
+    }
+    free(name.data);
+    buffer_byte(out, ']');
+    json_text_member(out, "frames_profile",
+                     (finding->suspects.count ? finding->suspects_profile : finding->profile)->key);
+    json_text_member(out, "fragment", finding->fragment);
+    buffer_byte(out, '}');
+}
+
+void manifest_write_findings(Buffer *out, const Dataset *dataset, const Findings *findings)
+{
+    json_open_array(out, "findings");
+    for (size_t i = 0; i < findings->list.count; i++)
+        write_finding(out, dataset, &findings->list.items[i]);
+    buffer_byte(out, ']');
+}
+
 static void write_measure(Buffer *out, const Measure *measure, int64_t total)
 {
-    static const char *const units[] = {"count", "bytes", "ns"}, *const spreads[] = {
-                                                                     "none", "samples", "even"};
+    static const char *const spreads[] = {"none", "samples", "even"};
     static const char *const columns[] = {
         [COLUMN_COUNT] = "count", [COLUMN_AMOUNT] = "amount", [COLUMN_EXTRA] = "extra"};
-    open_element(out);
+    json_open_element(out);
     json_text_member(out, "name", text_of(measure->name));
     json_text_member(out, "label", text_of(measure->label));
-    json_text_member(out, "unit", text_of(units[measure->unit]));
+    json_text_member(out, "unit", text_of(UNIT_NAMES[measure->unit]));
     json_text_member(out, "spread", text_of(spreads[measure->spread]));
     json_text_member(out, "base", text_of(columns[measure->base]));
     if (measure->factor != COLUMN_NONE)
@@ -109,16 +138,16 @@ static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
 {
     const Profile *profile = parts->items[index].profile;
     int64_t totals[MEASURE_LIMIT] = {0};
-    open_element(out);
+    json_open_element(out);
     json_text_member(out, "key", profile->key);
     json_text_member(out, "kind", text_of(PROFILE_TRAITS[profile->kind].flag));
     json_text_member(out, "title", profile->title);
     json_text_member(out, "remark", profile->remark);
-    open_array(out, "blocks");
+    json_open_array(out, "blocks");
     for (; parts->items[index].profile == profile && parts->items[index].kind == PART_ROWS;
          index++) {
         const Part *part = &parts->items[index];
-        open_element(out);
+        json_open_element(out);
         json_number_member(out, "part", (int64_t)index);
         json_number_member(out, "rows", (int64_t)part->item_count);
         json_key(out, "time");
@@ -129,7 +158,7 @@ static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
     }
     buffer_byte(out, ']');
     size_t nodes = 0;
-    open_array(out, "stackParts");
+    json_open_array(out, "stackParts");
     for (; index < parts->count && parts->items[index].kind == PART_STACKS; index++) {
         json_element(out);
         buffer_decimal(out, (int64_t)index);
@@ -138,7 +167,7 @@ static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
     buffer_byte(out, ']');
     json_number_member(out, "stacks", (int64_t)profile->stacks.count);
     json_number_member(out, "nodes", (int64_t)nodes);
-    open_array(out, "measures");
+    json_open_array(out, "measures");
     for (size_t m = 0; m < profile->measure_count; m++)
         write_measure(out, profile->measures[m], totals[m]);
     buffer_string(out, "]}");
@@ -156,7 +185,7 @@ static void write_side(Buffer *out, const char *key, const Dataset *dataset, Sid
 }
 
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,
-                    const Payload *parts)
+                    const Payload *parts, const Findings *findings)
 {
     buffer_byte(out, '{');
     json_number_member(out, "version", PAYLOAD_VERSION);
@@ -177,15 +206,16 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     write_range(out, dataset->range_ms);
     json_number_member(out, "functions", (int64_t)dataset->functions.count);
     json_number_member(out, "frames", (int64_t)dataset->frames.count);
-    write_sources(out, dataset);
+    manifest_write_sources(out, dataset);
     write_threads(out, dataset);
-    write_notes(out, dataset);
+    manifest_write_notes(out, dataset);
+    manifest_write_findings(out, dataset, findings);
     size_t index = PART_SYMBOLS + 1;
-    open_array(out, "tracks");
+    json_open_array(out, "tracks");
     for (size_t i = 0; i < dataset->tracks.count; i++)
         index = write_profile(out, parts, index);
     buffer_byte(out, ']');
-    open_array(out, "profiles");
+    json_open_array(out, "profiles");
     while (index < parts->count)
         index = write_profile(out, parts, index);
     buffer_string(out, "]}");

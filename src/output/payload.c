@@ -25,6 +25,8 @@ typedef struct {
     Payload parts;
     VEC(Part *) work;
     Scratch *scratch;
+    Workers *workers;
+    Findings findings;
 } Encoder;
 
 static void compress_part(Part *part, Scratch *scratch)
@@ -56,6 +58,8 @@ static void encode_rows(const Dataset *dataset, Part *part, Scratch *scratch)
             total = add_saturating(total, dataset_value(dataset, profile->measures[m], rows, i));
         part->totals[m] = total;
     }
+    if (profile->kind == PROFILE_LOCK) /* owners are only for the analysis */
+        memset(rows->column[COLUMN_EXTRA], 0, rows->count * sizeof(int64_t));
     part->time_ms = streams_rows(&scratch->plain, dataset, profile, &scratch->rows);
 }
 
@@ -64,6 +68,10 @@ static void encode_part(void *context, size_t index, unsigned worker)
     Encoder *encoder = context;
     Part *part = encoder->work.items[index];
     Scratch *scratch = &encoder->scratch[worker];
+    if (part->kind == PART_MANIFEST) {
+        encoder->findings = findings_make(encoder->dataset, encoder->workers);
+        return;
+    }
     if (part->kind == PART_SYMBOLS)
         streams_symbols(&scratch->plain, encoder->dataset);
     else if (part->kind == PART_STACKS)
@@ -100,7 +108,9 @@ static void plan_profile(Payload *parts, const Profile *profile)
 
 Payload payload_encode(const Dataset *dataset, const PageOptions *options, Workers *workers)
 {
-    Encoder encoder = {.dataset = dataset, .scratch = NEW_ARRAY(Scratch, workers_count(workers))};
+    Encoder encoder = {.dataset = dataset,
+                       .scratch = NEW_ARRAY(Scratch, workers_count(workers)),
+                       .workers = workers};
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_MANIFEST});
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_SYMBOLS});
     for (size_t i = 0; i < dataset->tracks.count; i++)
@@ -108,13 +118,14 @@ Payload payload_encode(const Dataset *dataset, const PageOptions *options, Worke
     for (size_t i = 0; i < dataset->profiles.count; i++)
         plan_profile(&encoder.parts, &dataset->profiles.items[i]);
     /* The parts that take longest start first. */
-    for (PartKind kind = PART_SYMBOLS; kind <= PART_ROWS; kind++)
+    for (PartKind kind = PART_MANIFEST; kind <= PART_ROWS; kind++)
         for (size_t i = 0; i < encoder.parts.count; i++)
             if (encoder.parts.items[i].kind == kind)
                 VEC_PUSH(&encoder.work, &encoder.parts.items[i]);
     workers_run(workers, encoder.work.count, encode_part, &encoder);
 
-    manifest_write(&encoder.scratch->plain, dataset, options, &encoder.parts);
+    manifest_write(&encoder.scratch->plain, dataset, options, &encoder.parts, &encoder.findings);
+    findings_release(&encoder.findings);
     compress_part(&encoder.parts.items[0], encoder.scratch);
     for (unsigned i = 0; i < workers_count(workers); i++) {
         row_scratch_release(&encoder.scratch[i].rows);

@@ -50,6 +50,22 @@ void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows)
         stacks[i] = dataset->final_stack_ids[stacks[i]];
 }
 
+int64_t source_recorded_ms(const Source *source)
+{
+    int64_t ms = 0;
+    for (size_t i = 0; i < source->recorded_ms.count; i++)
+        ms += range_length(source->recorded_ms.items[i]);
+    return ms;
+}
+
+int64_t dataset_recorded_ms(const Dataset *dataset)
+{
+    int64_t ms = 0;
+    for (size_t i = 0; i < dataset->sources.count; i++)
+        ms += source_recorded_ms(&dataset->sources.items[i]);
+    return ms;
+}
+
 void thread_append_label(Buffer *out, const Thread *thread)
 {
     buffer_byte(out, '[');

@@ -86,5 +86,9 @@ static inline int64_t dataset_value(const Dataset *dataset, const Measure *measu
     return measure_value(measure, rows, row, is_spread ? dataset->range_ms : dataset->axis_ms);
 }
 
+int64_t source_recorded_ms(const Source *source);
+/* Of all sources, added up. */
+int64_t dataset_recorded_ms(const Dataset *dataset);
+
 /* Appends "[NAME tid=N]". */
 void thread_append_label(Buffer *out, const Thread *thread);

@@ -2,6 +2,8 @@
 
 #include "base/bits.h"
 
+const char *const UNIT_NAMES[] = {"count", "bytes", "ns"};
+
 int64_t spread_before(Spread spread, int64_t base, int64_t span, int64_t elapsed)
 {
     if (elapsed <= 0)

@@ -30,6 +30,8 @@ static inline int64_t range_length(TimeRange range)
 
 typedef enum { UNIT_COUNT, UNIT_BYTES, UNIT_NS } Unit;
 
+extern const char *const UNIT_NAMES[];
+
 typedef enum {
     SPREAD_NONE,    /* all of it at the row's start */
     SPREAD_SAMPLES, /* sample i of n at start + i * span / (n - 1) */

@@ -93,25 +93,44 @@ Segment *segment_pack(const Rows *rows)
     return segment;
 }
 
+static void unpack_column(const Segment *segment, size_t column, size_t first, size_t count,
+                          int64_t *out)
+{
+    int64_t least = segment->columns[column].least;
+    unsigned width = packed_width(segment, column);
+    if (!width) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = least;
+        return;
+    }
+    const uint64_t *words = segment->words + segment->columns[column].first_word;
+    uint64_t mask = UINT64_MAX >> (64 - width);
+    for (size_t i = 0, bit = first * width; i < count; i++, bit += width) {
+        uint64_t low = words[bit / 64] >> bit % 64,
+                 high = words[bit / 64 + 1] << 1 << (63 - bit % 64);
+        out[i] = (int64_t)(((low | high) & mask) + (uint64_t)least);
+    }
+}
+
+void segment_unpack_columns(const Segment *segment, Rows *rows, unsigned columns)
+{
+    rows_reserve(rows, segment->count);
+    for (size_t c = 0; c < COLUMN_LIMIT; c++)
+        if (columns >> c & 1)
+            unpack_column(segment, c, 0, segment->count, rows->column[c] + rows->count);
+    rows->count += segment->count;
+}
+
 void segment_unpack(const Segment *segment, Rows *rows)
 {
-    size_t count = segment->count;
-    rows_reserve(rows, count);
-    for (size_t c = 0; c < COLUMN_LIMIT; c++) {
-        int64_t *out = rows->column[c] + rows->count, least = segment->columns[c].least;
-        unsigned width = packed_width(segment, c);
-        if (!width) {
-            for (size_t i = 0; i < count; i++)
-                out[i] = least;
-            continue;
-        }
-        const uint64_t *words = segment->words + segment->columns[c].first_word;
-        uint64_t mask = UINT64_MAX >> (64 - width);
-        for (size_t i = 0, bit = 0; i < count; i++, bit += width) {
-            uint64_t value = words[bit / 64] >> bit % 64 | words[bit / 64 + 1] << 1
-                                                                               << (63 - bit % 64);
-            out[i] = (int64_t)((value & mask) + (uint64_t)least);
-        }
-    }
-    rows->count += count;
+    segment_unpack_columns(segment, rows, ~0u);
+}
+
+void segment_unpack_row(const Segment *segment, size_t row, Rows *rows)
+{
+    rows->count = 0;
+    rows_reserve(rows, 1);
+    for (size_t c = 0; c < COLUMN_LIMIT; c++)
+        unpack_column(segment, c, row, 1, rows->column[c]);
+    rows->count = 1;
 }

@@ -53,3 +53,7 @@ typedef struct {
 Segment *segment_pack(const Rows *rows);
 /* Appends the segment's rows. */
 void segment_unpack(const Segment *segment, Rows *rows);
+/* The same, but only the columns whose bits are set get values. */
+void segment_unpack_columns(const Segment *segment, Rows *rows, unsigned columns);
+/* Replaces `rows` with one of the segment's. */
+void segment_unpack_row(const Segment *segment, size_t row, Rows *rows);

@@ -26,7 +26,16 @@ async function record(fault, seed, stem) {
   const java = spawn(process.env.JAVA ?? "java", [
     `-agentpath:${agent}=start,event=cpu,wall=50ms,alloc=512k,lock=1ms,file=${stem}-asprof.jfr`,
     `-XX:StartFlightRecording=settings=profile,filename=${stem}-jdk.jfr`,
-    ...["-Xms1g", "-Xmx1g", "-cp", FOLDER, "Faults", fault === "stop" ? "steady" : fault, SECONDS, fault + seed],
+    ...[
+      "-Xms1g",
+      "-Xmx1g",
+      "-cp",
+      FOLDER,
+      "Faults",
+      fault === "stop" ? "steady" : fault,
+      SECONDS,
+      fault + seed,
+    ],
   ]);
   let text = "";
   java.stdout.on("data", (data) => {
@@ -48,19 +57,27 @@ async function record(fault, seed, stem) {
 function isRight(fault, strikes, [first]) {
   const [kinds, name] = FAULTS[fault];
   if (!first || !kinds.length) return !first && !kinds.length;
-  const found = strikes.filter(([from, to]) => first.occurrences.some((o) => o.from < to && o.to > from));
+  const found = strikes.filter(([from, to]) =>
+    first.occurrences.some((o) => o.from < to && o.to > from),
+  );
   const isNamed = !name || first.frames.some((frame) => frame.endsWith(`.${name}`));
   return kinds.includes(first.kind) && isNamed && 3 * found.length >= 2 * strikes.length;
 }
 
 mkdirSync(FOLDER, { recursive: true });
 execFileSync("javac", ["-d", FOLDER, join(ROOT, "tools/faults/Faults.java")]);
-const runs = process.argv.slice(2).flatMap((seed) => Object.keys(FAULTS).map((fault) => [fault, seed, join(FOLDER, `${fault}-${seed}`)]));
+const runs = process.argv
+  .slice(2)
+  .flatMap((seed) =>
+    Object.keys(FAULTS).map((fault) => [fault, seed, join(FOLDER, `${fault}-${seed}`)]),
+  );
 for (const run of runs) if (!existsSync(`${run[2]}.txt`)) await record(...run);
 
 const scores = {};
 for (const [fault, seed, stem] of runs) {
-  const strikes = [...readFileSync(`${stem}.txt`, "utf8").matchAll(/^fault (\d+) (\d+)/gm)].map((m) => [Number(m[1]), Number(m[2])]);
+  const strikes = [...readFileSync(`${stem}.txt`, "utf8").matchAll(/^fault (\d+) (\d+)/gm)].map(
+    (m) => [Number(m[1]), Number(m[2])],
+  );
   for (const recorder of ["asprof", "jdk"]) {
     const { findings } = JSON.parse(output("-o", "json", `${stem}-${recorder}.jfr`, "-"));
     const right = isRight(fault, strikes, findings);

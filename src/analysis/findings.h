@@ -1,0 +1,37 @@
+/* The spikes and stalls of a dataset: grouped, explained and ranked. */
+#pragma once
+
+#include "analysis/incidents.h"
+
+typedef struct {
+    Text name; /* one thread's, or a pool's; empty when no threads stand out */
+    size_t count;
+} ThreadGroup;
+
+typedef struct {
+    IncidentKind kind;
+    const Profile *profile;         /* where it is best seen */
+    VEC(Span) occurrences;          /* in order of source and time */
+    double period_ms;               /* or 0 */
+    double length_ms, level, usual; /* of a typical occurrence; levels are for one second */
+    double impact;
+
+    Suspects suspects;
+    const Profile *suspects_profile;
+    ThreadGroup threads, suspects_threads, previous_owner;
+    FunctionId lock_class; /* or NO_ID */
+    double gc_share;       /* of its time */
+
+    Text text, details, fragment;
+} Finding;
+
+typedef struct {
+    VEC(Finding) list; /* the best first */
+    Arena storage;
+} Findings;
+
+Findings findings_make(const Dataset *dataset, Workers *workers);
+void findings_release(Findings *findings);
+
+/* Such as "lock-contention". */
+const char *finding_kind_name(IncidentKind kind);

@@ -1,0 +1,33 @@
+/* The output formats. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { FORMAT_PAGE, FORMAT_COLLAPSED, FORMAT_SUMMARY, FORMAT_JSON, FORMAT_COUNT } Format;
+
+/* A bit for each Format. */
+enum {
+    FOR_PAGE = 1 << FORMAT_PAGE,
+    FOR_COLLAPSED = 1 << FORMAT_COLLAPSED,
+    FOR_REPORTS = 1 << FORMAT_SUMMARY | 1 << FORMAT_JSON,
+    FOR_ALL = (1 << FORMAT_COUNT) - 1,
+    /* Those that hold every profile, with context and findings. */
+    FOR_EVERY_PROFILE = FOR_PAGE | FOR_REPORTS,
+    FOR_STACKS = FOR_PAGE | FOR_COLLAPSED,
+};
+
+/* As -o takes them, separated by spaces. */
+#define FORMAT_NAMES "heatmap html collapsed summary json"
+
+/* Both give FORMAT_COUNT when there is none. */
+Format format_named(const char *name);
+Format format_of_file_name(const char *name);
+
+const char *format_name(Format format);
+/* NULL for a format that goes to standard output unless told otherwise. */
+const char *format_extension(Format format);
+
+static inline bool format_is(Format format, unsigned formats)
+{
+    return formats >> format & 1;
+}

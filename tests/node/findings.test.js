@@ -1,0 +1,138 @@
+// Finding, grouping and explaining, on real recordings and on ones made to order.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import {
+  EPOCH,
+  NEEDS_SHARED,
+  output,
+  recording,
+  sample,
+  scratch,
+  seededRandom,
+  shared,
+} from "../support/program.js";
+
+const findingsOf = (...args) => JSON.parse(output("-o", "json", ...args, "-")).findings;
+
+/** Two minutes of samples at random times, `rate(ms)` in each second. */
+function load(rate, more = "", seed = 1) {
+  const random = seededRandom(seed);
+  const lines = ["chunk length=120000"];
+  for (let ms = 0; ms < 120_000; ms++)
+    if (random(1000) < rate(ms))
+      lines.push(
+        `jdk.ExecutionSample at=${ms} thread=w-${random(4)} stack=a/A.serve;a/A.f${random(9)}`,
+      );
+  return recording(`${lines.join("\n")}\n${more}`);
+}
+const during = (from, to) => (ms) => ms >= from && ms < to;
+const quietFrom = (from, to) => (ms) => (during(from, to)(ms) ? 0 : 150);
+
+for (const name of ["library.jfr", "library-jdk.jfr"]) {
+  test(`${name} opens with its stall`, () => {
+    const [first] = findingsOf(sample(name));
+    assert.match(
+      first.text,
+      /^Every (7|7\.0\d|6\.9\d) s, for about [34]\d\d ms, 8 times: the clerk-\* threads wait for a lock, probably held in Library.rebuildIndex\.$/,
+    );
+    assert.deepEqual(
+      [first.kind, first.profile, first.occurrences.length],
+      ["lock-contention", "lock", 8],
+    );
+    assert.ok(output("-o", "summary", sample(name)).includes(`1. ${first.text}`));
+  });
+}
+
+for (const name of ["shop-asprof", "shop-jdk"]) {
+  test(`${name} has its 47 s stall among the first three`, NEEDS_SHARED, () => {
+    const input = shared(`bench/${name}.jfr.zst`);
+    const stall = findingsOf(input)
+      .slice(0, 3)
+      .find(({ period_ms }) => Math.abs(period_ms - 47_000) < 1000);
+    assert.ok(stall.occurrences.length >= 10 && stall.frames.includes("Shop.rebuildPrices"));
+  });
+}
+
+test("noise, warm-up, swings and steps are no findings", () => {
+  const shapes = [
+    () => 150,
+    () => 8,
+    (ms) => 100 + 800 * Math.exp(-ms / 3000),
+    (ms) => 200 + 150 * Math.sin(ms / 9000),
+    (ms) => (ms < 60_000 ? 60 : 400),
+  ];
+  for (const [seed, shape] of shapes.entries())
+    assert.deepEqual(findingsOf(load(shape, "", seed)), [], String(shape));
+  assert.match(output("-o", "summary", load(shapes[0])), /Nothing stands out/);
+});
+
+test("time that was not recorded is no stall", () => {
+  const chunk = (start) =>
+    `chunk start=${start} length=30000\njdk.ExecutionSample stack=A.a at=${start} times=3000 every=10`;
+  assert.deepEqual(findingsOf(recording(`${chunk(0)}\n${chunk(34_000)}`)), []);
+});
+
+test("a spike is found at any scale, with its edges and its most specific function", () => {
+  for (const length of [500, 2000, 9000]) {
+    const spike = `jdk.ExecutionSample at=50000 times=${length / 4} every=4 thread=w-1 stack=a/A.serve;a/Report.build;java/util/Arrays.sort`;
+    const [found, ...others] = findingsOf(load(() => 150, spike));
+    assert.deepEqual(
+      [found.kind, found.frames[0], found.period_ms, others],
+      ["cpu-spike", "a/Report.build", null, []],
+    );
+    const [{ from, to }] = found.occurrences;
+    assert.ok(Math.abs(from - EPOCH - 50_000) <= 200 && Math.abs(to - from - length) <= 300);
+  }
+});
+
+test("a compiler's burst is warm-up", () => {
+  assert.deepEqual(
+    findingsOf(
+      load(
+        () => 150,
+        "jdk.ExecutionSample at=50000 times=500 every=2 thread=C2%20CompilerThread0 stack=compile",
+      ),
+    ),
+    [],
+  );
+});
+
+test("a stall is put down to a GC pause, a blocked call or a stopped process", () => {
+  const causes = {
+    "gc-pause": "jdk.GCPhasePause at=50000 for=1000",
+    stall:
+      "jdk.SocketRead at=50000 for=1000 stack=a/Db.query bytesRead=1\njdk.CPULoad at=50500 jvmUser=0.0 jvmSystem=0.0",
+    "process-pause": "",
+  };
+  for (const [kind, events] of Object.entries(causes)) {
+    const found = findingsOf(load(quietFrom(50_000, 51_000), events));
+    assert.deepEqual(
+      found.map((f) => [f.kind, f.frames]),
+      [[kind, kind === "stall" ? ["a/Db.query"] : []]],
+    );
+  }
+});
+
+test("a hang up to the end of the recording is found", () => {
+  assert.equal(findingsOf(load(quietFrom(105_000, 120_000)))[0].occurrences[0].to, EPOCH + 120_000);
+});
+
+test("a period survives a missed beat and a stray episode", () => {
+  const starts = [10, 21, 32, 47, 54, 65, 76, 87, 98].map((seconds) => seconds * 1000);
+  const waits = starts.flatMap((at) =>
+    [1, 2, 3].map(
+      (id) =>
+        `jdk.JavaMonitorEnter at=${at} for=500 thread=w-${id} stack=a/A.get monitorClass=a/Cache`,
+    ),
+  );
+  const [first] = findingsOf(load(() => 150, waits.join("\n")));
+  assert.deepEqual([first.period_ms, first.occurrences.length], [11_000, 8]);
+  assert.match(first.details, /Waiting threads: 3.0, against 0.0 .* Lock: Cache/);
+});
+
+test("a monitor's previous owner is named", NEEDS_SHARED, () => {
+  const path = scratch("shop.jfr");
+  execFileSync("zstd", ["-qd", shared("bench/shop-jdk.jfr.zst"), "-o", path]);
+  assert.ok(findingsOf(path).some(({ details }) => /Previous owner: /.test(details)));
+});
