@@ -31,4 +31,22 @@ add_project_arguments(
 subdir('res')
 subdir('src')
 jfr2heatmap = executable('jfr2heatmap', 'src/cli/main.c', dependencies: core, install: true)
+if meson.can_run_host_binaries()
+  references = {
+    'man': ['jfr2heatmap.1', get_option('mandir') / 'man1'],
+    'bash': ['jfr2heatmap.bash', get_option('datadir') / 'bash-completion/completions'],
+    'zsh': ['_jfr2heatmap', get_option('datadir') / 'zsh/site-functions'],
+    'fish': ['jfr2heatmap.fish', get_option('datadir') / 'fish/vendor_completions.d'],
+  }
+  foreach kind, place : references
+    custom_target(
+      output: place[0],
+      command: [jfr2heatmap, '--reference', kind],
+      capture: true,
+      install: true,
+      install_dir: place[1],
+    )
+  endforeach
+endif
+
 subdir('tests')

@@ -14,3 +14,10 @@ page_template = custom_target(
     '@DEPFILE@',
   ],
 )
+
+palette = custom_target(
+  'palette',
+  input: 'palette.json',
+  output: 'palette.h',
+  command: [find_program('python3'), files('../tools/embed_palette.py'), '@INPUT@', '@OUTPUT@'],
+)

@@ -16,7 +16,7 @@ if cmocka.found()
   endforeach
 endif
 
-foreach name : get_option('fuzzers') ? ['recording', 'legacy', 'container'] : []
+foreach name : get_option('fuzzers') ? ['recording', 'legacy', 'container', 'perf'] : []
   executable(
     name + '_fuzzer',
     'fuzz/fuzzer.c',

@@ -7,6 +7,7 @@ enum { EXAMINED_OCCURRENCES = 40, STACK_BUDGET = 1500, FEWEST_SAMPLES = 4 };
 /* A thread that waits this much of an occurrence is not the one that holds the lock. */
 #define WAITER_SHARE 0.15
 #define TELLING_PURITY 0.6
+#define TELLING_SHARE 0.3
 
 typedef struct {
     Survey *survey;
@@ -106,6 +107,11 @@ static bool accuse(const Inquiry *q, Finding *finding, const Profile *profile,
     double enough = evidence_measure(profile)->unit == UNIT_NS
                         ? 0.4 * q->length_ms * MS_NS
                         : GREATER(FEWEST_SAMPLES, q->length_ms / 250);
+    double total = 0;
+    for (size_t i = 0; profile->kind <= PROFILE_CPU_TIME && i < evidence->count; i++)
+        total +=
+            q->survey->is_application[evidence->items[i].thread] ? evidence->items[i].weight : 0;
+    enough = GREATER(enough, TELLING_SHARE * total);
     if (!suspects.count ||
         (must_be_telling && (suspects.purity < TELLING_PURITY || suspects.excess < enough)))
         return false;

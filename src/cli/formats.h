@@ -3,7 +3,17 @@
 
 #include <stdbool.h>
 
-typedef enum { FORMAT_PAGE, FORMAT_COLLAPSED, FORMAT_SUMMARY, FORMAT_JSON, FORMAT_COUNT } Format;
+typedef enum {
+    FORMAT_PAGE,
+    FORMAT_COLLAPSED,
+    FORMAT_PPROF,
+    FORMAT_PPROF_GZIP,
+    FORMAT_SVG,
+    FORMAT_SVG_HEATMAP,
+    FORMAT_SUMMARY,
+    FORMAT_JSON,
+    FORMAT_COUNT
+} Format;
 
 /* A bit for each Format. */
 enum {
@@ -13,11 +23,16 @@ enum {
     FOR_ALL = (1 << FORMAT_COUNT) - 1,
     /* Those that hold every profile, with context and findings. */
     FOR_EVERY_PROFILE = FOR_PAGE | FOR_REPORTS,
-    FOR_STACKS = FOR_PAGE | FOR_COLLAPSED,
+    FOR_PPROF = 1 << FORMAT_PPROF | 1 << FORMAT_PPROF_GZIP,
+    FOR_FLAMES = FOR_PAGE | 1 << FORMAT_SVG,
+    FOR_HEATMAPS = FOR_PAGE | 1 << FORMAT_SVG_HEATMAP,
+    FOR_PICTURES = FOR_FLAMES | FOR_HEATMAPS,
+    FOR_STACKS = FOR_FLAMES | FOR_COLLAPSED,
+    FOR_NAMES = FOR_ALL & ~(1 << FORMAT_SVG_HEATMAP),
 };
 
 /* As -o takes them, separated by spaces. */
-#define FORMAT_NAMES "heatmap html collapsed summary json"
+#define FORMAT_NAMES "heatmap html collapsed pprof pb.gz svg svg-heatmap summary json"
 
 /* Both give FORMAT_COUNT when there is none. */
 Format format_named(const char *name);

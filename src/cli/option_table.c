@@ -1,4 +1,5 @@
 #include "cli/option_table.h"
+#include "cli/reference.h"
 
 #define PARSER(name)                                                                               \
     static bool name(Options *options, const Option *option, const char *value, Error *err)
@@ -133,10 +134,20 @@ PARSER(parse_align)
 
 PARSER(parse_highlight)
 {
-    PatternList check = {0};
-    bool is_valid = patterns_add(&check, options->highlight = value, err);
-    patterns_release(&check);
+    /* It may match any part of a name. */
+    Buffer anywhere = {0};
+    buffer_printf(&anywhere, ".*?(?:%s).*", options->highlight = value);
+    PatternList *patterns = &options->highlight_pattern;
+    bool is_valid = patterns_add(patterns, value, err) &&
+                    patterns_add(patterns, buffer_as_string(&anywhere), err);
+    free(anywhere.data);
     return is_valid;
+}
+
+PARSER(ask_for_help)
+{
+    options->reference = "help";
+    return true;
 }
 
 PARSER(refuse)
@@ -149,12 +160,13 @@ PARSER(refuse)
 /* clang-format off */
 const Option OPTIONS[] = {
     {"Output"},
-    {"output", 'o', "FORMAT", "heatmap, collapsed, summary or json; by default from OUTPUT's extension", FOR_ALL, parse_format},
-    {"resolution", 0, "TIME", "length of the page's time buckets, from 1ms (20ms)", FOR_PAGE, parse_resolution},
+    {"output", 'o', "FORMAT", "heatmap, collapsed, pprof, pb.gz, svg, svg-heatmap, summary or json", FOR_ALL, parse_format, 0, FORMAT_NAMES},
+    {"open", 0, NULL, "show the output in the browser", FOR_PICTURES, set_flag, AT(open)},
+    {"resolution", 0, "TIME", "length of the time buckets, from 1ms (20ms)", FOR_HEATMAPS, parse_resolution},
     {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_PAGE | FOR_COLLAPSED, set_flag, AT(import.compares)},
-    {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align},
+    {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align, 0, "start"},
 
-    {"Profiles (the page holds all unless you name some; other formats take one)"},
+    {"Profiles (the page holds all unless you name some; stacks and pictures take one)"},
     {"cpu", 0, NULL, "CPU samples", FOR_ALL, add_profile, PROFILE_CPU},
     {"cpu-time", 0, NULL, "the CPU-time samples of JDK 25", FOR_ALL, add_profile, PROFILE_CPU_TIME},
     {"wall", 0, NULL, "wall-clock samples", FOR_ALL, add_profile, PROFILE_WALL},
@@ -168,7 +180,7 @@ const Option OPTIONS[] = {
     {"nativelock", 0, NULL, "contended native locks", FOR_ALL, add_profile, PROFILE_NATIVELOCK},
     {"trace", 0, NULL, "method traces", FOR_ALL, add_profile, PROFILE_TRACE},
     {"event", 0, "TYPE", "any event type, such as jdk.Deoptimization; repeatable", FOR_ALL, add_event},
-    {"measure", 0, "NAME", "samples, count, objects, time, bytes, unreleased-bytes, unreleased-count", FOR_ALL, set_text, AT(measure)},
+    {"measure", 0, "NAME", "samples, count, objects, time, bytes, unreleased-bytes, unreleased-count, period", FOR_ALL, set_text, AT(measure), "samples count objects time bytes unreleased-bytes unreleased-count period"},
     {"total", 0, NULL, "measure bytes or nanoseconds, not samples", FOR_ALL, set_flag, AT(total)},
 
     {"Filters"},
@@ -176,63 +188,38 @@ const Option OPTIONS[] = {
     {"to", 0, "TIME", "end, exclusive", FOR_ALL, parse_time, AT(import.to)},
     {"include", 'I', "REGEX", "keep stacks with a frame whose whole name matches; repeatable", FOR_ALL, add_pattern, AT(import.include)},
     {"exclude", 'X', "REGEX", "drop such stacks; repeatable", FOR_ALL, add_pattern, AT(import.exclude)},
-    {"state", 's', "LIST", "keep these thread states, such as runnable,sleeping; implies --wall", FOR_ALL, parse_states},
+    {"state", 's', "LIST", "keep these thread states, such as runnable,sleeping; implies --wall", FOR_ALL, parse_states, 0, "runnable sleeping default"},
     {"latency", 0, "MS", "keep samples within a method trace or span at least this long", FOR_ALL, parse_latency},
     {"tag", 0, "TEXT", "keep samples within a span with this tag", FOR_ALL, set_text, AT(import.tag)},
     {"leak", 0, NULL, "keep native allocations that were never freed", FOR_ALL, set_flag, AT(import.only_leaks)},
     {"tail", 0, "RATIO", "share of the recording's end that is too late to count as a leak (10%)", FOR_ALL, parse_tail},
 
     {"Stacks and names (in the page, the opening view)"},
-    {"threads", 't', NULL, "split by thread", FOR_STACKS, set_flag, AT(stacks.threads)},
-    {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_STACKS, set_flag, AT(import.classify)},
-    {"lines", 0, NULL, "show line numbers", FOR_STACKS, set_flag, AT(lines)},
+    {"threads", 't', NULL, "split by thread", FOR_STACKS | FOR_PPROF, set_flag, AT(stacks.threads)},
+    {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_STACKS | FOR_PPROF, set_flag, AT(import.classify)},
+    {"lines", 0, NULL, "show line numbers", FOR_STACKS | FOR_PPROF, set_flag, AT(lines)},
     {"bci", 0, NULL, "show bytecode indexes", FOR_STACKS, set_flag, AT(import.keep_bci)},
-    {"simple", 0, NULL, "class names without packages", FOR_ALL, set_flag, AT(import.matched_names.simple)},
-    {"dot", 0, NULL, "dots, not slashes, in class names", FOR_ALL, set_flag, AT(import.matched_names.dotted)},
-    {"norm", 0, NULL, "no numbers in the names of lambdas (the page never has them)", FOR_ALL, set_flag, AT(import.matched_names.normalised)},
+    {"simple", 0, NULL, "class names without packages", FOR_NAMES, set_flag, AT(import.matched_names.simple)},
+    {"dot", 0, NULL, "dots, not slashes, in class names", FOR_NAMES, set_flag, AT(import.matched_names.dotted)},
+    {"norm", 0, NULL, "no numbers in the names of lambdas (the page never has them)", FOR_NAMES, set_flag, AT(import.matched_names.normalised)},
     {"skip", 0, "N", "leave out N frames at the root", FOR_STACKS, parse_skip},
     {"reverse", 'r', NULL, "bottom-up: leaves first", FOR_STACKS, set_flag, AT(stacks.reverse)},
     {"grain", 0, "X", NULL, FOR_ALL, refuse},
 
-    {"Page"},
-    {"title", 0, "TEXT", "the page's title", FOR_PAGE, set_text, AT(title)},
-    {"inverted", 'i', NULL, "flip between flame graph and icicle", FOR_PAGE, set_flag, AT(inverted)},
+    {"Page and pictures"},
+    {"title", 0, "TEXT", "the title", FOR_PICTURES, set_text, AT(title)},
+    {"inverted", 'i', NULL, "flip between flame graph and icicle", FOR_FLAMES, set_flag, AT(inverted)},
     {"tree", 0, NULL, "open on the call tree", FOR_PAGE, set_flag, AT(tree)},
-    {"highlight", 0, "REGEX", "open with this search", FOR_PAGE, parse_highlight},
-    {"minwidth", 0, "PERCENT", "hide narrower frames", FOR_PAGE, parse_min_width},
+    {"highlight", 0, "REGEX", "light up the frames that match", FOR_FLAMES, parse_highlight},
+    {"minwidth", 0, "PERCENT", "hide narrower frames", FOR_FLAMES, parse_min_width},
 
     {"General"},
     {"jobs", 'j', "N", "threads to work with (one for each core)", FOR_ALL, parse_jobs},
-    {"help", 'h', NULL, "show this help", FOR_ALL, set_flag, AT(help)},
+    {"quiet", 'q', NULL, "print only errors and damage", FOR_ALL, set_flag, AT(quiet)},
+    {"help", 'h', NULL, "show this help", FOR_ALL, ask_for_help},
+    {"reference", 0, "KIND", "print the man page, or completions: man, markdown, bash, zsh, fish", FOR_ALL, set_text, AT(reference), REFERENCE_NAMES},
     {"version", 'v', NULL, "show the version", FOR_ALL, set_flag, AT(version)},
 };
 /* clang-format on */
 
 const size_t OPTION_COUNT = LENGTH(OPTIONS);
-
-void option_table_print_help(FILE *out)
-{
-    fputs("Usage: jfr2heatmap [options] INPUT... [OUTPUT]\n\n"
-          "Turns Java Flight Recorder files into one HTML page with a heatmap and flame graphs.\n"
-          "An INPUT is a recording (also compressed or archived), a directory, or - for standard\n"
-          "input. All inputs merge. Without OUTPUT, rec.jfr gives rec.html.\n",
-          out);
-    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
-        char usage[40];
-        snprintf(usage, sizeof usage, "--%s %s", option->name,
-                 option->argument ? option->argument : "");
-        if (!option->formats)
-            fprintf(out, "\n%s:\n", option->name);
-        else if (option->help && option->letter)
-            fprintf(out, "  -%c, %-19s %s\n", option->letter, usage, option->help);
-        else if (option->help)
-            fprintf(out, "      %-19s %s\n", usage, option->help);
-    }
-    fputs("\nExamples:\n"
-          "  jfr2heatmap rec.jfr out.html                  every profile in one page\n"
-          "  jfr2heatmap a.jfr b.jfr out.html              merge two recordings\n"
-          "  jfr2heatmap --from -5m /tmp/repository        the last minutes of a crashed JVM\n"
-          "  jfr2heatmap --alloc --total -o collapsed rec.jfr -\n\n"
-          "Exit status: 0 done, 1 nothing written, 2 wrong usage, 3 written from damaged input.\n",
-          out);
-}

@@ -1,4 +1,4 @@
-/* Every option, in one table that both the parser and --help read. */
+/* Every option, in one table that the parser and the references read. */
 #pragma once
 
 #include "cli/options.h"
@@ -10,10 +10,9 @@ typedef struct Option {
     const char *help;     /* NULL hides the option */
     unsigned formats;     /* those it applies to; 0 in a heading, whose name is the title */
     bool (*parse)(Options *options, const struct Option *option, const char *value, Error *err);
-    size_t field; /* an offset into Options, or whatever else `parse` needs */
+    size_t field;        /* an offset into Options, or whatever else `parse` needs */
+    const char *choices; /* for completions, separated by spaces */
 } Option;
 
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
-
-void option_table_print_help(FILE *out);

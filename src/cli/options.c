@@ -5,7 +5,7 @@
 
 #include <sys/stat.h>
 
-enum { DEFAULT_RESOLUTION_MS = 20 };
+enum { DEFAULT_RESOLUTION_MS = 20, NAME_LIMIT = 32 };
 #define DEFAULT_LEAK_TAIL 0.1
 
 typedef VEC(const Option *) UsedOptions;
@@ -19,6 +19,42 @@ static const Option *find_option(Text word)
             return option;
     }
     return NULL;
+}
+
+/* Insertions, deletions and replacements. `typed` is at most NAME_LIMIT long. */
+static size_t edit_distance(Text typed, const char *name)
+{
+    size_t row[NAME_LIMIT + 1];
+    for (size_t i = 0; i <= typed.size; i++)
+        row[i] = i;
+    for (; *name; name++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= typed.size; i++) {
+            size_t replaced = diagonal + (typed.data[i - 1] != *name);
+            diagonal = row[i];
+            row[i] = LESSER(replaced, LESSER(row[i], row[i - 1]) + 1);
+        }
+    }
+    return row[typed.size];
+}
+
+static bool refuse_unknown(const char *argument, Error *err)
+{
+    const char *start = argument + strspn(argument, "-"), *nearest = NULL;
+    Text typed = {start, LESSER(strcspn(start, "="), NAME_LIMIT)};
+    size_t least = typed.size > 3 ? 3 : typed.size - (typed.size > 0);
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        size_t distance = edit_distance(typed, option->name),
+               shared = LESSER(typed.size, strlen(option->name));
+        if (shared > 2 && strncmp(typed.data, option->name, shared) == 0)
+            distance = LESSER(distance, 1);
+        if (option->help && distance < least) {
+            least = distance;
+            nearest = option->name;
+        }
+    }
+    return nearest ? error_set(err, "unknown option %s; did you mean --%s?", argument, nearest)
+                   : error_set(err, "unknown option %s", argument);
 }
 
 static bool parse_arguments(Options *options, char **argv, char **end, UsedOptions *used,
@@ -38,7 +74,7 @@ static bool parse_arguments(Options *options, char **argv, char **end, UsedOptio
         const char *value = argument[word.size] ? argument + word.size + is_long : NULL;
         const Option *option = find_option(word);
         if (!option || (!is_long && value && !option->argument))
-            return error_set(err, "unknown option %s", argument);
+            return refuse_unknown(argument, err);
         if (value && !option->argument)
             return error_set(err, "%.*s takes no value", TEXT_ARGS(word));
         if (!value && option->argument && argv + 1 == end)
@@ -58,19 +94,9 @@ static bool is_directory(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool has_unsupported_extension(const char *name)
-{
-    static const char *const extensions[] = {".pprof", ".pb.gz", ".svg"};
-    for (size_t i = 0; i < LENGTH(extensions); i++)
-        if (text_ends_with(text_of(name), extensions[i]))
-            return true;
-    return false;
-}
-
 static bool names_output(const Options *options, const char *name)
 {
-    if (strcmp(name, "-") == 0 || format_of_file_name(name) != FORMAT_COUNT ||
-        has_unsupported_extension(name))
+    if (strcmp(name, "-") == 0 || format_of_file_name(name) != FORMAT_COUNT)
         return true;
     return options->has_format && !is_directory(name) && !text_ends_with(text_of(name), ".jfr") &&
            !file_holds_recording(name);
@@ -106,13 +132,13 @@ static bool choose_output(Options *options, Error *err)
         return error_set(err, "no input");
     if (inputs->count > 1 && names_output(options, inputs->items[inputs->count - 1])) {
         options->output = inputs->items[--inputs->count];
-        if (!options->has_format && has_unsupported_extension(options->output))
-            return error_set(err, "%s: this output format is not supported", options->output);
         if (!options->has_format && format_of_file_name(options->output) != FORMAT_COUNT)
             options->format = format_of_file_name(options->output);
     } else {
         options->output = default_output(options);
     }
+    if (options->open && strcmp(options->output, "-") == 0)
+        return error_set(err, "--open needs a file as the output");
     if (options->import.compares && inputs->count != 2)
         return error_set(
             err, "--diff takes two inputs; to merge recordings on a side, give their directory");
@@ -165,7 +191,9 @@ static void apply_display_options(Options *options)
     import->matched_names.normalised |= import->compares;
     import->every_profile = format_is(options->format, FOR_EVERY_PROFILE);
     import->matched_names.normalised |= format_is(options->format, FOR_REPORTS);
-    import->keep_lines = is_page || options->lines;
+    /* The reports have lines only so that their findings are the page's. */
+    import->keep_lines =
+        options->lines || format_is(options->format, FOR_EVERY_PROFILE | FOR_PPROF);
     import->match_threads = options->stacks.threads;
     import->style = is_page
                         ? (FrameStyle){.names.normalised = true}
@@ -201,7 +229,7 @@ bool options_parse(Options *options, int argc, char **argv, Error *err)
     options->import.leak_tail = DEFAULT_LEAK_TAIL;
     UsedOptions used = {0};
     bool valid = parse_arguments(options, argv + 1, argv + argc, &used, err);
-    if (valid && !options->help && !options->version)
+    if (valid && !options->reference && !options->version)
         valid = choose_output(options, err) && check_formats(options, &used, err) &&
                 check_profiles(options, err);
     free((void *)used.items);
@@ -215,6 +243,7 @@ void options_release(Options *options)
     free((void *)options->import.events.items);
     patterns_release(&options->import.include);
     patterns_release(&options->import.exclude);
+    patterns_release(&options->highlight_pattern);
     free(options->page.view.items);
     free(options->default_output.data);
 }

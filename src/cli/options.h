@@ -11,7 +11,9 @@ typedef struct {
     PageOptions page;
     CollapsedOptions stacks;
     Format format;
-    bool has_format, help, version;
+    bool has_format, version, quiet, open;
+    const char *reference;
+    PatternList highlight_pattern;
     const char *output;
     unsigned jobs;
 

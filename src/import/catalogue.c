@@ -136,7 +136,7 @@ bool catalogue_open(Import *import, Error *err)
 
 /* What the pieces of one profile have in common. */
 typedef struct {
-    bool any_without_amount, any_duration, intervals_differ;
+    bool any_without_amount, any_duration, any_without_extra, intervals_differ;
     int64_t interval_ns;
     Text engine;
 } Summary;
@@ -145,6 +145,7 @@ static void take_piece(Summary *summary, const DecodedChunk *chunk, Piece *piece
 {
     Profile *profile = piece->profile;
     summary->any_without_amount |= !piece->has_amount;
+    summary->any_without_extra |= !piece->segment->columns[COLUMN_EXTRA].most;
     summary->any_duration |= piece->segment->columns[COLUMN_AMOUNT].most > 0;
     int64_t interval_ns = piece->segment->columns[COLUMN_AMOUNT].least;
     summary->intervals_differ |=
@@ -159,6 +160,8 @@ static void take_piece(Summary *summary, const DecodedChunk *chunk, Piece *piece
 
 static bool is_honest(const Measure *measure, ProfileKind kind, const Summary *summary)
 {
+    if (measure->base == COLUMN_EXTRA && kind != PROFILE_NATIVEMEM)
+        return !summary->any_without_extra;
     if (measure->spread == SPREAD_EVEN)
         return kind != PROFILE_EVENT || summary->any_duration;
     return (measure->base != COLUMN_AMOUNT && measure->factor != COLUMN_AMOUNT) ||
@@ -191,6 +194,9 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
                       100 * options->leak_tail);
     } else if (profile->kind >= PROFILE_KIND_COUNT) {
         buffer_string(&remark, PROFILE_TRAITS[profile->kind].description);
+    } else if (import->dataset->counts_from_boot) {
+        buffer_string(&remark, "perf's times count from the machine's boot, so they are no clock "
+                               "times; in UTC they read as its uptime.");
     }
     profile->remark = arena_copy(&import->dataset->storage, buffer_as_text(&remark));
     free(remark.data);

@@ -8,7 +8,13 @@
 #include "import/import.h"
 #include "input/feed.h"
 
-typedef enum { PRODUCER_JDK, PRODUCER_ASPROF, PRODUCER_DATADOG, PRODUCER_COUNT } Producer;
+typedef enum {
+    PRODUCER_JDK,
+    PRODUCER_ASPROF,
+    PRODUCER_DATADOG,
+    PRODUCER_PERF,
+    PRODUCER_COUNT
+} Producer;
 
 /* The rows of one rule from one slice of a chunk. Times are ticks since the chunk's start, threads
  * index the chunk's `threads`, and a stack below 0 is -1 minus an index into its `gaps`. A count of
@@ -59,7 +65,7 @@ typedef struct DecodedChunk {
 
     /* What the chunk says of itself; see chunk_facts.h. */
     Producer producer;
-    Text jvm;
+    Text jvm, process_name;
     bool has_identity, has_default_state;
     int64_t pid, jvm_start_ms;
     int64_t overrun_ticks; /* where its events and checkpoints end, if that is after its end */

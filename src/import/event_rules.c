@@ -60,6 +60,23 @@ const size_t EVENT_RULE_COUNT = LENGTH(EVENT_RULES);
 
 const EventRule ANY_EVENT_RULE = {NULL, PROFILE_EVENT, .span = "duration"};
 
+const EventRule PERF_EVENT_RULE = {NULL, PROFILE_EVENT};
+
+const EventRule *event_rule_for_perf(Text event)
+{
+    static const EventRule clock = {NULL, PROFILE_CPU, 1, .amount = "period"},
+                           task_clock = {NULL, PROFILE_CPU, 2, .amount = "period"},
+                           cycles = {NULL, PROFILE_CPU, 3};
+    static const char *const cycle_names[] = {"cycles",           "cpu-cycles",       "cpu/cycles/",
+                                              "cpu_core/cycles/", "cpu_atom/cycles/", ""};
+    for (size_t i = 0; i < LENGTH(cycle_names); i++)
+        if (text_is(text_slice(event, 0, text_find(event, "/freq=")), cycle_names[i]))
+            return &cycles;
+    return text_starts_with(event, "cpu-clock")    ? &clock
+           : text_starts_with(event, "task-clock") ? &task_clock
+                                                   : NULL;
+}
+
 const EventRule *event_rule_find(Text type, unsigned target)
 {
     for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)

@@ -52,7 +52,10 @@ typedef struct {
 
 extern const EventRule EVENT_RULES[];
 extern const size_t EVENT_RULE_COUNT;
-extern const EventRule ANY_EVENT_RULE;
+extern const EventRule ANY_EVENT_RULE, PERF_EVENT_RULE;
+
+/* For an event of perf that samples the CPU; NULL for others. With an amount, periods are time. */
+const EventRule *event_rule_for_perf(Text event);
 
 /* The first rule for an event type and a target, or NULL. TARGET_LIMIT matches any target. */
 const EventRule *event_rule_find(Text type, unsigned target);

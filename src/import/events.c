@@ -136,14 +136,6 @@ static bool suits_chunk(const EventRule *rule, const DecodedChunk *decoded)
     }
 }
 
-static bool is_listed(const StringList *list, Text name)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (text_is(name, list->items[i]))
-            return true;
-    return false;
-}
-
 static void bind_type(Job *job, const JfrType *type, ProfileSet targets)
 {
     bool is_in_a_profile = false;
@@ -156,7 +148,7 @@ static void bind_type(Job *job, const JfrType *type, ProfileSet targets)
     }
     bool is_offered = targets & PROFILE_BIT(PROFILE_EVENT) && !is_in_a_profile &&
                       jfr_field_named(type, "stackTrace");
-    if (is_offered || is_listed(&job->import->options->events, type->name))
+    if (is_offered || string_list_has(&job->import->options->events, type->name))
         bind(job, &ANY_EVENT_RULE, type);
 }
 

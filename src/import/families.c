@@ -136,7 +136,8 @@ int64_t sampling_interval_ns(const DecodedChunk *chunk, const Piece *piece)
     bool is_wall = piece->rule->target == PROFILE_WALL;
     int64_t default_ns = is_wall ? DEFAULT_WALL_INTERVAL_NS : DEFAULT_CPU_INTERVAL_NS;
     /* The JDK samples only a few threads in each period, so its samples understate the time. */
-    if (chunk->producer == PRODUCER_JDK || (!is_wall && engine_other_than_cpu(chunk).size))
+    if (chunk->producer == PRODUCER_JDK || chunk->producer == PRODUCER_PERF ||
+        (!is_wall && engine_other_than_cpu(chunk).size))
         return 0;
     if (chunk->producer == PRODUCER_DATADOG)
         return interval_in(decoded_setting(chunk, piece->rule->type, "interval"), default_ns);

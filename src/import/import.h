@@ -7,6 +7,14 @@
 
 typedef VEC(const char *) StringList;
 
+static inline bool string_list_has(const StringList *list, Text text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (text_is(text, list->items[i]))
+            return true;
+    return false;
+}
+
 typedef struct {
     StringList inputs;
     bool compares; /* the two inputs are the baseline and the target, and do not merge */
@@ -20,6 +28,8 @@ typedef struct {
     bool keep_lines, keep_bci, classify;
     int64_t resolution_ms;
     bool align_starts;
+
+    void (*show_progress)(int64_t done_bytes, int64_t total_bytes); /* from any thread */
 
     /* Filters. */
     TimeSpec from, to;

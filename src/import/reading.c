@@ -3,6 +3,7 @@
 #include "import/chunk_facts.h"
 #include "import/events.h"
 #include "import/lookback.h"
+#include "import/perf_reader.h"
 #include "jfr/legacy.h"
 
 #include <inttypes.h>
@@ -14,6 +15,7 @@ typedef struct {
     EventScratch *scratch;
     bool list_known_keys;
     Side side;
+    PerfReader *perf;
 } Reading;
 
 static void note(Reading *reading, const RawChunk *raw, NoteLevel level, const Error *what)
@@ -100,8 +102,17 @@ static void run_lane(void *context, size_t lane, unsigned worker)
 {
     Reading *reading = context;
     lookback_set_lane_active(reading->lookback, lane, true);
-    for (RawChunk raw; feed_next(reading->feed, &raw);)
-        read_chunk(reading, raw, lane, worker);
+    for (RawChunk raw; feed_next(reading->feed, &raw);) {
+        if (reading->import->options->show_progress)
+            reading->import->options->show_progress(raw.progress_bytes,
+                                                    feed_total_bytes(reading->feed));
+        if (raw.is_perf_text) {
+            perf_reader_add(reading->perf, &raw);
+            feed_give_back(reading->feed, &raw);
+        } else {
+            read_chunk(reading, raw, lane, worker);
+        }
+    }
     lookback_set_lane_active(reading->lookback, lane, false);
 }
 
@@ -120,10 +131,12 @@ bool read_chunks(Import *import, Side side, Error *err)
                        lookback_new(import, feed, lanes),
                        event_scratch_new(workers),
                        feed_may_lack_constants(feed),
-                       side};
+                       side,
+                       perf_reader_new(import, side)};
     workers_run(import->workers, lanes, run_lane, &reading);
     event_scratch_free(reading.scratch, workers);
     lookback_free(reading.lookback);
+    perf_reader_finish(reading.perf);
     bool usable = feed_check(feed, err);
     feed_free(feed);
     return usable;

@@ -22,7 +22,7 @@ static void add_fact(Dataset *dataset, Source *source, Text label, Buffer *value
 static void describe_recorder(Buffer *out, const DecodedChunk *chunk)
 {
     static const char *const names[PRODUCER_COUNT] = {"JDK Flight Recorder", "async-profiler",
-                                                      "Datadog profiler"};
+                                                      "Datadog profiler", "perf"};
     buffer_string(out, names[chunk->producer]);
     Text version = decoded_setting(chunk, "jdk.ActiveRecording", "version");
     buffer_printf(out, "%s%.*s", version.size ? " " : "", TEXT_ARGS(version));
@@ -33,14 +33,14 @@ static int64_t period_ns(const DecodedChunk *chunk, const Piece *piece)
 {
     int64_t ns = sampling_interval_ns(chunk, piece);
     Error ignored;
-    Text period = decoded_setting(chunk, piece->rule->type, "period");
+    Text period = decoded_setting(chunk, piece->type.data, "period");
     return ns || duration_parse(&ns, period.data, &ignored) ? ns : 0;
 }
 
 static void describe_events(Buffer *out, const DecodedChunk *chunk, const Piece *piece,
                             int64_t interval_ns)
 {
-    const char *type = piece->rule->type;
+    const char *type = piece->type.data;
     buffer_string(out, type);
     if (interval_ns)
         buffer_printf(out, ", every %g ms", (double)interval_ns / MS_NS);

@@ -90,7 +90,8 @@ static void name_source(Dataset *dataset, Source *source, const Process *process
 {
     Buffer text = {0};
     Text file = text_of(path_base_name(first->file.data));
-    buffer_text(&text, text_slice(file, 0, text_find(file, ".jfr")));
+    buffer_text(&text, first->process_name.size ? first->process_name
+                                                : text_slice(file, 0, text_find(file, ".jfr")));
     if (process->identity && process->identity->pid)
         buffer_printf(&text, " (pid %" PRId64 ")", process->identity->pid);
     source->name = arena_copy(&dataset->storage, buffer_as_text(&text));

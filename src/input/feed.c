@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "input/listing.h"
 #include "input/mapping.h"
+#include "input/perf_text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,7 +22,7 @@ typedef enum { HOLDS_NOTHING, HOLDS_OTHER_DATA, HOLDS_EMPTY_FILE, HOLDS_RECORDIN
 typedef struct {
     const char *name;
     Holding holding;
-    const char *failure; /* why unpacking stopped, or NULL */
+    const char *failure; /* why unpacking stopped, or what else it is; or NULL */
 } Input;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     int fd;
     Unpacker *unpacker;
     Splitter member; /* has no name between members */
+    bool member_is_perf;
 } Stream;
 
 struct Feed {
@@ -45,6 +47,8 @@ struct Feed {
     VEC(Extent) given;
     KeyMap given_by_identity;
     int64_t position;
+    int64_t total_bytes, finished_bytes;
+    bool has_pipe;
 };
 
 static bool is_standard_input(const ListedFile *file)
@@ -91,6 +95,14 @@ static bool is_packed(int fd)
     return packed;
 }
 
+static bool starts_like_perf(BlockPool *blocks, int fd)
+{
+    Window window = {blocks, fd};
+    bool is_perf = perf_text_likeness(&window) != PERF_NOT;
+    window_release(&window);
+    return is_perf;
+}
+
 /* Other files in a directory or archive may be huge, and are not searched for stray chunks. */
 static bool is_worth_searching(Splitter *splitter, bool is_named)
 {
@@ -114,7 +126,7 @@ static bool plan_file(Feed *feed, const ListedFile *file, Error *err)
     struct stat status;
     if (is_standard_input(file) || (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))) {
         VEC_PUSH(&feed->streamed, file);
-        return true;
+        return feed->has_pipe = true;
     }
     int fd = open(file->path, O_RDONLY);
     if (fd < 0 && file->is_named)
@@ -123,7 +135,8 @@ static bool plan_file(Feed *feed, const ListedFile *file, Error *err)
         notes_add(feed->notes, NOTE_DAMAGE, file->path, 0, "left out: %s", strerror(errno));
         return true;
     }
-    if (!starts_with_magic(fd) && is_packed(fd))
+    feed->total_bytes += fstat(fd, &status) == 0 ? status.st_size : 0;
+    if (!starts_with_magic(fd) && (is_packed(fd) || starts_like_perf(feed->blocks, fd)))
         VEC_PUSH(&feed->streamed, file);
     else
         plan_plain_file(feed, file, fd);
@@ -227,6 +240,11 @@ unsigned feed_lane_limit(const Feed *feed)
     return (unsigned)LESSER(fitting, useful);
 }
 
+int64_t feed_total_bytes(const Feed *feed)
+{
+    return feed->has_pipe ? 0 : feed->total_bytes;
+}
+
 bool feed_may_lack_constants(const Feed *feed)
 {
     for (size_t i = 0; i < feed->planned.count; i++)
@@ -246,8 +264,6 @@ static bool admit(Feed *feed, RawChunk *chunk)
         return false;
     key_map_put(&feed->given_by_identity, identity, (uint32_t)feed->given.count);
     VEC_PUSH(&feed->given, chunk->extent);
-    chunk->position = feed->position;
-    feed->position += chunk->extent.size;
     return true;
 }
 
@@ -274,6 +290,7 @@ static void close_stream(Feed *feed)
             arena_copy(&feed->storage, text_of(failure)).data;
         notes_add(feed->notes, NOTE_DAMAGE, name_of(stream->file), INT64_MAX, "%s", failure);
     }
+    feed->finished_bytes += GREATER(lseek(stream->fd, 0, SEEK_CUR), 0);
     unpacker_free(stream->unpacker);
     close(stream->fd);
     *stream = (Stream){0};
@@ -291,8 +308,16 @@ static void open_member(Feed *feed)
     }
     stream->member = (Splitter){
         .window = {feed->blocks, .stream = stream->unpacker}, .name = name, .notes = feed->notes};
+    PerfLikeness likeness = perf_text_likeness(&stream->member.window);
+    stream->member_is_perf = stream->member.is_recording = likeness == PERF_SCRIPT;
     stream->member.has_ended =
+        likeness != PERF_NOT ||
         !is_worth_searching(&stream->member, stream->file->is_named && !*member);
+    if (likeness > PERF_SCRIPT)
+        feed->inputs.items[stream->file->input].failure =
+            likeness == PERF_BINARY
+                ? "this is perf's binary format; convert it with `perf script`"
+                : "this perf text has no times; add `time` to the fields of `perf script -F`";
     feed->file_count++;
 }
 
@@ -306,9 +331,10 @@ static bool next_from_streams(Feed *feed, RawChunk *chunk)
                 open_member(feed);
             else
                 close_stream(feed);
-        } else if (!splitter_next(&stream->member, &chunk->extent)) {
+        } else if (!(stream->member_is_perf ? perf_text_next : splitter_next)(&stream->member,
+                                                                              &chunk->extent)) {
             finish_file(feed, stream->file, &stream->member);
-        } else if (admit(feed, chunk)) {
+        } else if ((chunk->is_perf_text = stream->member_is_perf) || admit(feed, chunk)) {
             chunk->block =
                 window_take(&stream->member.window, chunk->extent.offset, stream->member.offset);
             chunk->data = chunk->block.data;
@@ -361,6 +387,15 @@ bool feed_next(Feed *feed, RawChunk *chunk)
         is_planned = admit(feed, chunk);
     }
     bool found = is_planned || next_from_streams(feed, chunk);
+    if (found) {
+        chunk->position = feed->position;
+        feed->position += chunk->extent.size;
+        feed->finished_bytes += is_planned ? chunk->extent.size : 0;
+        chunk->progress_bytes =
+            feed->has_pipe
+                ? feed->position
+                : feed->finished_bytes + (is_planned ? 0 : lseek(feed->stream.fd, 0, SEEK_CUR));
+    }
     pthread_mutex_unlock(&feed->lock);
     if (is_planned)
         read_planned(feed, chunk);
@@ -387,7 +422,8 @@ bool feed_check(const Feed *feed, Error *err)
         if (stat(input->name, &status) == 0 && S_ISDIR(status.st_mode))
             return error_set(err, "%s: no recordings in this directory", input->name);
         return error_set(err, "%s: %s", input->name,
-                         input->failure ? input->failure : "not a JFR recording");
+                         input->failure ? input->failure
+                                        : "not a JFR recording, nor the text of `perf script`");
     }
     return true;
 }
@@ -399,11 +435,16 @@ bool file_holds_recording(const char *path)
     if (fd < 0)
         return false;
     bool found = starts_with_magic(fd);
+    BlockPool *blocks = block_pool_new();
     Unpacker *unpacker = found ? NULL : unpacker_new(fd);
     while (!found && unpacker_next(unpacker)) {
-        uint8_t magic[JFR_MAGIC_BYTES];
-        found = jfr_has_magic(magic, unpacker_read(unpacker, magic, sizeof magic));
+        Window window = {blocks, .stream = unpacker};
+        Cursor magic = window_peek(&window, 0, JFR_MAGIC_BYTES);
+        found =
+            jfr_has_magic(magic.at, cursor_left(&magic)) || perf_text_likeness(&window) != PERF_NOT;
+        window_release(&window);
     }
+    block_pool_free(blocks);
     unpacker_free(unpacker);
     close(fd);
     return found;

@@ -12,6 +12,9 @@ typedef struct {
     size_t file_number;
     int64_t position; /* how many bytes the feed gave before it */
     bool is_last;     /* no chunk that is still to come can follow it */
+    bool
+        is_perf_text; /* whole samples of `perf script`; the extent has only an offset and a size */
+    int64_t progress_bytes; /* how much of the files has been read, as they are on disk */
 } RawChunk;
 
 typedef struct Feed Feed;
@@ -22,6 +25,8 @@ void feed_free(Feed *feed);
 
 /* How many chunks may be in work at once, so that memory stays moderate. */
 unsigned feed_lane_limit(const Feed *feed);
+/* Of all files, as they are on disk; 0 when a pipe is among them. */
+int64_t feed_total_bytes(const Feed *feed);
 /* False when every chunk is known to be whole. */
 bool feed_may_lack_constants(const Feed *feed);
 

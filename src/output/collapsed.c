@@ -41,11 +41,7 @@ static void spell_frames(Writer *w)
     Buffer name = {0};
     for (size_t i = 0; i < dataset->frames.count; i++) {
         Frame frame = dataset->frames.items[i];
-        function_append_name(&name, dataset->functions.items[frame.function]);
-        if (frame.line || frame.bci) {
-            buffer_byte(&name, frame.line ? ':' : '@');
-            buffer_decimal(&name, frame.line ? frame.line : frame.bci);
-        }
+        frame_append_name(&name, dataset->functions.items[frame.function], frame);
         buffer_string(&name, suffixes[frame.kind]);
         w->frame_texts[i] = keep_name(w, &name);
     }
@@ -119,8 +115,8 @@ static void write_lines(Writer *w, Text root, const SortItem *lines, size_t coun
 void collapsed_write(FILE *out, const Dataset *dataset, const Profile *profile,
                      const Measure *measure, CollapsedOptions options, Workers *workers)
 {
-    bool by_thread = options.threads && !options.skip;
-    options.skip -= options.threads && options.skip;
+    options = collapsed_options_settled(options);
+    bool by_thread = options.threads;
     Writer w = {.out = out, .dataset = dataset, .options = options, .workers = workers};
     w.totals = stack_totals(dataset, profile, measure, by_thread);
     spell_frames(&w);

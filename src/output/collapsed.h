@@ -13,6 +13,13 @@ typedef struct {
     size_t skip; /* frames at the root, the thread's included */
 } CollapsedOptions;
 
+/* The same, with `skip` counting only the stack's own frames. */
+static inline CollapsedOptions collapsed_options_settled(CollapsedOptions options)
+{
+    return (CollapsedOptions){options.threads && !options.skip, options.reverse,
+                              options.skip - (options.threads && options.skip)};
+}
+
 /* The caller checks `out` for errors. */
 void collapsed_write(FILE *out, const Dataset *dataset, const Profile *profile,
                      const Measure *measure, CollapsedOptions options, Workers *workers);

@@ -1,10 +1,9 @@
 #include "output/payload.h"
 
 #include "output/escape.h"
+#include "output/gzip.h"
 #include "output/manifest.h"
 #include "output/streams.h"
-
-#include <libdeflate.h>
 
 enum {
     ROWS_PER_PART = 1 << 17,
@@ -31,17 +30,10 @@ typedef struct {
 
 static void compress_part(Part *part, Scratch *scratch)
 {
-    struct libdeflate_compressor *compressor =
-        libdeflate_alloc_compressor(part->kind <= PART_SYMBOLS ? NAMES_LEVEL : NUMBERS_LEVEL);
-    if (!compressor)
-        memory_exhausted();
-    size_t bound = libdeflate_gzip_compress_bound(compressor, scratch->plain.size);
-    uint8_t *packed = buffer_room(&scratch->packed, bound);
-    size_t size = libdeflate_gzip_compress(compressor, scratch->plain.data, scratch->plain.size,
-                                           packed, bound);
-    libdeflate_free_compressor(compressor);
-    base64_append(&part->base64, packed, size);
-    scratch->plain.size = 0;
+    gzip_append(&scratch->packed, buffer_as_text(&scratch->plain),
+                part->kind <= PART_SYMBOLS ? NAMES_LEVEL : NUMBERS_LEVEL);
+    base64_append(&part->base64, scratch->packed.data, scratch->packed.size);
+    scratch->plain.size = scratch->packed.size = 0;
 }
 
 static void encode_rows(const Dataset *dataset, Part *part, Scratch *scratch)

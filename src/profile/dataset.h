@@ -52,7 +52,7 @@ typedef struct {
     VEC(Source) sources;
     ProfileList profiles, tracks;
     Notes notes;
-    bool compares;
+    bool compares, counts_from_boot;
     Text name; /* of the input, for a title */
 
     int64_t resolution_ms;

@@ -64,6 +64,15 @@ void function_append_name(Buffer *out, Function function)
     buffer_text(out, function.name);
 }
 
+void frame_append_name(Buffer *out, Function function, Frame frame)
+{
+    function_append_name(out, function);
+    if (frame.line || frame.bci) {
+        buffer_byte(out, frame.line ? ':' : '@');
+        buffer_decimal(out, frame.line ? frame.line : frame.bci);
+    }
+}
+
 Function function_of_class(Text descriptor)
 {
     static const char brackets[] =

@@ -15,6 +15,8 @@ Function function_styled(Function function, NameStyle style, Buffer *scratch);
 
 /* Appends the whole name, as in "java/lang/Thread.run". */
 void function_append_name(Buffer *out, Function function);
+/* The same with ":LINE" or "@BCI", where the frame has one. */
+void frame_append_name(Buffer *out, Function function, Frame frame);
 
 /* The leaf for a class as the JVM names it: "java/lang/String", "[[I", "[Ljava/util/Map;". */
 Function function_of_class(Text descriptor);

@@ -2,6 +2,7 @@
  * reader's inputs, and tools/fuzz seeds it with them. */
 #include "cli/run.h"
 #include "jfr/header.h"
+#include "perf/script.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +18,12 @@ static bool is_for_this_reader(const uint8_t *data, size_t size)
 #elif defined READER_LEGACY
     return is_recording && data[5] == 0;
 #else
-    return !is_recording;
+    bool is_text = perf_likeness((Text){(const char *)data, size}) != PERF_NOT;
+#ifdef READER_PERF
+    return !is_recording && is_text;
+#else
+    return !is_recording && !is_text;
+#endif
 #endif
 }
 

@@ -75,7 +75,15 @@ const FEATURES = [
   "collapsed --wall --state runnable",
   "collapsed --alloc --total --simple --norm",
   "collapsed --cpu -X .*java/util.*",
+  "pprof --cpu --threads --lines",
+  "pb.gz --cpu --threads --lines",
+  "svg --cpu",
+  "svg-heatmap --cpu",
+  "summary",
 ];
+
+/** Its nearest formats: a flame graph in HTML, and its heatmap. */
+const PEER_FORMATS = { svg: "html", "svg-heatmap": "heatmap", summary: "heatmap" };
 
 export function compareFeatures(inputs, runs) {
   for (const input of inputs) {
@@ -88,7 +96,7 @@ export function compareFeatures(inputs, runs) {
         : flags.filter((flag) => flag !== "--cpu");
       const tail = [input, format === "heatmap" ? PAGE : `${PAGE}.out`];
       const [peer, ours] = measureBoth(
-        [...PEER, "-o", format, ...peerFlags, ...tail],
+        [...PEER, "-o", PEER_FORMATS[format] ?? format, ...peerFlags, ...tail],
         [...OURS, "-o", format, ...flags, ...tail],
         runs,
       );

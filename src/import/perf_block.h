@@ -1,0 +1,33 @@
+/* The samples in one block of `perf script` text, which can be read apart from the others. */
+#pragma once
+
+#include "import/decoded.h"
+
+typedef struct {
+    int64_t pid, tid;
+    Text command;
+} PerfThread;
+
+/* Of one process and event. Times are as perf gives them, threads index the block's, and the period
+ * is in the extra column. */
+typedef struct {
+    int64_t pid;
+    Text event;
+    Rows rows;       /* while the block is read */
+    Segment *packed; /* after */
+} PerfRun;
+
+typedef struct {
+    const char *name;
+    size_t file_number;
+    int64_t position;
+    TimeRange time_ns;
+    int64_t epoch_offset_ns;
+    size_t strange_lines;
+    VEC(PerfThread) threads;
+    VEC(PerfRun) runs;
+    Arena storage;
+} PerfBlock;
+
+PerfBlock perf_block_read(Import *import, const RawChunk *raw);
+void perf_block_release(PerfBlock *block);
