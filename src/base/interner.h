@@ -2,18 +2,10 @@
  * bytes that are already there takes no lock. */
 #pragma once
 
+#include "base/fingerprint_map.h"
 #include "base/text.h"
 
 #include <stdint.h>
-
-/* 96 bits of hash stand in for the bytes, which spares two cache misses in each lookup. Among a
- * hundred million entries, the chance that any two are confused is below 1 in 10^13. */
-typedef struct {
-    uint64_t high;
-    uint32_t low;
-} Fingerprint;
-
-Fingerprint fingerprint_of(const void *bytes, size_t size);
 
 typedef struct Interner Interner;
 

@@ -5,12 +5,25 @@
 
 #include <string.h>
 
-enum { DIGIT_BITS = 11 };
+enum { DIGIT_BITS = 11, FEW_ITEMS = 48, FEW_DIGIT_BITS = 6, MANY_ITEMS = 1024 };
+
+static void sort_by_insertion(SortItem *items, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        SortItem item = items[i];
+        size_t at = i;
+        for (; at && items[at - 1].key > item.key; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
+}
 
 void sort_by_key(SortItem *items, SortItem *spare, size_t count)
 {
-    if (count < 2)
+    if (count <= FEW_ITEMS) {
+        sort_by_insertion(items, count);
         return;
+    }
     int64_t least = items[0].key, most = least;
     for (size_t i = 1; i < count; i++) {
         least = LESSER(least, items[i].key);
@@ -19,13 +32,15 @@ void sort_by_key(SortItem *items, SortItem *spare, size_t count)
     unsigned width = bits_width((uint64_t)most - (uint64_t)least);
     if (!width)
         return;
-    unsigned passes = (width + DIGIT_BITS - 1) / DIGIT_BITS, step = (width + passes - 1) / passes;
+    unsigned bits = count < MANY_ITEMS ? FEW_DIGIT_BITS : DIGIT_BITS;
+    unsigned passes = (width + bits - 1) / bits, step = (width + passes - 1) / passes;
     size_t mask = ((size_t)1 << step) - 1;
 
     SortItem *own_spare = spare ? NULL : memory_bulk(count, sizeof *items);
     SortItem *from = items, *to = spare ? spare : own_spare;
     for (unsigned shift = 0; shift < width; shift += step) {
-        size_t next[1 << DIGIT_BITS] = {0};
+        size_t next[1 << DIGIT_BITS];
+        memset(next, 0, (mask + 1) * sizeof *next);
         for (size_t i = 0; i < count; i++)
             next[((uint64_t)from[i].key - (uint64_t)least) >> shift & mask]++;
         for (size_t digit = 0, start = 0; digit <= mask; digit++) {

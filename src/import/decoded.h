@@ -6,6 +6,7 @@
 #include "base/key_map.h"
 #include "import/event_rules.h"
 #include "import/import.h"
+#include "import/stack_memo.h"
 #include "input/feed.h"
 
 typedef enum {
@@ -93,6 +94,7 @@ typedef struct {
     Workers *workers;
     Dataset *dataset;
     Symbols *symbols;
+    StackMemo *stack_memo;
     StackId no_stack;
     FrameId no_frames, truncated; /* markers */
     VEC(DecodedChunk *) chunks;   /* in order of time, once the timeline is built */

@@ -344,11 +344,12 @@ static size_t decode_targets(Job *job, ProfileSet targets)
     job->bindings.count = 0;
     job->list_by_type = (KeyMap){0};
     memset(job->list_by_small_type, 0xff, sizeof job->list_by_small_type);
-    for (const JfrType *type = chunk->metadata.types;
-         type < chunk->metadata.types + chunk->metadata.type_count; type++)
+    for (size_t i = 0; i < chunk->metadata.type_count; i++) {
+        const JfrType *type = &chunk->metadata.types[i];
         if (jfr_chunk_census(chunk, type).count &&
             jfr_type_by_id(&chunk->metadata, type->id) == type)
             bind_type(job, type, targets);
+    }
 
     size_t slices = job->bindings.count ? chunk->slice_offsets.count - 1 : 0, malformed = 0;
     job->results = NEW_ARRAY(SliceResult, slices);

@@ -1,44 +1,39 @@
 #include "import/frame_cache.h"
 
-enum { FIRST_SLOT_BITS = 10 };
+#include "base/memory.h"
 
-static void index_frame(FrameCache *cache, size_t index)
+enum { LEAST_BITS = 8, MOST_GUESSED_BITS = 17 };
+
+static FrameCache with_bits(unsigned bits)
 {
-    size_t at =
-        frame_cache_home(cache, cache->frames.items[index].low, cache->frames.items[index].high);
-    while (cache->slots[at])
-        at = (at + 1) & cache->mask;
-    cache->slots[at] = (uint32_t)index + 1;
+    size_t count = (size_t)1 << bits;
+    CachedFrame *slots = memset(memory_bulk(count, sizeof *slots), 0, count * sizeof *slots);
+    return (FrameCache){slots, 0, count - 1, 64 - bits};
 }
 
-static void reindex(FrameCache *cache, unsigned bits)
+FrameCache frame_cache_make(size_t expected)
 {
-    free(cache->slots);
-    cache->slots = NEW_ARRAY(uint32_t, (size_t)1 << bits);
-    cache->mask = ((size_t)1 << bits) - 1;
-    cache->shift = 64 - bits;
-    for (size_t i = 0; i < cache->frames.count; i++)
-        index_frame(cache, i);
-}
-
-FrameCache frame_cache_make(void)
-{
-    FrameCache cache = {0};
-    reindex(&cache, FIRST_SLOT_BITS);
-    return cache;
+    return with_bits(CLAMP(bits_width(expected) + 2, LEAST_BITS, MOST_GUESSED_BITS));
 }
 
 void frame_cache_release(FrameCache *cache)
 {
-    free(cache->frames.items);
     free(cache->slots);
 }
 
 void frame_cache_put(FrameCache *cache, VarintRun bytes, FrameId frame)
 {
-    VEC_PUSH(&cache->frames, (CachedFrame){bytes.low, bytes.high, frame});
-    if (4 * cache->frames.count > cache->mask)
-        reindex(cache, 64 - cache->shift + 1);
-    else
-        index_frame(cache, cache->frames.count - 1);
+    if (bytes.size > CACHED_FRAME_BYTES)
+        return;
+    *frame_cache_probe(cache, bytes.low, bytes.high) =
+        (CachedFrame){bytes.low, (uint32_t)bytes.high, frame + 1};
+    if (2 * ++cache->count <= cache->mask)
+        return;
+    FrameCache larger = with_bits(64 - cache->shift + 1);
+    for (const CachedFrame *slot = cache->slots; slot <= cache->slots + cache->mask; slot++)
+        if (slot->frame_plus_one)
+            *frame_cache_probe(&larger, slot->low, slot->high) = *slot;
+    larger.count = cache->count;
+    free(cache->slots);
+    *cache = larger;
 }

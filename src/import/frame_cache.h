@@ -3,43 +3,44 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "base/memory.h"
 #include "profile/symbols.h"
 
-typedef struct {
-    uint64_t low, high;
+/* Longer frames are rare, and are decoded each time. */
+enum { CACHED_FRAME_BYTES = 12 };
 
-    FrameId frame;
+typedef struct {
+    uint64_t low;
+    uint32_t high;
+    uint32_t frame_plus_one; /* 0 in a free slot */
 } CachedFrame;
 
-/* Small slots that point into a dense array, in which the common frames come first, keep what is
- * hot within the processor's cache. */
+/* The wait for memory is the whole cost, so the key lies in its slot, and a large table in one huge
+ * page. */
 typedef struct {
-    VEC(CachedFrame) frames;
-    uint32_t *slots; /* an index plus one; 0 is free */
-    size_t mask;
+    CachedFrame *slots;
+    size_t count, mask;
     unsigned shift;
 } FrameCache;
 
-FrameCache frame_cache_make(void);
+/* `expected` need only be a guess. */
+FrameCache frame_cache_make(size_t expected);
 void frame_cache_release(FrameCache *cache);
 
-static inline size_t frame_cache_home(const FrameCache *cache, uint64_t low, uint64_t high)
+static inline CachedFrame *frame_cache_probe(const FrameCache *cache, uint64_t low, uint64_t high)
 {
-    return (size_t)((low + high * UINT64_C(0xff51afd7ed558ccd)) * UINT64_C(0x9e3779b97f4a7c15) >>
-                    cache->shift);
+    size_t at =
+        (size_t)((low + high * UINT64_C(0xff51afd7ed558ccd)) * UINT64_C(0x9e3779b97f4a7c15) >>
+                 cache->shift);
+    while (((cache->slots[at].low ^ low) | (cache->slots[at].high ^ high)) &&
+           cache->slots[at].frame_plus_one)
+        at = (at + 1) & cache->mask;
+    return &cache->slots[at];
 }
 
-/* NULL when the bytes are new. */
-static inline const CachedFrame *frame_cache_find(const FrameCache *cache, VarintRun bytes)
+/* NO_ID when the bytes are new. */
+static inline FrameId frame_cache_find(const FrameCache *cache, VarintRun bytes)
 {
-    for (size_t at = frame_cache_home(cache, bytes.low, bytes.high); cache->slots[at];
-         at = (at + 1) & cache->mask) {
-        const CachedFrame *cached = &cache->frames.items[cache->slots[at] - 1];
-        if (!((cached->low ^ bytes.low) | (cached->high ^ bytes.high)))
-            return cached;
-    }
-    return NULL;
+    return frame_cache_probe(cache, bytes.low, bytes.high)->frame_plus_one - 1;
 }
 
 void frame_cache_put(FrameCache *cache, VarintRun bytes, FrameId frame);

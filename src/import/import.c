@@ -63,8 +63,11 @@ static bool assemble(Import *import, Error *err)
 
 bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err)
 {
-    Import import = {
-        .options = options, .workers = workers, .dataset = dataset, .symbols = symbols_new()};
+    Import import = {.options = options,
+                     .workers = workers,
+                     .dataset = dataset,
+                     .symbols = symbols_new(),
+                     .stack_memo = stack_memo_new()};
     import.no_frames = symbols_add_marker(import.symbols, "[no stack]");
     import.no_stack = stack_table_add(dataset->stack_table, &import.no_frames, 1);
     import.truncated = symbols_add_marker(import.symbols, "[truncated]");
@@ -72,6 +75,7 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     dataset->compares = options->compares;
     bool imported = read_side(&import, SIDE_BASELINE, err) &&
                     (!options->compares || read_side(&import, SIDE_TARGET, err));
+    stack_memo_free(import.stack_memo);
     if (imported && !assemble(&import, err))
         imported = options->inputs.count == 1 && error_wrap(err, "%s", options->inputs.items[0]);
     for (size_t i = 0; i < import.chunks.count; i++)

@@ -135,7 +135,7 @@ static void note_oddities(File *file, const PerfBlock *end)
     if (strange_lines)
         notes_add(&dataset->notes, NOTE_DAMAGE, file->first->name, 0,
                   "%zu lines are neither samples nor frames, and were left out", strange_lines);
-    if (file->time_ns.from + file->epoch_offset_ns < YEAR_2001_NS) {
+    if (range_length(file->time_ns) && file->time_ns.from + file->epoch_offset_ns < YEAR_2001_NS) {
         dataset->counts_from_boot = true;
         notes_add(&dataset->notes, NOTE_REMARK, file->first->name, 1,
                   "times count from the machine's boot; for clock times, use `perf record -k mono` "

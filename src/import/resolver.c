@@ -1,5 +1,6 @@
 #include "import/resolver.h"
 
+#include "base/sort.h"
 #include "import/frame_cache.h"
 
 #include <pthread.h>
@@ -30,8 +31,10 @@ typedef struct {
     FrameCache frames;
     KeyMap threads, states, kinds, lock_classes, stacks_with_leaves;
     Buffer stack, text;
-    VEC(JfrConstant *) found, unresolved;
-    bool *is_listed; /* by index in the stack pool */
+    VEC(JfrConstant *) found;
+    VEC(SortItem) unresolved;   /* the key is an index in the stack pool */
+    VEC(Fingerprint) memo_keys; /* of the unresolved */
+    bool *is_listed;            /* by index in the stack pool */
 } WorkerCache;
 
 struct Resolver {
@@ -42,8 +45,9 @@ struct Resolver {
     JfrPlan frame;
     unsigned varints_per_frame; /* 0 when frames are not all varints, and cannot be cached */
     WorkerCache **caches;
-    atomic_bool has_all_methods;
-    pthread_mutex_t lock; /* for the decoded chunk's threads and gaps, and their indexes */
+    atomic_bool has_all_methods, lacks_a_method;
+    _Atomic uint64_t dialect; /* for the stack memo; 0 when it does not apply */
+    pthread_mutex_t lock;     /* for the decoded chunk's threads and gaps, and their indexes */
     KeyMap thread_index;
     Interner *gap_index;
 };
@@ -113,17 +117,11 @@ void resolver_drop_caches(Resolver *resolver)
         if (!cache)
             continue;
         frame_cache_release(&cache->frames);
-        void *const blocks[] = {cache->is_listed,
-                                (void *)cache->found.items,
-                                (void *)cache->unresolved.items,
-                                cache->threads.slots,
-                                cache->states.slots,
-                                cache->kinds.slots,
-                                cache->lock_classes.slots,
-                                cache->stacks_with_leaves.slots,
-                                cache->stack.data,
-                                cache->text.data,
-                                cache};
+        void *const blocks[] = {
+            cache->is_listed,       (void *)cache->found.items, cache->unresolved.items,
+            cache->memo_keys.items, cache->threads.slots,       cache->states.slots,
+            cache->kinds.slots,     cache->lock_classes.slots,  cache->stacks_with_leaves.slots,
+            cache->stack.data,      cache->text.data,           cache};
         for (size_t b = 0; b < LENGTH(blocks); b++)
             free(blocks[b]);
         resolver->caches[i] = NULL;
@@ -146,7 +144,8 @@ static WorkerCache *cache_of(Resolver *resolver, unsigned worker)
 {
     if (!resolver->caches[worker]) {
         resolver->caches[worker] = NEW(WorkerCache);
-        resolver->caches[worker]->frames = frame_cache_make();
+        resolver->caches[worker]->frames =
+            frame_cache_make(2 * resolver->methods.pool->constants.count);
         resolver->caches[worker]->is_listed =
             NEW_ARRAY(bool, resolver->stacks.pool->constants.count);
     }
@@ -194,8 +193,10 @@ static FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_
 {
     Symbols *symbols = resolver->import->symbols;
     JfrConstant *constant = jfr_pool_find(resolver->methods.pool, key);
-    if (!constant)
+    if (!constant) {
+        resolver->lacks_a_method = true;
         return symbols_add_function(symbols, (Function){ROLE_NATIVE, .name = text_of("unknown")});
+    }
     if (recall(constant) != NO_ID)
         return recall(constant);
     JfrValues values;
@@ -256,10 +257,10 @@ static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cu
     Cursor at = *in;
     while (depth && cursor_left(&at) >= PEEK_BYTES) {
         VarintRun bytes = cursor_peek_varints(&at, varints);
-        const CachedFrame *cached = frame_cache_find(&known, bytes);
-        if (!cached)
+        FrameId frame = frame_cache_find(&known, bytes);
+        if (frame == NO_ID)
             break;
-        frames[--depth] = cached->frame;
+        frames[--depth] = frame;
         at.at += bytes.size;
     }
     in->at = at.at;
@@ -303,29 +304,57 @@ static size_t decode_stack(Resolver *resolver, WorkerCache *cache, const JfrCons
     return depth + has_marker;
 }
 
+static void fetch_stack(const Resolver *resolver, int64_t index)
+{
+    Text bytes = jfr_pool_bytes(resolver->chunk, resolver->stacks.pool, (size_t)index);
+    for (size_t at = 0; at < bytes.size && at < 768; at += 64)
+        PREFETCH(bytes.data + at);
+}
+
 /* A few at a time, so that the wait for one stack's memory overlaps with decoding the next. */
 static void resolve_batch(Resolver *resolver, WorkerCache *cache, size_t first)
 {
     StackTable *table = resolver->import->dataset->stack_table;
-    JfrConstant **stacks = cache->unresolved.items + first;
+    JfrConstant *pool = resolver->stacks.pool->constants.items;
+    const SortItem *stacks = cache->unresolved.items + first;
     size_t left = cache->unresolved.count - first, count = LESSER(left, BATCH_STACKS),
            depths[BATCH_STACKS];
     Fingerprint prints[BATCH_STACKS];
     cache->stack.size = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < left) {
-            Cursor ahead = jfr_constant_value(resolver->chunk, stacks[i + FETCH_AHEAD]);
-            for (size_t at = 0; at < 384 && at < cursor_left(&ahead); at += 64)
-                PREFETCH(ahead.at + at);
-        }
+        if (i + FETCH_AHEAD < left)
+            fetch_stack(resolver, stacks[i + FETCH_AHEAD].key);
         size_t start = cache->stack.size;
-        depths[i] = decode_stack(resolver, cache, stacks[i]);
+        depths[i] = decode_stack(resolver, cache, &pool[stacks[i].key]);
         prints[i] =
             stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depths[i]);
     }
     const FrameId *frames = (FrameId *)(void *)cache->stack.data;
     for (size_t i = 0; i < count; frames += depths[i++])
-        remember(stacks[i], stack_table_add_announced(table, frames, depths[i], prints[i]));
+        remember(&pool[stacks[i].key],
+                 stack_table_add_announced(table, frames, depths[i], prints[i]));
+}
+
+/* Only async-profiler keeps its keys from chunk to chunk, and defines every one that it uses. */
+static void enter_memo(Resolver *resolver, WorkerCache *cache, const KeyMeanings *functions)
+{
+    const JfrField *kind_field = resolver->frame.bound[FRAME_TYPE];
+    if (resolver->decoded->producer != PRODUCER_ASPROF ||
+        !extent_is_whole(&resolver->decoded->extent) || resolver->chunk->has_broken_constants ||
+        resolver->chunk->unread_bytes || !resolver->varints_per_frame || !kind_field)
+        return;
+    const JfrPool *pool = jfr_chunk_pool(resolver->chunk, kind_field->type);
+    KeyMeanings kinds = {0};
+    for (size_t i = 0; i < pool->constants.count; i++)
+        VEC_PUSH(&kinds, (KeyMeaning){pool->constants.items[i].key,
+                                      resolve_kind(resolver, cache, pool->constants.items[i].key)});
+    uint64_t dialect = stack_memo_enter(resolver->import->stack_memo, functions, &kinds);
+    /* Bytes mean the same only under the same order of fields, too. */
+    if (dialect)
+        resolver->dialect =
+            dialect +
+            (fingerprint_of(resolver->frame.slot_of_field, resolver->varints_per_frame).high << 32);
+    free(kinds.items);
 }
 
 /* In the pool's order this is several times faster than on demand, so a busy chunk gains. */
@@ -334,8 +363,63 @@ static void resolve_all_methods(Resolver *resolver, WorkerCache *cache)
     if (atomic_exchange(&resolver->has_all_methods, true))
         return;
     const JfrPool *methods = resolver->methods.pool;
-    for (size_t i = 0; i < methods->constants.count; i++)
-        resolve_method(resolver, cache, methods->constants.items[i].key);
+    KeyMeanings functions = {0};
+    for (size_t i = 0; i < methods->constants.count; i++) {
+        uint64_t key = methods->constants.items[i].key;
+        VEC_PUSH(&functions, (KeyMeaning){key, resolve_method(resolver, cache, key)});
+    }
+    enter_memo(resolver, cache, &functions);
+    free(functions.items);
+}
+
+/* Takes those that the memo knows off the unresolved stacks, and keeps the keys of the others. */
+static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t dialect)
+{
+    const StackMemo *memo = resolver->import->stack_memo;
+    const JfrPool *pool = resolver->stacks.pool;
+    SortItem *stacks = cache->unresolved.items;
+    size_t count = cache->unresolved.count, kept = 0;
+    cache->memo_keys.count = 0;
+    for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
+        if (i + FETCH_AHEAD < count)
+            fetch_stack(resolver, stacks[i + FETCH_AHEAD].key);
+        if (i < count)
+            VEC_PUSH(&cache->memo_keys,
+                     stack_memo_key(memo, dialect,
+                                    jfr_pool_bytes(resolver->chunk, pool, (size_t)stacks[i].key)));
+        if (i < FETCH_AHEAD)
+            continue;
+        size_t at = i - FETCH_AHEAD;
+        StackId known = stack_memo_find(memo, cache->memo_keys.items[at]);
+        if (known != NO_ID) {
+            remember(&pool->constants.items[stacks[at].key], known);
+            continue;
+        }
+        stacks[kept] = stacks[at];
+        cache->memo_keys.items[kept++] = cache->memo_keys.items[at];
+    }
+    cache->unresolved.count = kept;
+}
+
+static void resolve_listed(Resolver *resolver, WorkerCache *cache)
+{
+    /* In the order of the file, the processor finds the pages sooner. */
+    sort_by_key(cache->unresolved.items, NULL, cache->unresolved.count);
+    if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
+        resolve_all_methods(resolver, cache);
+    uint64_t dialect = resolver->dialect;
+    if (dialect)
+        recall_stacks(resolver, cache, dialect);
+    size_t count = cache->unresolved.count;
+    for (size_t first = 0; first < count; first += BATCH_STACKS)
+        resolve_batch(resolver, cache, first);
+    if (!dialect || resolver->lacks_a_method)
+        return;
+    StackId *ids = NEW_ARRAY(StackId, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = recall(&resolver->stacks.pool->constants.items[cache->unresolved.items[i].key]);
+    stack_memo_put(resolver->import->stack_memo, cache->memo_keys.items, ids, count);
+    free(ids);
 }
 
 void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
@@ -356,12 +440,9 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, s
         if (!found[i] || recall(found[i]) != NO_ID || cache->is_listed[index])
             continue;
         cache->is_listed[index] = true;
-        VEC_PUSH(&cache->unresolved, found[i]);
+        VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, 0});
     }
-    if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
-        resolve_all_methods(resolver, cache);
-    for (size_t first = 0; first < cache->unresolved.count; first += BATCH_STACKS)
-        resolve_batch(resolver, cache, first);
+    resolve_listed(resolver, cache);
     for (size_t i = 0; i < count; i++)
         ids[i] = found[i] ? recall(found[i]) : NO_ID;
 }

@@ -76,8 +76,10 @@ static bool read_checkpoint(JfrChunk *chunk, Cursor in, Error *err)
             JfrConstant constant = {.key = cursor_varint(&in), .memo = NO_ID};
             constant.offset = (uint32_t)(in.at - chunk->data);
             jfr_value_skip(&in, type);
-            if (!in.failed)
-                VEC_PUSH(&pool->constants, constant);
+            if (in.failed)
+                break;
+            VEC_PUSH(&pool->constants, constant);
+            VEC_PUSH(&pool->sizes, (uint32_t)(in.at - chunk->data) - constant.offset);
         }
     }
     return !in.failed || error_set(err, "the constants at byte %zu run past their end", start);
@@ -141,6 +143,7 @@ void jfr_chunk_free(JfrChunk *chunk)
         return;
     for (size_t i = 0; chunk->pools && i < chunk->metadata.type_count; i++) {
         free(chunk->pools[i].constants.items);
+        free(chunk->pools[i].sizes.items);
         free(chunk->pools[i].slots);
     }
     free(chunk->pools);

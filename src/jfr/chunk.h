@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     VEC(JfrConstant) constants;
-    uint32_t *slots; /* a constant's index plus one; 0 is free */
+    VEC(uint32_t) sizes; /* of their values */
+    uint32_t *slots;     /* a constant's index plus one; 0 is free */
     size_t slot_mask;
 } JfrPool;
 
@@ -105,6 +106,12 @@ void jfr_pool_find_all(const JfrPool *pool, const int64_t *keys, size_t count, J
 static inline Cursor jfr_constant_value(const JfrChunk *chunk, const JfrConstant *constant)
 {
     return jfr_chunk_between(chunk, constant->offset, chunk->size);
+}
+
+static inline Text jfr_pool_bytes(const JfrChunk *chunk, const JfrPool *pool, size_t index)
+{
+    return (Text){(const char *)chunk->data + pool->constants.items[index].offset,
+                  pool->sizes.items[index]};
 }
 
 /* Appends the text behind a JFR_TEXT slot: a string, or a constant that wraps one (a symbol, a

@@ -153,19 +153,23 @@ static int64_t order_rows(const Dataset *dataset, const Profile *profile, RowScr
     int64_t *stack = scratch->rows.column[COLUMN_STACK],
             *start = scratch->rows.column[COLUMN_START];
     const int64_t *span = scratch->rows.column[COLUMN_SPAN];
-    for (size_t i = 0; i < count; i++)
-        order[i] = (SortItem){
-            stack[i] = profile->stacks.count ? id_set_rank(&profile->stacks, (size_t)stack[i]) : 0,
-            i};
-    sort_by_key(order, order + count, count);
     int64_t end_ms = 0, resolution = dataset->resolution_ms;
     for (size_t i = 0; i < count; i++) {
-        size_t row = order[i].index;
-        end_ms = GREATER(end_ms, start[row] + span[row] + 1);
-        order[i].key = start[row] / resolution;
-        start[row] = span[row] ? start[row] % resolution : 0;
+        stack[i] = profile->stacks.count ? id_set_rank(&profile->stacks, (size_t)stack[i]) : 0;
+        end_ms = GREATER(end_ms, start[i] + span[i] + 1);
+        /* Dividing 64-bit integers is several times slower, and times are exact as doubles. */
+        order[i] = (SortItem){(int64_t)((double)start[i] / (double)resolution), i};
+        start[i] = span[i] ? start[i] - order[i].key * resolution : 0;
     }
     sort_by_key(order, order + count, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        int64_t bucket = order[first].key;
+        for (; end < count && order[end].key == bucket; end++)
+            order[end].key = stack[order[end].index];
+        sort_by_key(order + first, order + count, end - first);
+        for (size_t i = first; i < end; i++)
+            order[i].key = bucket;
+    }
     return end_ms;
 }
 

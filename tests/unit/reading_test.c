@@ -19,6 +19,22 @@ static void equal_keys_in_two_chunks_stay_apart(void **state)
                      "A.a 1\nB.b 1\n");
 }
 
+/* From the fifth chunk on, async-profiler's stacks are recognised by their bytes. */
+static void equal_bytes_with_other_meanings_stay_apart(void **state)
+{
+    Buffer text = {0};
+    for (int i = 0; i < 12; i++)
+        buffer_printf(&text,
+                      "chunk producer=asprof start=%d000\n" SAMPLE
+                      "at=%d000 stack=A.%s state=STATE_DEFAULT\n",
+                      i, i,
+                      i < 7   ? "a_[j]"
+                      : i < 9 ? "b_[j]"
+                              : "b_[i]");
+    assert_collapsed("--jobs 1", buffer_as_string(&text), "A.a_[j] 7\nA.b_[j] 2\nA.b_[i] 3\n");
+    free(text.data);
+}
+
 static void a_missing_key_is_looked_up_only_in_the_direct_predecessor(void **state)
 {
     assert_collapsed("",
@@ -101,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_have_kinds_lines_and_threads),
         cmocka_unit_test(equal_keys_in_two_chunks_stay_apart),
+        cmocka_unit_test(equal_bytes_with_other_meanings_stay_apart),
         cmocka_unit_test(a_missing_key_is_looked_up_only_in_the_direct_predecessor),
         cmocka_unit_test(a_repeated_chunk_counts_once_in_its_best_copy),
         cmocka_unit_test(processes_that_overlap_both_count),
