@@ -5,6 +5,30 @@ import { parseMs } from "./units";
 const [MINUTE, DAY] = [6e4, 864e5];
 const MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
 
+/** Abbreviations that mean one thing. */
+const ZONES: Record<string, string> = {
+  EST: "-05",
+  EDT: "-04",
+  CDT: "-05",
+  MST: "-07",
+  MDT: "-06",
+  PST: "-08",
+  PDT: "-07",
+  CET: "+01",
+  CEST: "+02",
+  EET: "+02",
+  EEST: "+03",
+  MSK: "+03",
+  JST: "+09",
+  KST: "+09",
+};
+const CLOCK = new RegExp(
+  /(?:^|[^\d.:]|\d{4}:)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:[.,:](\d+))?)?(?!\d) ?([AP]M\b)? ?/
+    .source +
+    `(Z\\b|(?:UTC|GMT)\\b(?:[+-][\\d:]+)?|[+-]\\d\\d(?::?\\d\\d)?\\b|(?:${Object.keys(ZONES).join("|")})\\b)?`,
+  "g",
+);
+
 function namedOffset(timeZone: string): ((time: number) => number) | undefined {
   try {
     const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
@@ -73,31 +97,37 @@ export class Clock {
     return `${start.trim()} – ${end.trim()}`;
   }
 
-  /** The time in a line from a log, an epoch number or an offset such as "90s". NaN if none. */
-  parse(text: string): number {
-    const clock =
-      /(?:^|\D|\d{4}:)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?![\d:]\d) ?([AP]M\b)? ?(Z\b|(?:UTC|GMT)\b(?:[+-][\d:]+)?|[+-]\d\d:?\d\d\b)?/.exec(
-        text,
-      );
+  /**
+   * The time in a line from a log, an epoch number, a JVM's uptime ("[12.3s]") or an offset ("90s",
+   * "-10s"). NaN if none. Without a date, it is the first such time in `recorded`.
+   */
+  parse(text: string, recorded: readonly Range[] = [this.extent], jvmStart = Number.NaN): number {
+    const clocks = [...text.matchAll(CLOCK)];
+    const clock = clocks.find((match) => match[3]) ?? clocks[0];
     if (!clock) {
       const [, seconds, fraction] = /\b(\d{10})\.?(\d*)\b/.exec(text) ?? [];
-      if (seconds) return Math.floor(Number(`${seconds}${fraction.padEnd(3, "0").slice(0, 3)}`));
-      return this.extent[0] + parseMs(text.replace(/^\s*\+/, ""));
+      const [, uptime] = /\[(\d+[.,]\d+)s\]/.exec(text) ?? [];
+      const offset = parseMs(text.replace(/^\s*[+-]/, ""));
+      if (seconds) return Number(`${seconds}${fraction.padEnd(3, "0").slice(0, 3)}`);
+      if (uptime) return jvmStart + Math.round(Number(uptime.replace(",", ".")) * 1000);
+      return text.trim().startsWith("-") ? this.extent[1] - offset : this.extent[0] + offset;
     }
     const [, hour, minute, second = "0", fraction = "0", half, zone] = clock;
     const hours = half ? (Number(hour) % 12) + (half === "PM" ? 12 : 0) : Number(hour);
     const ofDay =
       (hours * 60 + Number(minute)) * MINUTE + Math.round(Number(`${second}.${fraction}`) * 1000);
     const date = parseDate(text);
-    const isWallClock = this.zone === "start" && (date !== undefined || zone);
+    const isWallClock = this.zone === "start" && date !== undefined;
     const ownOffset = isWallClock ? new Clock("local", this.extent).offset : this.offset;
-    const offset = zone ? () => parseOffset(zone) : ownOffset;
+    const offset = zone ? () => parseOffset(ZONES[zone] ?? zone) : ownOffset;
     const resolve = (wall: number) => wall - offset(wall - offset(wall));
     if (date !== undefined) return resolve(date + ofDay);
-    const [start] = this.extent;
-    const sameDay = Math.floor((start + offset(start)) / DAY) * DAY + ofDay;
-    const isNextDay = resolve(sameDay) < start - 1000 && resolve(sameDay + DAY) < this.extent[1];
-    return resolve(sameDay + (isNextDay ? DAY : 0));
+    const onDayOf = (time: number, later = 0) =>
+      resolve((Math.floor((time + offset(time)) / DAY) + later) * DAY + ofDay);
+    const within = recorded.flatMap(([from, to]) =>
+      [onDayOf(from), onDayOf(from, 1)].filter((time) => time > from - 1000 && time < to),
+    );
+    return within[0] ?? onDayOf(this.extent[0]);
   }
 
   private iso(time: number): string {

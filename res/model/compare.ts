@@ -8,6 +8,10 @@ export interface Scaling {
   scale: Scale;
   value: number;
   base: number;
+  /** Of the baseline's sampling interval to the target's; it is part of `base`. */
+  intervalRatio: number;
+  /** A side that did not record the profile at all, so that no change is real. */
+  lacking?: "target" | "baseline";
 }
 
 export interface Change {
@@ -33,12 +37,10 @@ export interface Exposure {
 export function scalingOf(scale: Scale, target: Exposure, baseline: Exposure): Scaling {
   const per = ({ total, seconds }: Exposure) =>
     scale === "absolute" ? 1 : 1 / ((scale === "share" ? total : seconds) || Infinity);
-  const intervals = (scale !== "share" && baseline.interval / target.interval) || 1;
-  return {
-    scale,
-    value: per(target),
-    base: per(baseline) * (Number.isFinite(intervals) ? intervals : 1),
-  };
+  const ratio = baseline.interval / target.interval;
+  const intervalRatio = scale !== "share" && ratio > 0 && ratio < Infinity ? ratio : 1;
+  const lacking = !target.seconds ? "target" : !baseline.seconds ? "baseline" : undefined;
+  return { scale, value: per(target), base: per(baseline) * intervalRatio, intervalRatio, lacking };
 }
 
 export function changeOf(tally: Tally, scaling: Scaling): Change {
@@ -48,7 +50,8 @@ export function changeOf(tally: Tally, scaling: Scaling): Change {
   const apart = scaling.value ** 2 * tally.squares + scaling.base ** 2 * tally.baseSquares;
   const noise = NOISE_SIGMAS * Math.sqrt(Math.max(pooled, apart));
   const delta = value - base;
-  const certain = Math.abs(delta) > noise ? delta - Math.sign(delta) * noise : 0;
+  const certain =
+    Math.abs(delta) > noise && !scaling.lacking ? delta - Math.sign(delta) * noise : 0;
   return {
     delta,
     certain,

@@ -38,6 +38,8 @@ export interface ProfileInfo {
 export interface Source {
   name: string;
   shift: number;
+  /** When the JVM started, or 0. */
+  started: number;
   recorded: Range[];
   facts: { label: string; value: string }[];
   /** Nanoseconds between samples, by profile, where that is known. */
@@ -73,4 +75,6 @@ export interface Manifest {
   profiles: ProfileInfo[];
   tracks: ProfileInfo[];
   findings: Finding[];
+  /** What to say when there are none. */
+  verdict: string;
 }

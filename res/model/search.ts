@@ -1,7 +1,8 @@
 /** Finds functions by name. */
 import type { Symbols } from "./symbols";
 
-const TIME_LIMIT_MS = 400;
+const TIME_LIMIT_MS = 300;
+const LONGEST_PROBE = 500;
 
 function expressionOf(query: string): RegExp | undefined {
   try {
@@ -29,9 +30,15 @@ export function searchFunctions(symbols: Symbols, query: string): Uint8Array | u
   const matches = nameMatcher(query);
   const deadline = performance.now() + TIME_LIMIT_MS + symbols.role.length / 200;
   const found = new Uint8Array(symbols.role.length);
-  for (let fn = 0; fn < found.length; fn++) {
-    if (fn % 8 === 0 && performance.now() > deadline) return undefined;
-    found[fn] = Number(matches(symbols.name(fn)));
+  for (let fn = 0, triedLength = 0; fn < found.length; fn++) {
+    const name = symbols.name(fn);
+    // A match cannot be interrupted, so longer names than any before are approached in steps.
+    for (; triedLength < Math.min(name.length, LONGEST_PROBE); triedLength++) {
+      matches(name.slice(0, triedLength));
+      if (performance.now() > deadline) return undefined;
+    }
+    found[fn] = Number(matches(name));
+    if (performance.now() > deadline) return undefined;
   }
   return found;
 }

@@ -24,16 +24,16 @@ export function breadcrumbs({ store, manifest }: App): View {
       button("✕", () => store.update(undo), { "aria-label": `Remove ${title} ${text}` }),
     );
 
-  function render({ state }: Scene): void {
+  function render(scene: Scene): void {
+    const { state } = scene;
     const steps = parseSteps(state.transforms);
     const states = parseIds(state.states, manifest.states.length);
     const stateNames = manifest.states.filter((_, id) => states?.[id]).join(", ");
     const isFilter = (key: "threads" | "sources") => state[key] && !state[`base-${key}`];
     const crumbs = [
       isFilter("sources") &&
-        crumb("Sources", describeSources(manifest, state.sources), { sources: "" }),
-      isFilter("threads") &&
-        crumb("Threads", describeThreads(manifest, state.threads), { threads: "" }),
+        crumb("Only", describeSources(manifest, state.sources), { sources: "" }),
+      isFilter("threads") && crumb("Only", describeThreads(scene, state.threads), { threads: "" }),
       states && crumb("States", stateNames || "none", { states: "" }),
       state.split && crumb("Split by", state.split, { split: "", zoom: "" }),
       ...steps.map((step) =>
@@ -53,6 +53,7 @@ export function breadcrumbs({ store, manifest }: App): View {
     "states",
     "split",
     "transforms",
+    "profile",
   ] as const;
   element.hidden = true;
   return {

@@ -1,7 +1,7 @@
 /** Everything that a key does. The menus and the help are made from the same table. */
 import type { CallNode } from "../model/call_tree";
 import type { Scene } from "../model/scene";
-import { type Patch, rangesPatch, type State } from "../model/state";
+import { type Patch, parseState, rangesPatch, type State } from "../model/state";
 import { formatSteps, parseSteps, type TransformName } from "../model/transforms";
 import type { App, Pointed } from "./app";
 import { el } from "./dom";
@@ -106,7 +106,14 @@ function stopComparing({ store }: App): void {
 
 function clearSelection(app: App): void {
   const { state } = app.store;
-  app.store.update({ ...(state.base ? NO_COMPARISON : {}), ...selectionPatch(app, "", []) });
+  const opening = parseState("", app.manifest.view);
+  // A finding has taken over the sides; give them back.
+  const sides = { sources: opening.sources, "base-sources": opening["base-sources"] };
+  app.store.update({
+    ...(state.base ? NO_COMPARISON : {}),
+    ...(state.finding ? sides : {}),
+    ...selectionPatch(app, "", []),
+  });
 }
 
 function addRange(app: App): Patch {
@@ -193,6 +200,11 @@ const COMMANDS = {
     ["T", "Filter or compare threads and sources…", showFilters],
     ["x", "Swap the sides", set(({ swap }) => ({ swap: swap ? "" : "1" }))],
     ["X", "Stop comparing", stopComparing],
+    [
+      "o",
+      "Back to the opening view",
+      ({ store, manifest }) => store.update(parseState("", manifest.view)),
+    ],
   ],
   View: [
     ...Object.entries(VIEW_TITLES).map(

@@ -20,11 +20,17 @@ export function describeScope(scene: Scene, scope: Scope): string {
   const { prefix } = scope;
   return [
     state["base-sources"] && describeSources(manifest, state[`${prefix}sources`]),
-    state["base-threads"] && describeThreads(manifest, state[`${prefix}threads`]),
+    state["base-threads"] && describeThreads(scene, state[`${prefix}threads`]),
     prefix && state.base ? "The rest" : describeRanges(scene, scope),
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+function caveat({ scaling, profile }: Scene): string {
+  if (scaling?.lacking) return `The ${scaling.lacking} has no ${profile.info.title} profile there.`;
+  const ratio = Number(scaling?.intervalRatio.toPrecision(3));
+  return ratio === 1 ? "" : `Baseline × ${ratio} for its sampling interval`;
 }
 
 export function compareBar(app: App): View {
@@ -44,6 +50,7 @@ export function compareBar(app: App): View {
       side("Baseline", baseline),
       action("⇄", "x", "Swap the sides (x)"),
       side("Target", target),
+      el("span", { class: "side fault" }, caveat(scene)),
       el("span", { class: "spacer" }),
       choices("Scale", SCALES, state.scale, (scale) => app.store.update({ scale })),
       action("✕", "X", "Stop comparing (X)"),

@@ -1,6 +1,7 @@
 /** Chooses threads, states and sources, and which of them are the baseline. */
 import { binRows } from "../model/aggregate";
 import type { Manifest } from "../model/manifest";
+import type { Scene } from "../model/scene";
 import { formatIds, parseIds } from "../model/state";
 import { poolName, poolsOf, threadLabel } from "../model/threads";
 import { formatShare } from "../model/units";
@@ -15,8 +16,9 @@ function idsIn(text: string, count: number): number[] {
   return Array.from({ length: count }, (_, id) => id).filter((id) => flags?.[id] !== 0);
 }
 
-export function describeThreads(manifest: Manifest, text: string): string {
-  const ids = idsIn(text, manifest.threads.length);
+/** Only those that the profile has. */
+export function describeThreads({ manifest, unfilteredThreadTotals }: Scene, text: string): string {
+  const ids = idsIn(text, manifest.threads.length).filter((id) => unfilteredThreadTotals[id]);
   if (ids.length === 1) return threadLabel(manifest, ids[0]);
   const pools = new Set(ids.map((id) => poolName(manifest, id)));
   return `${pools.size === 1 ? `${[...pools][0]}, ` : ""}${ids.length} threads`;
@@ -56,7 +58,7 @@ function checklist(
   };
   const makeBaseline = ({ ids }: Entry) => {
     const own = new Set(ids);
-    const others = (list: Iterable<number>) => [...list].filter((id) => totals[id] && !own.has(id));
+    const others = (list: Iterable<number>) => [...list].filter((id) => !own.has(id));
     const target = others(chosen()).length ? others(chosen()) : others(totals.keys());
     store.update({ [`base-${key}`]: formatIds(ids), [key]: formatIds(target) });
     showChosen();

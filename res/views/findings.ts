@@ -33,7 +33,12 @@ export function findingsPanel(app: App): View {
     };
     const [name] = finding.frames;
     const showCode = () =>
-      chooseFinding(app, finding, { profile: finding.frames_profile, search: name, view: "table" });
+      chooseFinding(app, finding, {
+        profile: finding.frames_profile,
+        view: "callers",
+        function: name,
+        period: state.period,
+      });
     const period = String(finding.period_ms);
     const isLinedUp = state.period === period;
     const lineUp = () => app.store.update({ period: isLinedUp ? "" : period });
@@ -58,7 +63,7 @@ export function findingsPanel(app: App): View {
 
   function render(): void {
     if (!findings.length) {
-      refill(element, muted("No spike or stall stands out."));
+      refill(element, muted(app.manifest.verdict));
       return;
     }
     const chosen = findings[Number(app.store.state.finding) - 1] ?? findings[0];

@@ -25,7 +25,8 @@ const GRAPHS = [
   { name: "target-diff", side: "value", title: "Change, in the target's shape: what grew or came" },
 ] as const;
 const CAPTION_HEIGHT = 26;
-const LEAST_ROWS = 8;
+const LEAST_ROWS = 6;
+const TRUNK_WIDTH = 0.3;
 
 function labelsOf({ symbols, state }: Scene, { frame }: CallNode): string[] {
   if (frame < 0) return ["all"];
@@ -85,6 +86,8 @@ export function flameView(app: App): View {
   const empty = el("p", { class: "empty" });
   const element = el("div", { class: "view" }, empty, graphs, legend);
   let cursor: Spot | undefined;
+  /** The pane in which the arrow keys, and not the mouse, moved the cursor last. */
+  let walked: FlamePane | undefined;
   let scene: Scene;
 
   function pointAt(spot?: Spot, at?: Point): void {
@@ -105,9 +108,13 @@ export function flameView(app: App): View {
   for (const pane of panes) {
     const { canvas, element: scroller } = pane.scroll;
     const zoomedSpot = () => pane.spotIn(pane.graph?.zoomDepth ?? 0, 0.5);
-    canvas.addEventListener("pointermove", (event) => pointAt(pane.spotAt(event), event));
-    canvas.addEventListener("pointerleave", () => pointAt());
-    scroller.addEventListener("blur", () => pointAt());
+    canvas.addEventListener("pointermove", (event) => {
+      walked = undefined;
+      pointAt(pane.spotAt(event), event);
+    });
+    canvas.addEventListener("pointerleave", () => document.querySelector("dialog") || pointAt());
+    // A menu gives the focus back, and the cursor should still be there then.
+    scroller.addEventListener("blur", () => document.querySelector("dialog") || pointAt());
     canvas.addEventListener("click", (event) => {
       const spot = pane.spotAt(event);
       if (spot) zoomTo(spot);
@@ -121,12 +128,13 @@ export function flameView(app: App): View {
       if (event.key === "Enter" && cursor) zoomTo(cursor);
       if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
       event.preventDefault();
+      walked = pane;
       const from = cursor ?? zoomedSpot();
       const spot = (from && neighbour(pane, from, event.key)) ?? from;
       pointAt(spot, spot && pane.reveal(spot));
     });
     scroller.addEventListener("scroll", () => {
-      for (const { scroll } of panes) scroll.element.scrollTop = scroller.scrollTop;
+      if (pane.graph) for (const { scroll } of panes) scroll.element.scrollTop = scroller.scrollTop;
     });
   }
 
@@ -158,6 +166,8 @@ export function flameView(app: App): View {
       Math.floor(room) - (scaling ? CAPTION_HEIGHT : 0),
       LEAST_ROWS * ROW_HEIGHT,
     );
+    // Four graphs have few rows each, which the frames that everything shares should not fill.
+    const trunkEnd = value.findLastIndex((row) => row.some((box) => box.width > TRUNK_WIDTH));
     GRAPHS.forEach(({ name, side }, i) => {
       if (!shown[i]) return;
       const change = name.endsWith("diff") ? scaling : undefined;
@@ -165,6 +175,7 @@ export function flameView(app: App): View {
         rows: side === "base" ? base : value,
         depth: Math.max(base.length, value.length),
         zoomDepth,
+        mustShow: only ? 0 : trunkEnd,
         isIcicle: (state.view === "bottom-up") !== Boolean(state.flip),
         labels: (node: CallNode) => labelsOf(scene, node),
         colour: frameColours(scene, change),
@@ -182,9 +193,12 @@ export function flameView(app: App): View {
     const size = [element.clientWidth, element.clientHeight, devicePixelRatio];
     const inputs = [root, scene.found, scene.scaling, theme, state["min-width"], ...looks, ...size];
     cache.get("", inputs, () => {
+      const pane = cursor && walked;
       pointAt();
       draw(root);
+      if (pane?.graph) pointAt(pane.spotIn(pane.graph.zoomDepth, 0.5));
     });
+    for (const pane of panes) pane.restoreScroll();
   }
   return { element, render };
 }

@@ -2,16 +2,20 @@
 import { type CallNode, mainKind } from "../model/call_tree";
 import { changeOf, type Scaling } from "../model/compare";
 import type { Scene } from "../model/scene";
-import { ROLE } from "../model/symbols";
+import { ROLE, type Symbols } from "../model/symbols";
 import { type Child, el, swatch } from "./dom";
 import { changeColour, packageColour, theme } from "./theme";
 
 const LEGEND_PACKAGES = 8;
 
+function packageName(symbols: Symbols, fn: number): string {
+  return symbols.package(fn) || (symbols.role[fn] === ROLE.java ? "default package" : "");
+}
+
 function ownColour({ symbols, state }: Scene, node: CallNode): string {
   const fn = symbols.function[node.frame];
   if (node.frame < 0 || symbols.role[fn] === ROLE.marker) return theme.line;
-  if (state.palette === "package") return packageColour(symbols.package(fn));
+  if (state.palette === "package") return packageColour(packageName(symbols, fn));
   return theme.kinds[mainKind(node)].colour;
 }
 
@@ -41,7 +45,7 @@ export function colourLegend(scene: Scene, nodes: readonly CallNode[]): Child[] 
   }
   const weights = new Map<string, number>();
   for (const { frame, total } of code) {
-    const name = symbols.package(symbols.function[frame]);
+    const name = packageName(symbols, symbols.function[frame]);
     if (name) weights.set(name, (weights.get(name) ?? 0) + total.value);
   }
   const heaviest = [...weights].sort((a, b) => b[1] - a[1]).slice(0, LEGEND_PACKAGES);

@@ -17,6 +17,8 @@ export interface Graph {
   /** Rows to make room for; graphs side by side share the greatest. */
   depth: number;
   zoomDepth: number;
+  /** A row to scroll to when it changes. */
+  mustShow: number;
   isIcicle: boolean;
   /** Longest first. */
   labels(node: CallNode): string[];
@@ -32,23 +34,46 @@ export interface Spot {
 export class FlamePane {
   readonly scroll = new ScrollCanvas(
     "Flame graph. Arrow keys move between frames, and Enter zooms.",
-    () => this.paint(),
+    () => this.scrolled(),
   );
   graph?: Graph;
   marked?: CallNode;
 
+  /** In pixels. The element forgets its own position whenever it leaves the document. */
+  private fromRoot = 0;
+
   /** Keeps its distance from the root, unless the zoom has changed. */
   show(graph: Graph, mostHeight: number): void {
-    const { element } = this.scroll;
     const old = this.graph;
-    const slack = () => (this.graph?.depth ?? 0) * ROW_HEIGHT - this.scroll.height;
-    const fromRoot =
-      old?.zoomDepth === graph.zoomDepth && old.isIcicle === graph.isIcicle
-        ? Math.abs(element.scrollTop - (old.isIcicle ? 0 : slack()))
-        : Math.max(graph.zoomDepth - CONTEXT_ROWS, 0) * ROW_HEIGHT;
     this.graph = graph;
     this.scroll.resize(graph.depth * ROW_HEIGHT, mostHeight);
-    element.scrollTop = graph.isIcicle ? fromRoot : slack() - fromRoot;
+    if (
+      old?.zoomDepth !== graph.zoomDepth ||
+      old.isIcicle !== graph.isIcicle ||
+      old.mustShow !== graph.mustShow
+    )
+      this.fromRoot = Math.max(
+        (graph.zoomDepth - CONTEXT_ROWS) * ROW_HEIGHT,
+        (graph.mustShow + 1) * ROW_HEIGHT - this.scroll.height,
+        0,
+      );
+    this.restoreScroll();
+  }
+
+  /** Converts between the distance from the root and from the top, either way. */
+  private flipped(distance: number): number {
+    const { depth, isIcicle } = this.graph as Graph;
+    return isIcicle ? distance : depth * ROW_HEIGHT - this.scroll.height - distance;
+  }
+
+  restoreScroll(): void {
+    if (this.graph) this.scroll.element.scrollTop = this.flipped(this.fromRoot);
+    this.paint();
+  }
+
+  private scrolled(): void {
+    const { element } = this.scroll;
+    if (this.graph && element.clientHeight) this.fromRoot = this.flipped(element.scrollTop);
     this.paint();
   }
 

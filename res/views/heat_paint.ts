@@ -53,8 +53,13 @@ export class HeatGrid {
     const [first, last] = [cellAt(this.layout, from), cellAt(this.layout, to - 1)];
     const [left, right] = [Math.floor(first / rows), Math.floor(last / rows)];
     const [top, bottom] = [this.y(first % rows), this.y((last % rows) + 1)];
-    if (left === right) path.rect(this.x(left), top, this.x(left + 1) - this.x(left), bottom - top);
-    else {
+    const piece = (column: number, y0: number, y1: number) =>
+      path.rect(this.x(column), y0, this.x(column + 1) - this.x(column), y1 - y0);
+    if (left === right) piece(left, top, bottom);
+    else if (left + 1 === right && bottom < top) {
+      piece(left, top, this.height);
+      piece(right, 0, bottom);
+    } else {
       const corners = [
         [left, top],
         [left + 1, top],
@@ -126,12 +131,11 @@ function timeTicks(grid: HeatGrid, clock: Clock): { column: number; text: string
   for (let column = 0, last = -every, date = ""; column < grid.columns; column++) {
     const time = columnEdges[column];
     const followsGap = column > 0 && isFolded(grid.layout, column - 1);
-    if (followsGap && column - last < 2 * every) ticks.pop();
-    else if (!followsGap && (column - last < every || (hasRound && !isRound(time)))) continue;
+    if (!followsGap && (column - last < every || (hasRound && !isRound(time)))) continue;
     const step = hasRound && !followsGap ? round : Math.min(period, 1000);
     const day = clock.date(time) === date ? "" : `${clock.date(time)} `;
     ticks.push({ column, text: day + clock.time(time, step) });
-    last = day && !hasRound ? column + every : column;
+    last = column;
     date = clock.date(time);
   }
   return ticks;
@@ -146,19 +150,18 @@ export function paintTimeAxis(
 ): void {
   context.fillStyle = theme.muted;
   context.textAlign = "left";
-  let free = 0;
+  const placed: { text: string; left: number; end: number }[] = [];
   for (const { x, text } of ticks) {
-    const { width } = context.measureText(text);
     context.fillRect(x, top, 1, 4);
-    // The time stands on the tick; a date hangs to its left.
-    const left = Math.max(
-      x - width + context.measureText(text.split(" ").at(-1) ?? "").width / 2,
-      0,
-    );
-    if (left < free || left + width > right) continue;
-    context.fillText(text, left, textY);
-    free = left + width + 8;
+    // The time stands on the tick; a date hangs to its left, and wins over the labels there.
+    const end = x + context.measureText(text.slice(text.indexOf(" ") + 1)).width / 2;
+    const { width } = context.measureText(text);
+    const left = clamp(end - width, 0, text.includes(" ") ? right - width : right);
+    const collides = () => (placed.at(-1)?.end ?? -8) + 8 > left;
+    while (text.includes(" ") && collides()) placed.pop();
+    if (!collides() && left + width <= right) placed.push({ text, left, end: left + width });
   }
+  for (const { text, left } of placed) context.fillText(text, left, textY);
 }
 
 export function paintAxes(context: CanvasRenderingContext2D, grid: HeatGrid, clock: Clock): void {

@@ -26,6 +26,17 @@ import { hideTooltip, showTooltip } from "./popups";
 import { theme } from "./theme";
 import { contextTracks } from "./tracks";
 
+const SHORT_WINDOW = 850;
+
+/** Wall-clock samples of all threads come at once, so cells that miss their beat would be stripes. */
+function shortestCell({ manifest: { resolution, sources }, profile }: Scene): number {
+  const interval =
+    profile.info.kind === "wall" && sources.find((s) => s.intervals.wall)?.intervals.wall;
+  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * resolution);
+  const beat = Math.round(Number(interval) / 1e6) || 1;
+  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / resolution) * resolution;
+}
+
 /** Colours follow the rate, so that cells of unequal length compare. `top` is per millisecond. */
 export function heatOf(query: Query, edges: Float64Array, coverage: Float64Array, givenTop = 0) {
   const values = binRows(query, edges);
@@ -77,15 +88,20 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
   function measureHeat(scene: Scene, scope: Scope) {
     const { timeline, window } = scope;
     const { clock, state } = scene;
-    const { resolution } = app.manifest;
+    const resolution = shortestCell(scene);
     const width = Math.max(element.clientWidth - GUTTER, 50);
-    const height = Math.round(clamp(innerHeight * (state["base-sources"] ? 0.1 : 0.19), 80, 260));
-    const grid = cache.get("grid", [timeline, window, width, height, clock, state.period], () => {
-      const period = clamp(Number(state.period) || 0, 0, 1e12);
-      const origin = period ? timeline.extent[0] : -clock.offset(window[0]);
-      const options = { window, resolution, origin, width, height, period };
-      return new HeatGrid(layoutHeat(timeline, options), width, height);
-    });
+    const share = state["base-sources"] ? 0.09 : state.finding ? 0.13 : 0.19;
+    const height = Math.round(clamp(innerHeight * share, 64, 260));
+    const grid = cache.get(
+      "grid",
+      [timeline, window, width, height, clock, state.period, resolution],
+      () => {
+        const period = clamp(Number(state.period) || 0, 0, 1e12);
+        const origin = period ? timeline.extent[0] : -clock.offset(window[0]);
+        const options = { window, resolution, origin, width, height, period };
+        return new HeatGrid(layoutHeat(timeline, options), width, height);
+      },
+    );
     const { edges } = grid.layout;
     const coverage = cache.get("coverage", [grid], () => timeline.coverage(edges));
     const [query, matching] = [scene.query(scope), scene.matchQuery(scope)];
@@ -106,13 +122,19 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
     paintCells(context, grid, { shares: heat.shares, matches: found?.shares, coverage, extent });
     paintAxes(context, grid, scene.clock);
     const cellMs = grid.layout.period / grid.layout.rows;
-    const top = formatAmount((found ?? heat).top * cellMs, scene.measure);
+    const { values, top: rate } = found ?? heat;
+    const most =
+      heat.top === shared.top && scene.other
+        ? Infinity
+        : values.reduce((a, b) => Math.max(a, b), 0);
+    const top = formatAmount(Math.min(rate * cellMs, most), scene.measure);
+    legend.style.visibility = rate ? "" : "hidden";
     const ramp = swatch((found ? theme.match : theme.heat).gradient, "ramp");
     const hasGaps = timeline.recorded.length > 1;
     fill(
       legend,
       hasGaps && swatch("", "swatch hatched"),
-      hasGaps && "not recorded · ",
+      hasGaps && el("span", { class: "apart" }, "not recorded"),
       "0",
       ramp,
       `≥ ${top} in a cell of ${formatMs(cellMs)}`,
@@ -169,7 +191,11 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
     cache.get("paint", [shown.heat, shown.found, theme, devicePixelRatio], paint);
     paintMarks();
     flags.render(scope, shown.grid);
-    tracks.render(scope, shown.grid, !isPair);
+    tracks.render(
+      scope,
+      shown.grid,
+      !isPair && (innerHeight > SHORT_WINDOW || !scene.state.finding),
+    );
     strip.render(scene, scope, shown.grid);
   }
   element.hidden = Boolean(prefix);

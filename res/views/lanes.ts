@@ -159,6 +159,7 @@ export function lanesView(app: App): View {
       return share < 1 ? [{ x: xOf(cell + share), text: scene.clock.time(time, step) }] : [];
     });
     const context = prepare(axis, scroll.width, AXIS_HEIGHT);
+    context.fillText("Thread, and its total in the time shown", 4, AXIS_HEIGHT / 2);
     context.translate(0, AXIS_HEIGHT);
     paintTimeAxis(context, ticks, -4, scroll.width, -AXIS_HEIGHT / 2 - 1);
   }

@@ -17,7 +17,7 @@ export function overview(app: App) {
   const cache = new Cache();
   const title = "The whole recording. Drag to zoom or pan; double-click to see it all.";
   const element = el("canvas", { class: "overview", title });
-  let shown: { scope: Scope; width: number };
+  let shown: { scope: Scope; width: number; end: number };
 
   const placeAt = (event: MouseEvent) =>
     ((positionIn(element, event)[0] - GUTTER) / shown.width) * shown.scope.timeline.length;
@@ -25,8 +25,10 @@ export function overview(app: App) {
     app.store.update(windowPatch(shown.scope, 0, Infinity)),
   );
   element.addEventListener("pointerdown", (event) => {
-    const { scope, width } = shown;
-    const [start, length] = foldedWindow(scope);
+    const { scope, width, end } = shown;
+    // With a short period, less is drawn than the window holds.
+    const [start, wanted] = foldedWindow(scope);
+    const length = Math.min(wanted, scope.timeline.fold(end) - start);
     const pressed = placeAt(event);
     const grip = pressed >= start && pressed < start + length ? pressed - start : length / 2;
     followDrag(event, (moved, isDone) => {
@@ -46,7 +48,7 @@ export function overview(app: App) {
     const { timeline } = scope;
     const { width } = grid;
     const query = scene.matchQuery(scope) ?? scene.query(scope);
-    shown = { scope, width };
+    shown = { scope, width, end: grid.layout.edges[grid.layout.edges.length - 1] };
     const { edges, shares } = cache.get("bars", [query, timeline, width], () => {
       const edges = timeline.edges(timeline.extent, width / 2, app.manifest.resolution);
       return { edges, ...heatOf(query, edges, timeline.coverage(edges)) };
@@ -66,8 +68,10 @@ export function overview(app: App) {
     context.fillStyle = theme.accent;
     for (const [left, length] of scope.selection?.map(span) ?? [])
       context.fillRect(left, HEIGHT - 3, Math.max(length, 2), 3);
-    if (scope.window === timeline.extent) return;
-    const [left, length] = span(scope.window);
+    const { edges: drawn } = grid.layout;
+    const [from, to] = [drawn[0], drawn[drawn.length - 1]];
+    if (from <= timeline.extent[0] && to >= timeline.extent[1]) return;
+    const [left, length] = span([from, to]);
     context.strokeStyle = theme.text;
     context.strokeRect(left + 0.5, 0.5, Math.max(length - 1, 2), HEIGHT - 1);
   }

@@ -159,7 +159,14 @@ export function sankeyView(app: App): View {
     cache.get("draw", [roots, diagram.clientWidth, diagram.clientHeight, ...looks], () => {
       if (roots.length) draw(scene, calls, roots);
       else
-        fill(labels, el("p", { class: "empty" }, `${name || "Nothing"} is not in this selection.`));
+        fill(
+          labels,
+          el(
+            "p",
+            { class: "empty" },
+            name ? `${name} is not in this selection.` : "This selection is empty.",
+          ),
+        );
     });
   }
   return { element, render };

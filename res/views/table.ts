@@ -26,8 +26,8 @@ function columnsOf({ scaling }: Scene): [key: string, title: string][] {
     const key = title.toLowerCase();
     if (!scaling) return [[key, title]];
     return [
-      [`${key}-base`, "Baseline"],
-      [key, "Target"],
+      [`${key}-base`, `${title}, base`],
+      [key, `${title}, target`],
       [`${key}-change`, `${title} change`],
     ];
   });
@@ -74,11 +74,13 @@ export function tableView(app: App): View {
   function rowElement(row: TableRow, index: number, whole: number, indent: number): HTMLElement {
     const { symbols, state, found } = scene;
     const text = symbols.label(row.frame, row.detail, state.names);
+    const split = text.length - symbols.label(row.frame, row.detail, "simple").length;
     const isMatch = state.tree && found?.[symbols.function[row.frame]];
     const name = el(
       "div",
       { role: "rowheader", class: "name" },
-      isMatch ? el("mark", {}, text) : text,
+      el("span", { class: "package" }, text.slice(0, split)),
+      el(isMatch ? "mark" : "span", {}, text.slice(split)),
     );
     name.title = text;
     name.style.marginLeft = `${row.depth * indent}px`;

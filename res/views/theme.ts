@@ -66,7 +66,7 @@ export function applyTheme(chosen: "" | "light" | "dark"): void {
 /** Packages that share their first two parts share a hue. */
 export function packageColour(name: string): string {
   const family = name.split(".").slice(0, 2).join(".");
-  const hue = (hashOf(family) % 360) + (hashOf(name) % 24);
+  const hue = ((hashOf(family) >>> 8) % 360) + (hashOf(name) % 24);
   const chroma = name ? 0.1 : 0;
   return `oklch(${(theme.mode === "light" ? 0.8 : 0.45) + (hashOf(name) % 7) / 100} ${chroma} ${hue})`;
 }

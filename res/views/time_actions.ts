@@ -54,18 +54,28 @@ export function zoomToSelection(app: App): void {
 
 /** Selects the second around a time in `text`, and zooms to the minutes around it. */
 export function goToTime(app: App, text: string): string | undefined {
-  const { clock, main } = app.scene;
-  const { axis, resolution } = app.manifest;
-  const time = clock.parse(text);
+  const { clock, main, other } = app.scene;
+  const { axis, resolution, sources } = app.manifest;
+  const scopes = other && app.store.state["base-sources"] ? [main, other] : [main];
+  const source = sources.find((_, id) => main.sources?.[id] !== 0);
+  const jvmStart = source?.started ? source.started + source.shift : undefined;
+  const time = clock.parse(
+    text,
+    scopes.flatMap(({ timeline }) => timeline.recorded),
+    jvmStart,
+  );
   if (!(Math.abs(time) < 8e15)) return "There is no time in that text.";
-  if (time < axis[0] - 1000 || time >= axis[1])
-    return `${clock.date(time)} ${clock.time(time, 1000)} is outside the recording, ${clock.range(axis)}. Is the time zone right?`;
+  const scope = scopes.find(
+    ({ timeline }) => intersect(timeline.recorded, [[time, time + 1000]]).length,
+  );
+  if (!scope)
+    return `${clock.date(time)} ${clock.time(time, 1000)} was not recorded; the page covers ${clock.range(axis)}. Is the time zone right?`;
   // A log that gives whole seconds means any moment in that second.
   const from = time % 1000 ? time - 500 : time;
-  const length = Math.min(foldedWindow(main)[1], Math.max(300_000, 5000 * resolution));
+  const length = Math.min(foldedWindow(scope)[1], Math.max(300_000, 5000 * resolution));
   app.store.update({
-    ...selectionPatch(app, "", [wholeBuckets([from, from + 1000], resolution)]),
-    ...windowPatch(main, main.timeline.fold(time) - length / 2, length),
+    ...selectionPatch(app, scope.prefix, [wholeBuckets([from, from + 1000], resolution)]),
+    ...windowPatch(scope, scope.timeline.fold(time) - length / 2, length),
   });
   return undefined;
 }

@@ -61,6 +61,7 @@ export function timeBar(app: App): View {
     if (ms >= 0) store.update({ period: ms ? String(Math.round(ms * 100) / 100) : "" });
     else say("Give a length of time, such as 47s or 1m 30s.");
   });
+  period.addEventListener("keydown", (event) => event.key === "Enter" && period.blur());
   const element = el(
     "div",
     { class: "bar" },

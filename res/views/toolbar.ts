@@ -97,7 +97,7 @@ export function toolbar(app: App): View {
       refill(views, choices("View", options, state.view, choose));
     });
     if (search.value !== store.state.search) search.value = store.state.search;
-    actions.hidden = !foundStacks;
+    actions.hidden = !foundStacks?.includes(1);
     matched.textContent = cache.get("share", [sums, foundStacks, state.search], () => {
       if (!foundStacks) return state.search && "This expression is too slow";
       return `${formatShare(sums.total(foundStacks).value, sums.total().value)} match`;

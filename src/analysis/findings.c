@@ -64,6 +64,7 @@ static void add_finding(Findings *findings, const Incidents *members, double per
         finding.impact += member->impact * (period_ms ? PERIODIC_WEIGHT : 1);
         finding.level += episode->level * weight;
         finding.usual += episode->usual * weight;
+        finding.longest_ms = GREATER(finding.longest_ms, ms);
         total_ms += ms;
     }
     finding.level /= total_ms;
@@ -133,7 +134,8 @@ Findings findings_make(const Dataset *dataset, Workers *workers)
 {
     Findings findings = {0};
     Survey survey = survey_make(dataset, workers);
-    Incidents incidents = incidents_find(&survey);
+    bool has_searched;
+    Incidents incidents = incidents_find(&survey, &has_searched);
     for (size_t first = 0, end = 0; first < incidents.count; first = end) {
         end = incidents_end_of_run(&incidents, first);
         group_alike(&findings, &survey, incidents.items + first, end - first);
@@ -148,6 +150,11 @@ Findings findings_make(const Dataset *dataset, Workers *workers)
         finding_explain(&list[i], &survey, &findings.storage);
         finding_word(&list[i], i, dataset, &findings.storage);
     }
+    findings.verdict =
+        findings.list.count ? ""
+        : has_searched
+            ? "No spike or stall stands out."
+            : "There is too little here to look for spikes and stalls: that takes 6 s of samples.";
     free(incidents.items);
     survey_release(&survey);
     return findings;

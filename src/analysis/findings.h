@@ -10,9 +10,10 @@ typedef struct {
 
 typedef struct {
     IncidentKind kind;
-    const Profile *profile;         /* where it is best seen */
-    VEC(Span) occurrences;          /* in order of source and time */
-    double period_ms;               /* or 0 */
+    const Profile *profile; /* where it is best seen */
+    VEC(Span) occurrences;  /* in order of source and time */
+    double period_ms;       /* or 0 */
+    double longest_ms;
     double length_ms, level, usual; /* of a typical occurrence; levels are for one second */
     double impact;
 
@@ -26,7 +27,8 @@ typedef struct {
 } Finding;
 
 typedef struct {
-    VEC(Finding) list; /* the best first */
+    VEC(Finding) list;   /* the best first */
+    const char *verdict; /* what to say when there are none; else empty */
     Arena storage;
 } Findings;
 

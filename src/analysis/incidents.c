@@ -91,15 +91,16 @@ static void run_task(void *context, size_t index, unsigned worker)
     choice.threads = threads[signal->threads];
     if (signal->kind == INCIDENT_PAUSE)
         choice.measure = task->profile->measures[task->profile->measure_count - 1];
-    Series series = series_build(survey->dataset, choice, task->span, task->segments.items,
-                                 task->segments.count);
+    Series series = series_build(choice, task->span, survey->rows_per_ms[task->span.source],
+                                 task->segments.items, task->segments.count);
     EpisodeRule rule = signal->rule;
     if (signal->threads > APPLICATION) {
         size_t rows = 0;
         for (size_t i = 0; i < task->segments.count; i++)
             rows += task->segments.items[i]->count;
-        rule.least_excess =
-            task->profile->kind == PROFILE_WALL ? 0 : 0.3 * (double)rows / (double)series.count;
+        rule.least_excess = task->profile->kind == PROFILE_WALL
+                                ? 0
+                                : 0.3 * (double)rows / (double)(series.count + 1);
     }
     search_series(task, &series, signal->kind, rule);
     if (signal->threads == APPLICATION)
@@ -130,7 +131,7 @@ static void plan_signal(Search *search, const Signal *signal, const Profile *pro
         const Source *source = &dataset->sources.items[id];
         size_t period =
             source->recorded_ms.count ? period_of(source, segment->columns[COLUMN_START].most) : 0;
-        if (!source->recorded_ms.count ||
+        if (source->side != (Side)dataset->compares || !source->recorded_ms.count ||
             range_length(source->recorded_ms.items[period]) < SHORTEST_PERIOD_MS)
             continue;
         uint64_t key = (uint64_t)id << 32 | period;
@@ -327,7 +328,7 @@ static void unify_pauses(const Survey *survey, Incidents *incidents)
             incidents->items[i].profile = survey->dataset->profiles.items;
 }
 
-Incidents incidents_find(const Survey *survey)
+Incidents incidents_find(const Survey *survey, bool *has_searched)
 {
     Search search = {survey};
     for (const Signal *signal = SIGNALS; signal < SIGNALS + LENGTH(SIGNALS); signal++) {
@@ -336,6 +337,7 @@ Incidents incidents_find(const Survey *survey)
         if (profile)
             plan_signal(&search, signal, profile);
     }
+    *has_searched = search.tasks.count > 0;
     workers_run(survey->workers, search.tasks.count, run_task, &search);
     Incidents incidents = {0};
     for (Task *task = search.tasks.items; task && task < search.tasks.items + search.tasks.count;

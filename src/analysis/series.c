@@ -1,7 +1,7 @@
 #include "analysis/series.h"
 
-/* Bins grow beyond the shortest only after two days without a break. */
-enum { SHORTEST_BIN_MS = 50, BIN_LIMIT = 1 << 22 };
+/* Bins grow beyond the shortest only after two days without a break, or with hardly any rows. */
+enum { SHORTEST_BIN_MS = 50, BIN_LIMIT = 1 << 22, BINS_PER_ROW = 64 };
 
 /* Adds `level` to each bin from `at` on, and the right part of it to the bin that `at` is in. */
 static void add_step(double *steps, size_t count, double at, double level)
@@ -41,10 +41,11 @@ static void accumulate(double *values, size_t count)
         values[i] += values[i - 1];
 }
 
-Series series_build(const Dataset *dataset, RowChoice choice, Span span, Segment *const *segments,
+Series series_build(RowChoice choice, Span span, double rows_per_ms, Segment *const *segments,
                     size_t segment_count)
 {
     int64_t length = range_length(span.ms), bin_ms = GREATER(SHORTEST_BIN_MS, length / BIN_LIMIT);
+    bin_ms = (int64_t)GREATER((double)bin_ms, 1 / (BINS_PER_ROW * rows_per_ms));
     Series series = {span, bin_ms, (size_t)(length / bin_ms)};
     series.sums = NEW_ARRAY(double, series.count + 3);
     bool is_duration = choice.measure->spread == SPREAD_EVEN;

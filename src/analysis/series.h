@@ -26,8 +26,9 @@ typedef struct {
     bool only_runnable;
 } RowChoice;
 
-/* `segments` are those of the profile that belong to the span. */
-Series series_build(const Dataset *dataset, RowChoice choice, Span span, Segment *const *segments,
+/* `segments` are those of the profile that belong to the span. `rows_per_ms`, of all the source's
+ * profiles, keeps the bins in proportion to the input. */
+Series series_build(RowChoice choice, Span span, double rows_per_ms, Segment *const *segments,
                     size_t segment_count);
 void series_release(Series *series);
 

@@ -8,12 +8,14 @@
 
 void append_pool_name(Buffer *out, Text name)
 {
-    for (size_t i = 0; i < name.size; i++) {
-        if (!isdigit((unsigned char)name.data[i]))
-            buffer_byte(out, (uint8_t)name.data[i]);
-        else if (!i || !isdigit((unsigned char)name.data[i - 1]))
-            buffer_byte(out, '*');
-    }
+    size_t end = name.size, start;
+    while (end && !isdigit((unsigned char)name.data[end - 1]))
+        end--;
+    for (start = end; start && isdigit((unsigned char)name.data[start - 1]);)
+        start--;
+    buffer_text(out, text_slice(name, 0, start));
+    buffer_string(out, end ? "*" : "");
+    buffer_text(out, text_slice(name, end, name.size));
 }
 
 static void classify_threads(Survey *survey)
@@ -60,6 +62,16 @@ static void find_background(Survey *survey)
     free(all.items);
 }
 
+static void add_profiles(Survey *survey, const ProfileList *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const Profile *profile = survey->profiles[list->items[i].kind] = &list->items[i];
+        for (size_t s = 0; s < profile->segments.count; s++)
+            survey->rows_per_ms[dataset_source_of(survey->dataset, profile->segments.items[s])] +=
+                (double)profile->segments.items[s]->count;
+    }
+}
+
 Survey survey_make(const Dataset *dataset, Workers *workers)
 {
     size_t count = dataset->threads.count;
@@ -69,10 +81,11 @@ Survey survey_make(const Dataset *dataset, Workers *workers)
                      .is_collector = NEW_ARRAY(bool, count),
                      .is_background = NEW_ARRAY(bool, count),
                      .pool = NEW_ARRAY(uint32_t, count)};
-    for (size_t i = 0; i < dataset->profiles.count; i++)
-        survey.profiles[dataset->profiles.items[i].kind] = &dataset->profiles.items[i];
-    for (size_t i = 0; i < dataset->tracks.count; i++)
-        survey.profiles[dataset->tracks.items[i].kind] = &dataset->tracks.items[i];
+    survey.rows_per_ms = NEW_ARRAY(double, dataset->sources.count);
+    add_profiles(&survey, &dataset->profiles);
+    add_profiles(&survey, &dataset->tracks);
+    for (size_t i = 0; i < dataset->sources.count; i++)
+        survey.rows_per_ms[i] /= (double)source_recorded_ms(&dataset->sources.items[i]) + 1;
     for (ProfileKind kind = PROFILE_CPU; kind <= PROFILE_WALL && !survey.running; kind++)
         survey.running = survey.profiles[kind];
     classify_threads(&survey);
@@ -97,4 +110,5 @@ void survey_release(Survey *survey)
     free(survey->is_collector);
     free(survey->is_background);
     free(survey->pool);
+    free(survey->rows_per_ms);
 }

@@ -42,6 +42,11 @@ static void append_when(Buffer *out, const Finding *finding)
     }
     buffer_string(out, ", for about ");
     units_append(out, finding->length_ms * MS_NS, UNIT_NS);
+    if (finding->longest_ms >= 3 * finding->length_ms) {
+        buffer_string(out, " (up to ");
+        units_append(out, finding->longest_ms * MS_NS, UNIT_NS);
+        buffer_byte(out, ')');
+    }
     if (count > 2)
         buffer_printf(out, ", %zu times", count);
     buffer_string(out, ": ");
@@ -94,13 +99,13 @@ static void append_details(Buffer *out, const Finding *finding, const Dataset *d
         buffer_string(out, "Nothing at all is recorded: it was stopped, swapped out or starved of "
                            "CPU, or every thread slept. ");
     } else if (finding->kind >= INCIDENT_LOCK && measure->spread == SPREAD_EVEN) {
-        buffer_printf(out, "Waiting threads: %.1f, against %.1f around then. ", finding->level,
-                      finding->usual);
+        buffer_printf(out, "On average %.1f threads wait, against %.1f before and after. ",
+                      finding->level, finding->usual);
     } else if (finding->kind >= INCIDENT_LOCK) {
         units_append_amount(out, finding->level, measure);
         buffer_string(out, " a second, against ");
         units_append(out, finding->usual, measure->unit);
-        buffer_string(out, " around then. ");
+        buffer_string(out, " before and after. ");
     }
     if (finding->lock_class != NO_ID) {
         buffer_string(out, "Lock: ");

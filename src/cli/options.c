@@ -4,6 +4,7 @@
 #include "input/feed.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { DEFAULT_RESOLUTION_MS = 20, NAME_LIMIT = 32 };
 #define DEFAULT_LEAK_TAIL 0.1
@@ -94,11 +95,26 @@ static bool is_directory(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+/* Less the extensions of containers, and then ".jfr". */
+static Text without_extensions(Text name, bool *is_recording)
+{
+    static const char *const extensions[] = {".gz",  ".tgz", ".zst", ".lz4", ".xz",
+                                             ".bz2", ".zip", ".tar", ".jfr"};
+    for (size_t i = 0; i < LENGTH(extensions); i++)
+        if ((*is_recording = text_ends_with(name, extensions[i])))
+            name.size -= strlen(extensions[i]);
+    return name;
+}
+
 static bool names_output(const Options *options, const char *name)
 {
-    if (strcmp(name, "-") == 0 || format_of_file_name(name) != FORMAT_COUNT)
+    /* Reading its own standard output would hang the program. */
+    if (strcmp(name, "-") == 0 || strcmp(name, "/dev/stdout") == 0 ||
+        strcmp(name, "/dev/null") == 0 || format_of_file_name(name) != FORMAT_COUNT)
         return true;
-    return options->has_format && !is_directory(name) && !text_ends_with(text_of(name), ".jfr") &&
+    bool has_recording_name;
+    without_extensions(text_of(name), &has_recording_name);
+    return options->has_format && !is_directory(name) && !has_recording_name &&
            !file_holds_recording(name);
 }
 
@@ -113,12 +129,8 @@ static const char *default_output(Options *options)
     size_t start = name.size;
     while (start && name.data[start - 1] != '/')
         start--;
-    name = text_slice(name, start, name.size);
-    static const char *const extensions[] = {".gz",  ".tgz", ".zst", ".lz4", ".xz",
-                                             ".bz2", ".zip", ".tar", ".jfr"};
-    for (size_t i = 0; i < LENGTH(extensions); i++)
-        if (text_ends_with(name, extensions[i]))
-            name.size -= strlen(extensions[i]);
+    bool ignored;
+    name = without_extensions(text_slice(name, start, name.size), &ignored);
     bool is_nameless = inputs->count > 1 || !name.size || name.data[0] == '.' || text_is(name, "-");
     buffer_text(&options->default_output, is_nameless ? text_of("heatmap") : name);
     buffer_string(&options->default_output, format_extension(options->format));
@@ -130,10 +142,15 @@ static bool choose_output(Options *options, Error *err)
     StringList *inputs = &options->import.inputs;
     if (!inputs->count)
         return error_set(err, "no input");
-    if (inputs->count > 1 && names_output(options, inputs->items[inputs->count - 1])) {
+    const char *last = inputs->items[inputs->count - 1];
+    if (inputs->count > 1 && names_output(options, last)) {
         options->output = inputs->items[--inputs->count];
         if (!options->has_format && format_of_file_name(options->output) != FORMAT_COUNT)
             options->format = format_of_file_name(options->output);
+    } else if (inputs->count > 1 && !options->has_format && !strstr(last, ".jfr") &&
+               access(last, F_OK) != 0) {
+        return error_set(
+            err, "%s is no input, and its name tells no format; end it in .html, or give -o", last);
     } else {
         options->output = default_output(options);
     }
@@ -154,7 +171,11 @@ static bool check_profiles(Options *options, Error *err)
     const ProfileSet sampled =
         PROFILE_BIT(PROFILE_CPU) | PROFILE_BIT(PROFILE_CPU_TIME) | PROFILE_BIT(PROFILE_WALL);
     bool names_none = !import->profiles && !import->events.count;
-    if (names_none && import->only_leaks)
+    bool wants_unreleased =
+        options->measure && text_starts_with(text_of(options->measure), "unreleased");
+    if (wants_unreleased && import->only_leaks)
+        options->measure += LESSER(strlen(options->measure), strlen("unreleased-"));
+    if (names_none && (import->only_leaks || (wants_unreleased && options->format != FORMAT_PAGE)))
         import->profiles = nativemem;
     else if (names_none && import->states)
         import->profiles =
@@ -163,10 +184,8 @@ static bool check_profiles(Options *options, Error *err)
         return error_set(err, "--state applies only to CPU and wall-clock samples");
     if (import->only_leaks && !(import->profiles & nativemem))
         return error_set(err, "--leak applies only to --nativemem");
-    bool shows_leaks =
-        options->format == FORMAT_PAGE
-            ? names_none || import->profiles & nativemem
-            : options->measure && text_starts_with(text_of(options->measure), "unreleased");
+    bool shows_leaks = options->format == FORMAT_PAGE ? names_none || import->profiles & nativemem
+                                                      : wants_unreleased;
     if (options->has_tail && !import->only_leaks && !shows_leaks)
         return error_set(err, "--tail applies only to --leak and the unreleased measures");
     if (!format_is(options->format, FOR_EVERY_PROFILE) &&

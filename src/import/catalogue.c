@@ -202,15 +202,59 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
     free(remark.data);
 }
 
-static bool explain_filtered(const Import *import, Error *err)
+static bool explain_filtered(const Import *import, Side side, Error *err)
 {
-    Buffer span = {0};
-    units_append_time(&span, import->span_ns->from / MS_NS,
-                      "starts at %Y-%m-%dT%H:%M:%S and lasts ");
-    units_append(&span, (double)range_length(*import->span_ns), UNIT_NS);
-    error_set(err, "no samples are left after the range and filters; the recording %s",
-              buffer_as_string(&span));
-    free(span.data);
+    const ImportOptions *options = import->options;
+    const struct {
+        bool is_given;
+        const char *name;
+    } filters[] = {{options->from.kind, "--from"},
+                   {options->to.kind, "--to"},
+                   {options->include.count, "--include"},
+                   {options->exclude.count, "--exclude"},
+                   {options->states, "--state"},
+                   {options->has_latency, "--latency"},
+                   {options->tag, "--tag"},
+                   {options->only_leaks, "--leak"}};
+    Buffer text = {0};
+    for (size_t i = 0; i < LENGTH(filters); i++)
+        if (filters[i].is_given)
+            buffer_printf(&text, "%s%s", text.size ? " and " : "no samples are left after ",
+                          filters[i].name);
+    if (!text.size)
+        buffer_printf(&text, "no samples of the %.*s profile",
+                      TEXT_ARGS(import->dataset->profiles.items->key));
+    if (options->from.kind || options->to.kind) {
+        buffer_string(&text, "; the recording lasts ");
+        units_append(&text, (double)range_length(import->span_ns[side]), UNIT_NS);
+        if (!import->dataset->counts_from_boot)
+            units_append_time(&text, import->span_ns[side].from / MS_NS, " from %Y-%m-%dT%H:%M:%S");
+        buffer_string(&text, ", and a bare number is milliseconds");
+    }
+    error_set(err, "%s", buffer_as_string(&text));
+    free(text.data);
+    return options->compares && error_wrap(err, "%s", options->inputs.items[side]);
+}
+
+static bool has_mixed_intervals(const Dataset *dataset, ProfileKind kind)
+{
+    int64_t first = 0;
+    for (size_t i = 0; i < dataset->sources.count && !dataset->compares; i++) {
+        int64_t interval_ns = dataset->sources.items[i].interval_ns[kind];
+        first = first ? first : interval_ns;
+        if (interval_ns && interval_ns != first)
+            return true;
+    }
+    return false;
+}
+
+static bool has_rows(const Import *import, Side side)
+{
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (import->chunks.items[c]->side == side && piece->profile && piece->segment &&
+                piece->rule->target < PROFILE_KIND_COUNT)
+                return true;
     return false;
 }
 
@@ -232,6 +276,16 @@ static void close_list(Import *import, ProfileList *list, bool are_tracks)
             list->items[kept++] = profile;
         else
             profile_release(&profile);
+        if (!profile.row_count && !are_tracks && profile.kind != PROFILE_EVENT && list->count > 1)
+            notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,
+                      "the filters leave nothing of the %.*s profile", TEXT_ARGS(profile.key));
+        if (profile.kind <= PROFILE_WALL && profile.row_count &&
+            profile.measures[0]->unit == UNIT_COUNT &&
+            has_mixed_intervals(import->dataset, profile.kind))
+            notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,
+                      "the sources' %s were taken at different intervals, and have no time measure "
+                      "in common: the faster one weighs more",
+                      PROFILE_TRAITS[profile.kind].description);
     }
     list->count = kept;
     free(summaries);
@@ -239,7 +293,10 @@ static void close_list(Import *import, ProfileList *list, bool are_tracks)
 
 bool catalogue_close(Import *import, Error *err)
 {
+    for (Side side = SIDE_BASELINE; side <= (Side)import->dataset->compares; side++)
+        if (!has_rows(import, side))
+            return explain_filtered(import, side, err);
     close_list(import, &import->dataset->profiles, false);
     close_list(import, &import->dataset->tracks, true);
-    return import->dataset->profiles.count > 0 || explain_filtered(import, err);
+    return true;
 }

@@ -7,5 +7,6 @@
  * Fails, saying what the input holds instead, when there is none. */
 bool catalogue_open(Import *import, Error *err);
 
-/* Moves the placed rows into the profiles, and drops those left empty. Fails when all are. */
+/* Moves the placed rows into the profiles, and drops those left empty. Fails when all are,
+ * or when one side of a comparison has no rows. */
 bool catalogue_close(Import *import, Error *err);

@@ -49,6 +49,11 @@ static bool assemble(Import *import, Error *err)
     lookback_close_gaps(import);
     sources_assign(import);
     sources_number_threads(import);
+    if (import->dataset->counts_from_boot && !import->options->compares &&
+        range_length(import->span_ns[0]) > 20 * JFR_DURATION_LIMIT_NS)
+        notes_add(&import->dataset->notes, NOTE_REMARK, "", 0,
+                  "some inputs count from boot and some have clock times; --align start lays them "
+                  "over each other");
     families_settle_engines(import);
     if (!catalogue_open(import, err))
         return false;

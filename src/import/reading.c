@@ -48,7 +48,8 @@ static void note_losses(Reading *reading, const OpenChunk *open, size_t malforme
     if (extent->is_cut) {
         error_set(&what,
                   "is cut short, at %" PRId64 " of %" PRId64
-                  " bytes: its later events and some stacks are lost",
+                  " bytes: its later events are lost, and so are the stacks that were defined "
+                  "after the cut",
                   extent->size, extent->header.size);
     } else if (unread && jfr_header_has_offsets(&extent->header)) {
         error_set(&what, "has a damaged record: its last %" PRId64 " bytes are lost", unread);

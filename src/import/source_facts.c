@@ -62,6 +62,8 @@ void source_facts_gather(Import *import)
     for (size_t c = 0; c < import->chunks.count; c++) {
         const DecodedChunk *chunk = import->chunks.items[c];
         Source *source = &dataset->sources.items[chunk->source];
+        if (chunk->has_identity && chunk->producer != PRODUCER_PERF)
+            source->started_ms = chunk->jvm_start_ms;
         buffer_text(&text, chunk->jvm);
         add_fact(dataset, source, text_of("JVM"), &text);
         describe_recorder(&text, chunk);

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { IN_WORK_BYTES = 256 << 20, STREAM_LANES = 3 };
+enum { IN_WORK_BYTES = 256 << 20, STREAM_LANES = 3, TEXT_BYTES = 1 << 18 };
 
 /* What an input turned out to hold. */
 typedef enum { HOLDS_NOTHING, HOLDS_OTHER_DATA, HOLDS_EMPTY_FILE, HOLDS_RECORDING } Holding;
@@ -436,14 +436,21 @@ bool file_holds_recording(const char *path)
         return false;
     bool found = starts_with_magic(fd);
     BlockPool *blocks = block_pool_new();
+    Notes ignored = {0};
     Unpacker *unpacker = found ? NULL : unpacker_new(fd);
     while (!found && unpacker_next(unpacker)) {
-        Window window = {blocks, .stream = unpacker};
-        Cursor magic = window_peek(&window, 0, JFR_MAGIC_BYTES);
-        found =
-            jfr_has_magic(magic.at, cursor_left(&magic)) || perf_text_likeness(&window) != PERF_NOT;
-        window_release(&window);
+        Splitter splitter = {{blocks, .stream = unpacker}, path, &ignored};
+        Cursor start = window_peek(&splitter.window, 0, TEXT_BYTES);
+        /* Plain text can be long, and needs no search: the magic has a NUL. */
+        splitter.has_ended = !memchr(start.at, 0, cursor_left(&start));
+        Extent extent;
+        found = perf_text_likeness(&splitter.window) != PERF_NOT ||
+                splitter_next(&splitter, &extent) || splitter.is_recording;
+        window_release(&splitter.window);
     }
+    /* What cannot be unpacked may well be one. */
+    found = found || (unpacker_failure(unpacker) && !text_ends_with(text_of(path), ".pb.gz"));
+    notes_release(&ignored);
     block_pool_free(blocks);
     unpacker_free(unpacker);
     close(fd);

@@ -18,6 +18,7 @@ void manifest_write_sources(Buffer *out, const Dataset *dataset)
         json_open_element(out);
         json_text_member(out, "name", source->name);
         json_number_member(out, "shift", source->shift_ms);
+        json_number_member(out, "started", source->started_ms);
         json_open_array(out, "recorded");
         for (size_t i = 0; i < source->recorded_ms.count; i++) {
             json_element(out);
@@ -114,6 +115,7 @@ void manifest_write_findings(Buffer *out, const Dataset *dataset, const Findings
     for (size_t i = 0; i < findings->list.count; i++)
         write_finding(out, dataset, &findings->list.items[i]);
     buffer_byte(out, ']');
+    json_text_member(out, "verdict", text_of(findings->verdict));
 }
 
 static void write_measure(Buffer *out, const Measure *measure, int64_t total)

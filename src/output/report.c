@@ -104,7 +104,7 @@ static void print_profiles(FILE *out, const Dataset *dataset, const Measure *fir
 
 static void print_findings(FILE *out, const Findings *findings, Buffer *line)
 {
-    fputs(findings->list.count ? "\nFindings\n" : "\nFindings\n  Nothing stands out.\n", out);
+    fprintf(out, findings->list.count ? "\nFindings\n" : "\nFindings\n  %s\n", findings->verdict);
     for (size_t f = 0; f < findings->list.count; f++) {
         const Finding *finding = &findings->list.items[f];
         buffer_printf(line, "  %zu. %.*s", f + 1, TEXT_ARGS(finding->text));

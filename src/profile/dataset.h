@@ -19,6 +19,7 @@ typedef enum { SIDE_BASELINE, SIDE_TARGET, SIDE_COUNT } Side;
 typedef struct {
     Text name;
     Side side;                  /* always the first, unless inputs are compared */
+    int64_t started_ms;         /* when the JVM did; 0 if unknown */
     int64_t shift_ms;           /* what aligning added to its times */
     VEC(TimeRange) recorded_ms; /* ascending and apart */
     VEC(SourceFact) facts;

@@ -155,3 +155,25 @@ pageTest(
     assert.deepEqual(await labels("callee"), ["A.fresh +200/s", "A.steady 0", "A.old −50/s"]);
   },
 );
+
+pageTest(
+  "a profile that one side lacks is no change",
+  page("--diff", OLD, sample("library-jdk.jfr")),
+  async (ui) => {
+    await ui.goTo({ profile: "wall" });
+    assert.match(await ui.text("#comparison"), /The target has no Wall clock profile/);
+  },
+);
+
+pageTest("threads that one profile lacks stay in the target", page(OLD), async (ui) => {
+  const totals = [];
+  for (const profile of ["cpu", "wall"]) {
+    await ui.goTo({ profile });
+    await ui.press("T");
+    await ui.click("baseline: clerk-*");
+    await ui.press("Escape");
+    await ui.click("Wall clock", "tab");
+    totals.push(await ui.total());
+  }
+  assert.equal(totals[0], totals[1]);
+});

@@ -16,7 +16,7 @@ pageTest(
     await ui.click(/^Columns of [67]/);
     assert.ok(Math.abs((await ui.fragment()).period - 7000) < 30);
     await ui.click("Show the code");
-    assert.equal((await ui.tableNames())[0], "Library.rebuildIndex");
+    assert.match(await ui.text("#sankey .middle"), /^Library.rebuildIndex/);
   },
 );
 
@@ -45,6 +45,16 @@ pageTest(
   "a page without findings says so",
   page(recording("jdk.ExecutionSample stack=A.a")),
   async (ui) => {
-    assert.match(await ui.text("#findings"), /No spike or stall stands out/);
+    assert.match(await ui.text("#findings"), /too little here/);
+  },
+);
+
+pageTest(
+  "in a diff, findings are the target's, and Escape restores the sides",
+  page("--diff", INPUT, sample("library-next.jfr")),
+  async (ui, tab) => {
+    await ui.click(/Every [67].*, 8 times/);
+    await ui.press("Escape");
+    assert.equal(await tab.locator(".plot:visible").count(), 2);
   },
 );

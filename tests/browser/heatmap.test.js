@@ -130,7 +130,7 @@ pageTest(
     assert.match(await ui.text("#selection-range"), /07:13:50 – 07:13:51/);
     await ui.press("t");
     await tab.keyboard.type("1999-01-01 00:00\n");
-    assert.match(await ui.text("dialog"), /outside the recording/);
+    assert.match(await ui.text("dialog"), /was not recorded/);
   },
   { permissions: ["clipboard-read", "clipboard-write"] },
 );

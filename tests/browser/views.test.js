@@ -212,3 +212,28 @@ pageTest("so do many profiles", () => page(corpus("own-jdk25.jfr")), assertFits,
   ...NARROW,
   ...NEEDS_SHARED,
 });
+
+pageTest(
+  "a tall graph still shows its root after a visit to another view",
+  page(sample("library.jfr")),
+  async (ui) => {
+    await ui.press("3", "1");
+    assert.match(await ui.hoverFrame(0.5, 0), /^all/);
+  },
+  NARROW,
+);
+
+pageTest("the keyboard's cursor survives a zoom and a menu", PAGE, async (ui, tab) => {
+  await tab.focus("#graph-target .scroll-canvas");
+  await ui.press("ArrowUp", "ArrowUp", "ArrowRight", "Enter", "ContextMenu", "Escape", "d");
+  assert.equal(await ui.total(), 60);
+});
+
+pageTest(
+  "an expression that would backtrack for ever is given up",
+  page(sample("library.jfr")),
+  async (ui) => {
+    await ui.goTo({ search: "(.*)*(.*)*#" });
+    assert.match(await ui.text("#matched"), /too slow/);
+  },
+);

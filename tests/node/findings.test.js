@@ -64,7 +64,7 @@ test("noise, warm-up, swings and steps are no findings", () => {
   ];
   for (const [seed, shape] of shapes.entries())
     assert.deepEqual(findingsOf(load(shape, "", seed)), [], String(shape));
-  assert.match(output("-o", "summary", load(shapes[0])), /Nothing stands out/);
+  assert.match(output("-o", "summary", load(shapes[0])), /No spike or stall stands out/);
 });
 
 test("time that was not recorded is no stall", () => {
@@ -128,7 +128,7 @@ test("a period survives a missed beat and a stray episode", () => {
   );
   const [first] = findingsOf(load(() => 150, waits.join("\n")));
   assert.deepEqual([first.period_ms, first.occurrences.length], [11_000, 8]);
-  assert.match(first.details, /Waiting threads: 3.0, against 0.0 .* Lock: Cache/);
+  assert.match(first.details, /3.0 threads wait, against 0.0 .* Lock: Cache/);
 });
 
 test("a monitor's previous owner is named", NEEDS_SHARED, () => {

@@ -72,9 +72,20 @@ test("times from logs are understood", () => {
     "1700000090250",
     "ts=1700000090.250",
     "+1m 30.25s",
+    "10.0.0.1:10 - [14/Nov/2023:22:14:50.250 +0000]",
+    "2023-11-14 23:14:50.250 +01",
+    "2023-11-14 17:14:50.250 EST",
+    "[100.250s][info][gc] GC(3) Pause Young",
+    "-86309.75s",
   ];
-  for (const line of lines) assert.equal(clock.parse(line), EPOCH + 90_250, line);
+  for (const line of lines)
+    assert.equal(clock.parse(line, undefined, EPOCH - 10_000), EPOCH + 90_250, line);
   assert.equal(clock.parse("06:00"), Date.UTC(2023, 10, 15, 21));
+  const periods = [
+    [EPOCH, EPOCH + 1000],
+    [EPOCH + 9 * DAY, EPOCH + 9 * DAY + 1e5],
+  ];
+  assert.equal(clock.parse("07:14:50", periods), EPOCH + 9 * DAY + 90_000);
   assert.ok(Number.isNaN(clock.parse("no time here")));
 });
 

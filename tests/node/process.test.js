@@ -65,6 +65,27 @@ for (const [name, command] of Object.entries(PACKERS)) {
   });
 }
 
+test("a damaged recording is not overwritten either, whatever its name", () => {
+  const headless = Buffer.concat([Buffer.alloc(500), readFileSync(JDK)]);
+  const packed = execFileSync("gzip", { input: headless });
+  for (const content of [headless, packed, packed.subarray(0, 100)]) {
+    const path = file("crash", content);
+    run(["-o", "summary", ASPROF, path]);
+    assert.ok(readFileSync(path).equals(content));
+  }
+  assert.match(run(["-o", "summary", ASPROF, "typo.jfr.gz"]).stderr, /typo.jfr.gz: No such file/);
+});
+
+test("messages name the side, the filter or the name that is at fault", () => {
+  const cases = [
+    [["--diff", "--wall", JDK, ASPROF], /library-jdk.jfr: no samples of the wall profile/],
+    [["--cpu", "--state", "sleeping", ASPROF], /no samples are left after --state\n/],
+    [[ASPROF, "out.txt"], /out.txt is no input, and its name tells no format/],
+    [["--cpu", ASPROF, JDK, "/dev/null"], /taken at different intervals/],
+  ];
+  for (const [args, message] of cases) assert.match(run(args).stderr, message);
+});
+
 test("a directory is searched, and one without recordings is an error", () => {
   const path = folder();
   mkdirSync(join(path, "deep"));

@@ -102,7 +102,7 @@ class Driver {
 
   async tableNames() {
     await this.settle();
-    return this.tab.locator("#table .rows .name").allInnerTexts();
+    return this.tab.locator("#table .rows .name").allTextContents();
   }
 }
 

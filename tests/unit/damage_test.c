@@ -57,6 +57,17 @@ static void a_mutated_chunk_costs_only_itself(void **state)
     }
 }
 
+static void sources_that_claim_a_year_each_cost_little(void **state)
+{
+    Buffer text = {0};
+    for (int pid = 1; pid <= 2000; pid++)
+        buffer_printf(&text, "chunk pid=%d length=31000000000\njdk.ExecutionSample stack=A.a\n",
+                      pid);
+    write_recording("years.jfr", buffer_as_string(&text));
+    free(text.data);
+    assert_contains(run_with("years.jfr out.html").messages, "recorded in 2000 sources");
+}
+
 static void other_data_is_named_and_leaves_no_output(void **state)
 {
     write_file("notes.txt", "hello\n", 6);
@@ -76,6 +87,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cut_at_any_byte_keeps_the_chunks_before_it),
         cmocka_unit_test(a_mutated_chunk_costs_only_itself),
+        cmocka_unit_test(sources_that_claim_a_year_each_cost_little),
         cmocka_unit_test(other_data_is_named_and_leaves_no_output),
         cmocka_unit_test(a_message_holds_no_control_characters),
     };
