@@ -2,6 +2,7 @@
 
 #include "base/key_map.h"
 #include "profile/units.h"
+#include <assert.h>
 
 enum { EXAMINED_OCCURRENCES = 40, STACK_BUDGET = 1500, FEWEST_SAMPLES = 4 };
 /* A thread that waits this much of an occurrence is not the one that holds the lock. */
@@ -183,6 +184,7 @@ void finding_explain(Finding *finding, Survey *survey, Arena *storage)
         VEC_PUSH(&q.spans, finding->occurrences.items[i]);
         q.length_ms += (double)range_length(finding->occurrences.items[i].ms);
     }
+    assert(q.spans.items);
     if (finding->kind == INCIDENT_LOCK) {
         explain_lock(&q, finding);
     } else if (finding->kind == INCIDENT_STALL) {

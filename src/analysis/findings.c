@@ -42,9 +42,9 @@ static double median_length(const Incidents *incidents)
     for (size_t i = 0; i < incidents->count; i++)
         lengths[i].key = range_length(incidents->items[i].episode.span.ms);
     sort_by_key(lengths, NULL, incidents->count);
-    double median = (double)lengths[incidents->count / 2].key;
+    int64_t median = lengths[incidents->count / 2].key;
     free(lengths);
-    return median;
+    return (double)median;
 }
 
 static void add_finding(Findings *findings, const Incidents *members, double period_ms)
@@ -81,13 +81,15 @@ static void add_group(Findings *findings, const Incidents *members)
     Span *spans = incidents_spans(members->items, members->count);
     bool *keeps_period = NEW_ARRAY(bool, members->count);
     double period_ms = rhythm_find(spans, members->count, keeps_period);
-    Incidents parts[2] = {{0}};
-    for (size_t i = 0; i < members->count; i++)
-        VEC_PUSH(&parts[period_ms && keeps_period[i]], members->items[i]);
-    add_finding(findings, &parts[0], 0);
-    add_finding(findings, &parts[1], period_ms);
-    free(parts[0].items);
-    free(parts[1].items);
+    Incidents regular = {0}, others = {0};
+    for (size_t i = 0; i < members->count; i++) {
+        Incidents *part = period_ms && keeps_period[i] ? &regular : &others;
+        VEC_PUSH(part, members->items[i]);
+    }
+    add_finding(findings, &others, 0);
+    add_finding(findings, &regular, period_ms);
+    free(others.items);
+    free(regular.items);
     free(keeps_period);
     free(spans);
 }

@@ -65,7 +65,8 @@ void progress_show(int64_t done_bytes, int64_t total_bytes)
         buffer_string(&line, "\rReading ");
         for (int i = 0; total_bytes && i < BAR_WIDTH; i++)
             buffer_byte(&line, i < share * BAR_WIDTH ? '#' : '.');
-        buffer_printf(&line, total_bytes ? " %3.0f%%  " : "", 100 * share);
+        if (total_bytes)
+            buffer_printf(&line, " %3.0f%%  ", 100 * share);
         units_append(&line, (double)done_bytes, UNIT_BYTES);
         fprintf(stderr, "%s\033[K", buffer_as_string(&line));
         free(line.data);

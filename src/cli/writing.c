@@ -6,6 +6,7 @@
 #include "output/pprof.h"
 #include "output/report.h"
 
+#include <assert.h>
 #include <ctype.h>
 
 /* In any case, and with a space for a dash. */
@@ -124,6 +125,7 @@ bool writing_write(const Dataset *dataset, const Profile *profile, Options *opti
 {
     Picture picture = {dataset, profile, find_measure(profile, options),
                        options->title ? text_of(options->title) : dataset->name};
+    assert(picture.measure);
     OutputFile file;
     if (!output_file_open(&file, options->output, err))
         return false;

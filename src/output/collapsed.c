@@ -63,7 +63,8 @@ static void write_line(Writer *w, Text root, const SortedStack *stack, SideValue
         buffer_text(pending, w->frame_texts[stack->frames[i]]);
     if (!root.size && !stack->depth)
         buffer_string(pending, "[no stack];");
-    pending->data[pending->size - 1] = ' ';
+    pending->size--;
+    buffer_byte(pending, ' ');
     buffer_decimal(pending, values.of[SIDE_BASELINE]);
     if (w->dataset->compares) {
         buffer_byte(pending, ' ');

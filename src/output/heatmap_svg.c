@@ -4,6 +4,7 @@
 #include "output/svg.h"
 #include "palette.h"
 #include "profile/units.h"
+#include <assert.h>
 
 enum {
     MOST_COLUMNS = 200,
@@ -126,9 +127,9 @@ static double colour_ceiling(const double *values, size_t count, double *total)
         if (values[i] > 0)
             VEC_PUSH(&sorted, (SortItem){(int64_t)LESSER(values[i], 9e18), i});
     sort_by_key(sorted.items, NULL, sorted.count);
-    double ceiling = sorted.count ? (double)sorted.items[(sorted.count - 1) * 99 / 100].key : 1;
+    int64_t ceiling = sorted.count ? sorted.items[(sorted.count - 1) * 99 / 100].key : 1;
     free(sorted.items);
-    return ceiling;
+    return (double)ceiling;
 }
 
 static uint32_t heat_colour(double share)
@@ -186,6 +187,7 @@ void heatmap_svg_write(FILE *out, Picture picture)
 {
     Heatmap h = {picture};
     choose_columns(&h);
+    assert(h.columns.items);
     add_up(&h);
     size_t rows = (size_t)h.rows, count = h.columns.count * rows;
     double total = 0, ceiling = colour_ceiling(h.values, count, &total);

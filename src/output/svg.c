@@ -39,7 +39,8 @@ static void end_with_text(Svg *svg, Text text)
     unicode_append_printable(&svg->text, text);
     char *clean = buffer_as_string(&svg->text);
     for (char *at = clean; (at = strstr(at, "\xEF\xBF")); at += 2)
-        at[2] = (unsigned char)at[2] >= 0xBE ? '\xBD' : at[2];
+        if ((unsigned char)at[2] >= 0xBE)
+            at[2] = '\xBD';
     xmlTextWriterWriteString(svg->writer, XML(clean));
     xmlTextWriterEndElement(svg->writer);
 }

@@ -132,7 +132,7 @@ bool perf_head_parse(Text line, PerfHead *head)
         if (!rest.size)
             return false;
         word = take_first_word(&rest);
-    } while (word.data[word.size - 1] != ':' ||
+    } while (!text_ends_with(word, ":") ||
              !parse_seconds(text_slice(word, 0, word.size - 1), &head->time_ns));
     parse_owner(trimmed(text_slice(line, 0, (size_t)(word.data - line.data))), head);
 
