@@ -62,38 +62,56 @@ export interface WeightTable {
   squaresAt: number;
 }
 
-function weighBlock(
-  block: Block,
-  query: Query,
-  { base, multiplier, span, start, reach }: Columns,
-  [from, to]: Range,
+/** The rows that count whole: this loop is all that a large selection costs. */
+function weighRows(
+  first: number,
+  end: number,
+  { base, multiplier }: Columns,
   stackOf: Uint32Array,
   { cells, width, valueAt, squaresAt }: WeightTable,
 ): void {
-  const { bucketTimes, firstRow } = block;
-  const [clipFrom, clipTo] = [clamp(from, ...query.clip), clamp(to, ...query.clip)];
-  const isEven = query.measure.spread === "even";
   const { values: bases, mask: baseMask } = base;
   const { values: factors, mask: factorMask } = multiplier;
-  const end = lowerBound(bucketTimes, to);
-  for (let bucket = lowerBound(bucketTimes, from - reach); bucket < end; bucket++) {
+  for (let row = first; row < end; row++) {
+    const value = bases[row & baseMask] * factors[row & factorMask];
+    const at = stackOf[row] * width;
+    cells[at + valueAt] += value;
+    if (squaresAt) cells[at + squaresAt] += value * value;
+  }
+}
+
+function weighBlock(
+  { bucketTimes, firstRow }: Block,
+  query: Query,
+  columns: Columns,
+  [from, to]: Range,
+  stackOf: Uint32Array,
+  table: WeightTable,
+): void {
+  const { base, multiplier, span, start, reach } = columns;
+  const { cells, width, valueAt, squaresAt } = table;
+  const [clipFrom, clipTo] = reach
+    ? [clamp(from, ...query.clip), clamp(to, ...query.clip)]
+    : [from, to];
+  const isEven = query.measure.spread === "even";
+  const [first, inside, end] = [from - reach, clipFrom, to].map((time) =>
+    lowerBound(bucketTimes, time),
+  );
+  const insideEnd = Math.max(lowerBound(bucketTimes, clipTo - reach), inside);
+  if (insideEnd <= end) weighRows(firstRow[inside], firstRow[insideEnd], columns, stackOf, table);
+  for (let bucket = first; bucket < end; bucket++) {
+    if (bucket === inside) bucket = insideEnd;
     const time = bucketTimes[bucket];
-    const isInside = time >= clipFrom && time + reach < clipTo;
-    for (let row = firstRow[bucket], last = firstRow[bucket + 1]; row < last; row++) {
-      let value = bases[row & baseMask];
-      if (!isInside) {
-        const length = span.values[row & span.mask];
-        const begin = time + start.values[row & start.mask];
-        if (length) {
-          value =
-            spreadBefore(isEven, value, length, clipTo - begin) -
-            spreadBefore(isEven, value, length, clipFrom - begin);
-        } else if (time < from) continue;
-      }
-      value *= factors[row & factorMask];
-      const at = stackOf[row] * width;
-      cells[at + valueAt] += value;
-      if (squaresAt) cells[at + squaresAt] += value * value;
+    for (let row = firstRow[bucket]; bucket < end && row < firstRow[bucket + 1]; row++) {
+      const [whole, length] = [base.values[row & base.mask], span.values[row & span.mask]];
+      const begin = time + start.values[row & start.mask];
+      const part = length
+        ? spreadBefore(isEven, whole, length, clipTo - begin) -
+          spreadBefore(isEven, whole, length, clipFrom - begin)
+        : whole * Number(time >= from);
+      const value = part * multiplier.values[row & multiplier.mask];
+      cells[stackOf[row] * width + valueAt] += value;
+      if (squaresAt) cells[stackOf[row] * width + squaresAt] += value * value;
     }
   }
 }
@@ -147,7 +165,7 @@ class Bins {
     const { edges, clipped, cells, count, lanes } = this;
     const { bucketTimes, firstRow } = block;
     const id = lanes ? block.column(lanes.by) : ZEROS;
-    const isUniform = !(base.mask || multiplier.mask || span.most || lanes);
+    const isUniform = !(base.mask || multiplier.mask);
     const { values: bases, mask: baseMask } = base;
     const { values: factors, mask: factorMask } = multiplier;
     const end = lowerBound(bucketTimes, edges[count]);
@@ -155,12 +173,25 @@ class Bins {
     for (let bucket = lowerBound(bucketTimes, edges[0] - reach); bucket < end; bucket++) {
       const time = bucketTimes[bucket];
       while (edges[cell + 1] <= time) cell++;
+      const first = firstRow[bucket];
+      // Without spans, all the buckets in a cell are one run of rows.
+      if (!reach)
+        bucket =
+          lowerBound(
+            bucketTimes,
+            edges[cell + 1],
+            bucket + 1,
+            Math.min(bucket + 1 + edges[cell + 1] - time, end),
+          ) - 1;
       const last = firstRow[bucket + 1];
-      if (isUniform) {
-        cells[cell] += (last - firstRow[bucket]) * base.most * multiplier.most;
+      if (!(reach || lanes)) {
+        let sum = isUniform ? (last - first) * base.most * multiplier.most : 0;
+        for (let row = first; !isUniform && row < last; row++)
+          sum += bases[row & baseMask] * factors[row & factorMask];
+        cells[cell] += sum;
         continue;
       }
-      for (let row = firstRow[bucket]; row < last; row++) {
+      for (let row = first; row < last; row++) {
         const offset = lanes ? lanes.ofId[id.values[row & id.mask]] * count : 0;
         const factor = factors[row & factorMask];
         if (offset < 0 || !factor) continue;

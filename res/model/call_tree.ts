@@ -3,6 +3,8 @@
  * stack tree, and its children are worked out when they are first asked for, so a view pays only
  * for what it draws.
  */
+import { lowerBound } from "./ranges";
+import type { Split } from "./split";
 import { type StackTree, visitOutermost } from "./stack_tree";
 import { type StackSums, TALLY_WIDTH, type Tally, tallyAt } from "./sums";
 import { type Detail, frameToken, hashOf, KIND_COUNT, type Symbols } from "./symbols";
@@ -21,6 +23,14 @@ export interface CallNode {
   /** Triples of a stack tree's node and a run of stacks. Gone once there are children. */
   places?: Int32Array;
   children?: CallNode[];
+}
+
+export interface CallTreeOptions {
+  detail?: Detail;
+  /** Its groups are the root's children, bottom-up too. The sums must be of its stacks. */
+  split?: Split;
+  /** Hides a function's calls of itself. Not with a split. */
+  foldsRecursion?: boolean;
 }
 
 const PLACE = 3;
@@ -56,14 +66,17 @@ export class CallTree {
   private readonly groupOfKey: Int32Array;
   private groupSums = new Float64Array(GROUP_WIDTH << 6);
 
-  /** With `foldsRecursion`, a function's calls of itself do not show. */
+  readonly detail: Detail;
+  private readonly split?: Split;
+  private readonly foldsRecursion?: boolean;
+
   constructor(
     readonly symbols: Symbols,
     private readonly tree: StackTree,
     private readonly sums: StackSums,
-    readonly detail: Detail = "",
-    private readonly foldsRecursion = false,
+    { detail = "", split, foldsRecursion }: CallTreeOptions = {},
   ) {
+    [this.detail, this.split, this.foldsRecursion] = [detail, split, foldsRecursion];
     this.keys = symbols.keys(detail);
     this.groupOfKey = new Int32Array(this.keys.length).fill(-1);
   }
@@ -86,14 +99,15 @@ export class CallTree {
     if (node.children) return node.children;
     const places = node.places as Int32Array;
     const folded = this.foldsRecursion ? node.frame : -1;
-    // Bottom-up too, groups come first.
-    const showsGroups = node.direction === "leaves" && this.tree.isSplit && !node.parent;
     steps.size = 0;
-    if (node.direction === "callees" || showsGroups) this.stepToCallees(places, folded);
-    else if (node.direction === "callers") this.stepToCallers(places, folded);
-    else this.stepToLeaves(places);
-    const staysLeaves = node.direction !== "leaves" || showsGroups;
-    node.children = this.group(node, staysLeaves ? node.direction : "callers");
+    if (this.split && !node.parent) node.children = this.groupsUnder(node, this.split);
+    else {
+      if (node.direction === "leaves") this.stepToLeaves(places);
+      else if (node.direction === "callers") this.stepToCallers(places, folded);
+      else if (this.split) this.stepToSplitCallees(places, this.split);
+      else this.stepToCallees(places, folded);
+      node.children = this.group(node, node.direction === "callees" ? "callees" : "callers");
+    }
     node.places = undefined;
     return node.children;
   }
@@ -133,6 +147,42 @@ export class CallTree {
     return node;
   }
 
+  private groupsUnder(parent: CallNode, { groups }: Split): CallNode[] {
+    return groups
+      .filter(({ first, end }) => this.sums.weight(first, end))
+      .map(({ name, first, end }) => {
+        const sum = new Float64Array(TALLY_WIDTH);
+        this.sums.addTo(sum, 0, first, end);
+        const [frame, places] = [this.symbols.marker(`[${name}]`), Int32Array.of(0, first, end)];
+        return {
+          frame,
+          parent,
+          total: tallyAt(sum, 0),
+          kinds: 0,
+          direction: parent.direction,
+          places,
+        };
+      });
+  }
+
+  /** A group has only some of a node's stacks, so each child's are searched for. */
+  private stepToSplitCallees(places: Int32Array, { oldStack }: Split): void {
+    const { next, firstStack, endStack } = this.tree;
+    for (let at = 0; at < places.length; at += PLACE) {
+      const [node, last] = [places[at], places[at + 2]];
+      for (
+        let child = node + 1, stack = places[at + 1];
+        child < next[node] && stack < last;
+        child = next[child]
+      ) {
+        if (endStack[child] <= oldStack[stack]) continue;
+        const first = lowerBound(oldStack, firstStack[child], stack, last);
+        stack = lowerBound(oldStack, endStack[child], first, last);
+        if (this.sums.weight(first, stack)) steps.add(child, first, stack);
+      }
+    }
+  }
+
   private addSubtree(node: number): void {
     const first = this.tree.firstStack[node];
     const end = this.tree.endStack[node];
@@ -153,18 +203,19 @@ export class CallTree {
   }
 
   private stepToCallers(places: Int32Array, folded: number): void {
-    const { frame, parent, isSplit } = this.tree;
+    const { frame, parent } = this.tree;
     for (let at = 0; at < places.length; at += PLACE) {
       let caller = parent[places[at]];
       while (folded >= 0 && caller && this.keys[frame[caller]] === folded) caller = parent[caller];
-      if (isSplit ? parent[caller] : caller) steps.add(caller, places[at + 1], places[at + 2]);
+      if (caller) steps.add(caller, places[at + 1], places[at + 2]);
     }
   }
 
   private stepToLeaves(places: Int32Array): void {
     for (let at = 0; at < places.length; at += PLACE)
       for (let stack = places[at + 1]; stack < places[at + 2]; stack++)
-        if (this.sums.weight(stack, stack + 1)) steps.add(this.tree.leaf[stack], stack, stack + 1);
+        if (this.sums.weight(stack, stack + 1))
+          steps.add(this.tree.leaf[this.split?.oldStack[stack] ?? stack], stack, stack + 1);
   }
 
   private clearGroup(group: number): void {

@@ -7,9 +7,15 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }
 
-/** The first index whose value is at least `wanted`, or the length. */
-export function lowerBound(sorted: ArrayLike<number>, wanted: number): number {
-  let [low, high] = [0, sorted.length];
+/** The first index from `first` on whose value is at least `wanted`, or `end`. */
+export function lowerBound(
+  sorted: ArrayLike<number>,
+  wanted: number,
+  first = 0,
+  end = sorted.length,
+): number {
+  let low = first;
+  let high = end;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] < wanted) low = middle + 1;

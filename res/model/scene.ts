@@ -10,7 +10,7 @@ import type { Range } from "./ranges";
 import type { Profile, Recording } from "./recording";
 import { Scope } from "./scope";
 import { searchFunctions } from "./search";
-import { splitRows, splitTree } from "./split";
+import { type Split, splitRows } from "./split";
 import { type StackTree, stacksWith } from "./stack_tree";
 import { parseIds, type State } from "./state";
 import { StackSums } from "./sums";
@@ -142,29 +142,22 @@ export class Scene {
     return this.split?.groups.some(({ name }) => `[${name}]` === label) ?? false;
   }
 
-  /** The stacks that the views show. */
   get tree(): StackTree {
-    const { shape, split } = this;
-    return this.cache.get("tree", [shape.tree, split], () =>
-      split ? splitTree(shape.tree, this.symbols, split) : shape.tree,
-    );
+    return this.shape.tree;
+  }
+
+  private weigh(name: string, split?: Split): StackSums {
+    const sideOf = (scope: Scope) => ({ query: this.query(scope), ranges: scope.ranges });
+    const [target, baseline] = [sideOf(this.target), this.baseline && sideOf(this.baseline)];
+    const inputs = [target.query, target.ranges, baseline?.query, baseline?.ranges, split];
+    return this.cache.get(name, inputs, () => {
+      const stacks = split?.oldStack.length ?? this.profile.info.stacks;
+      return new StackSums(stacks, target, baseline, split?.restacked);
+    });
   }
 
   get sums(): StackSums {
-    const [target, baseline] = [this.target, this.baseline].map(
-      (scope) => scope && { query: this.query(scope), ranges: scope.ranges },
-    );
-    const { split } = this;
-    const inputs = [target?.query, target?.ranges, baseline?.query, baseline?.ranges, split];
-    return this.cache.get("sums", inputs, () => {
-      const stacks = split?.stackCount ?? this.profile.info.stacks;
-      return new StackSums(
-        stacks,
-        target as NonNullable<typeof target>,
-        baseline,
-        split?.restacked,
-      );
-    });
+    return this.weigh("sums");
   }
 
   /** A flag for each of `tree`'s stacks that the search finds. */
@@ -176,11 +169,15 @@ export class Scene {
   }
 
   get callTree(): CallTree {
-    const { tree, sums, symbols } = this;
-    const { detail } = this.state;
-    return this.cache.get("call tree", [tree, sums, detail], () => {
-      return new CallTree(symbols, tree, sums, detail);
-    });
+    return this.cache.get("call tree", [this.tree, this.sums, this.split, this.state.detail], () =>
+      this.newCallTree(),
+    );
+  }
+
+  newCallTree(): CallTree {
+    const { split } = this;
+    const sums = split ? this.weigh("split sums", split) : this.sums;
+    return new CallTree(this.symbols, this.tree, sums, { detail: this.state.detail, split });
   }
 
   root(isBottomUp: boolean): CallNode {

@@ -1,18 +1,18 @@
-/** Puts each row's thread, pool, state or source under its stack as a root. */
+/** Tells stacks apart by their rows' thread, pool, state or source. */
 import type { Manifest } from "./manifest";
 import type { Block } from "./rows";
-import { PathCopier, type StackTree, TreeBuilder } from "./stack_tree";
-import type { Symbols } from "./symbols";
 import { poolName, threadLabel } from "./threads";
 
 export type SplitBy = "thread" | "pool" | "state" | "source";
 
 /** Each pair of a group and a stack that occurs is a new stack. */
 export interface Split {
-  groups: { name: string; stacks: Uint32Array }[];
+  /** Each has a run of the new stacks, in the order of the old. */
+  groups: { name: string; first: number; end: number }[];
+  /** By new stack. */
+  oldStack: Uint32Array;
   /** For each block, its rows' new stacks. */
   restacked: Uint32Array[];
-  stackCount: number;
 }
 
 function groupNames(manifest: Manifest, by: SplitBy): string[] {
@@ -23,18 +23,23 @@ function groupNames(manifest: Manifest, by: SplitBy): string[] {
   });
 }
 
-/** Replaces stacks by new numbers from `first` on, and returns the old ones in that order. */
-function renumber(stacks: Uint32Array, first: number, numberOf: Int32Array): Uint32Array {
-  const distinct: number[] = [];
+/** Replaces stacks by new numbers from `first` on, and notes the old ones. Returns their end. */
+function renumber(
+  stacks: Uint32Array,
+  first: number,
+  numberOf: Int32Array,
+  oldStack: Uint32Array,
+): number {
+  let end = first;
   for (let i = 0; i < stacks.length; i++) {
     if (numberOf[stacks[i]] >= first) continue;
     numberOf[stacks[i]] = first;
-    distinct.push(stacks[i]);
+    oldStack[end++] = stacks[i];
   }
-  const sorted = Uint32Array.from(distinct).sort();
-  for (let i = 0; i < sorted.length; i++) numberOf[sorted[i]] = first + i;
+  oldStack.subarray(first, end).sort();
+  for (let stack = first; stack < end; stack++) numberOf[oldStack[stack]] = stack;
   for (let i = 0; i < stacks.length; i++) stacks[i] = numberOf[stacks[i]];
-  return sorted;
+  return end;
 }
 
 export function splitRows(
@@ -66,35 +71,16 @@ export function splitRows(
     for (let row = 0; row < places.length; row++) byGroup[places[row]] = stacks[row];
     return places;
   });
-  const split: Split = { groups: [], restacked, stackCount: 0 };
+  const groups: Split["groups"] = [];
+  const oldStack = new Uint32Array(byGroup.length);
   const numberOf = new Int32Array(stackCount).fill(-1);
+  let end = 0;
   names.forEach((name, group) => {
-    const own = byGroup.subarray(starts[group], starts[group + 1]);
-    const stacks = renumber(own, split.stackCount, numberOf);
-    if (stacks.length) split.groups.push({ name, stacks });
-    split.stackCount += stacks.length;
+    const first = end;
+    end = renumber(byGroup.subarray(starts[group], starts[group + 1]), first, numberOf, oldStack);
+    if (first < end) groups.push({ name, first, end });
   });
   for (const places of restacked)
     for (let row = 0; row < places.length; row++) places[row] = byGroup[places[row]];
-  return split;
-}
-
-export function splitTree(tree: StackTree, symbols: Symbols, split: Split): StackTree {
-  const nodesPerStack = Math.max(tree.frame.length / tree.leaf.length, 6);
-  const builder = new TreeBuilder(
-    split.stackCount,
-    Math.ceil(split.stackCount * nodesPerStack),
-    true,
-  );
-  const copier = new PathCopier(builder, tree.parent, tree.frame);
-  for (const { name, stacks } of split.groups) {
-    builder.push(symbols.marker(`[${name}]`));
-    for (let i = 0; i < stacks.length; i++) {
-      copier.moveTo(tree.leaf[stacks[i]]);
-      builder.endStack();
-    }
-    copier.moveTo(0);
-    builder.pop();
-  }
-  return builder.finish();
+  return { groups, oldStack: oldStack.subarray(0, end), restacked };
 }

@@ -14,8 +14,6 @@ export interface StackTree {
   endStack: Int32Array;
   /** By stack. */
   leaf: Int32Array;
-  /** Whether the root's children are groups, such as threads, and not code. */
-  isSplit: boolean;
 }
 
 const NODE_COLUMNS = ["frame", "parent", "next", "firstStack", "endStack"] as const;
@@ -27,11 +25,11 @@ export class TreeBuilder {
   private stacks = 0;
   private readonly tree: StackTree;
 
-  constructor(stackCount: number, expectedNodes: number, isSplit = false) {
+  constructor(stackCount: number, expectedNodes: number) {
     const column = () => new Int32Array(expectedNodes + 1);
     const [frame, parent, next, firstStack, endStack] = NODE_COLUMNS.map(column);
     const leaf = new Int32Array(stackCount);
-    this.tree = { frame, parent, next, firstStack, endStack, leaf, isSplit };
+    this.tree = { frame, parent, next, firstStack, endStack, leaf };
   }
 
   push(frame: number): void {

@@ -1,5 +1,4 @@
 /** Saves the view as a picture or as collapsed stacks. */
-import { CallTree } from "../model/call_tree";
 import { collapsedLines } from "../model/collapsed";
 import type { App } from "./app";
 import { prepare } from "./canvas";
@@ -16,8 +15,8 @@ function download({ manifest, scene }: App, extension: string, content: Blob): v
 }
 
 export async function saveCollapsed(app: App): Promise<void> {
-  const { symbols, tree, sums, state, baseline } = app.scene;
-  const calls = new CallTree(symbols, tree, sums, state.detail);
+  const { state, baseline } = app.scene;
+  const calls = app.scene.newCallTree();
   const pieces: Blob[] = [];
   let [lines, deadline] = [[] as string[], performance.now() + WORK_SLICE_MS];
   for (const line of collapsedLines(calls, state.names, Boolean(baseline))) {

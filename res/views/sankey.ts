@@ -148,7 +148,10 @@ export function sankeyView(app: App): View {
     const { tree, sums, symbols, state, scaling } = scene;
     const name = chosenFunction(scene);
     const { calls, roots } = cache.get("roots", [tree, sums, name], () => {
-      const [calls, functions] = [new CallTree(symbols, tree, sums, "", true), symbols.named(name)];
+      const [calls, functions] = [
+        new CallTree(symbols, tree, sums, { foldsRecursion: true }),
+        symbols.named(name),
+      ];
       const directions = ["callers", "callees"] as const;
       return { calls, roots: directions.flatMap((d) => calls.rootAt(functions, d) ?? []) };
     });

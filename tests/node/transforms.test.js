@@ -141,7 +141,7 @@ test("splitting puts each thread or pool under its stacks", async () => {
 
 test("the table and the callers count a recursive stack once", async () => {
   const scene = await sceneOf(opened);
-  const calls = new model.CallTree(scene.symbols, scene.tree, scene.sums, "", true);
+  const calls = new model.CallTree(scene.symbols, scene.tree, scene.sums, { foldsRecursion: true });
   for (const name of NAMES.slice(0, 4)) {
     const row = scene.functions("").find(({ frame }) => scene.symbols.label(frame) === name);
     const total = samples.filter(({ frames }) => frames.includes(name)).length;

@@ -28,7 +28,6 @@ export async function sceneOf(opened, fragment = {}) {
   return new model.Scene(opened, profile, state, new model.Cache());
 }
 
-export function stacksOf({ symbols, tree, sums, state }) {
-  const calls = new model.CallTree(symbols, tree, sums, state.detail);
-  return parseCollapsed([...model.collapsedLines(calls, "", false)].join(""));
+export function stacksOf(scene) {
+  return parseCollapsed([...model.collapsedLines(scene.newCallTree(), "", false)].join(""));
 }
