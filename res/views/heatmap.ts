@@ -97,7 +97,10 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
       [timeline, window, width, height, clock, state.period, resolution],
       () => {
         const period = clamp(Number(state.period) || 0, 0, 1e12);
-        const origin = period ? timeline.extent[0] : -clock.offset(window[0]);
+        // A finding's row should not be cut by the columns' ends.
+        const beat = app.manifest.findings.find((finding) => finding.period_ms === period);
+        const start = beat ? Math.round(beat.occurrences[0].from - period / 3) : timeline.extent[0];
+        const origin = period ? start : -clock.offset(window[0]);
         const options = { window, resolution, origin, width, height, period };
         return new HeatGrid(layoutHeat(timeline, options), width, height);
       },

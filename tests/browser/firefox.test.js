@@ -8,12 +8,16 @@ import { collapsed, page, sample, sum } from "../support/program.js";
 
 test("the page works in Firefox", async () => {
   const executablePath = process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath });
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    defaultViewport: null,
+    args: ["--width=1280", "--height=900"],
+  });
   try {
     const tab = await browser.newPage();
     const faults = [];
     tab.on("pageerror", (error) => faults.push(error.message));
-    await tab.setViewport({ width: 1280, height: 900 });
     await tab.goto(String(pathToFileURL(page(sample("library.jfr")))));
     const total = async () => {
       await tab.waitForSelector("#app[aria-busy=false]");
