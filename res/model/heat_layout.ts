@@ -38,7 +38,7 @@ const LONGEST_UNFOLDED_GAP = 8;
 function rowsFor(period: number, { resolution, height }: HeatOptions): number {
   const buckets = period / resolution;
   const most = clamp(Math.floor(height / LOWEST_ROW), 1, 60);
-  if (buckets <= most) return Math.floor(buckets);
+  if (buckets <= Math.min(1.5 * most, 60)) return Math.floor(buckets);
   const cell = [...ROUND_TIMES, 40, 250, 300, 600, 3000, 4000, 20_000]
     .filter((ms) => ms % resolution === 0 && period % ms === 0 && period / ms <= most)
     .sort((a, b) => a - b)[0];

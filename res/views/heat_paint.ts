@@ -168,7 +168,8 @@ export function paintAxes(context: CanvasRenderingContext2D, grid: HeatGrid, clo
   const { rows, period, columnEdges } = grid.layout;
   const ticks = timeTicks(grid, clock).map(({ column, text }) => ({ x: grid.x(column), text }));
   paintTimeAxis(context, ticks, grid.height, GUTTER + grid.width);
-  const step = ROUND_TIMES.find((ms) => ms >= Math.max(period / 5, period / rows)) ?? period;
+  const step =
+    ROUND_TIMES.find((ms) => ms >= period / Math.min(5, rows, grid.height / 20)) ?? period;
   context.textAlign = "right";
   for (let offset = 0; offset < period; offset += step) {
     const y = snap((offset / period) * grid.height);

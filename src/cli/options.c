@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/option_table.h"
-#include "input/feed.h"
+#include "input/recognition.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -36,6 +36,3 @@ void feed_give_back(Feed *feed, RawChunk *chunk);
 
 /* After the last chunk: fails when an input turned out to hold no recording. */
 bool feed_check(const Feed *feed, Error *err);
-
-/* Whether a regular file holds a recording, even a damaged one, whatever its name. */
-bool file_holds_recording(const char *path);

@@ -1,0 +1,267 @@
+/* Turns stack constants into stack ids. This is where most of a conversion's time goes. */
+#include "import/resolver_state.h"
+
+/* Producers stop at 2048 frames unless told otherwise. Deeper stacks lose their root end. */
+enum { DEPTH_LIMIT = 1 << 16, FETCH_AHEAD = 4, BATCH_STACKS = 8, USUAL_FRAME_VARINTS = 4 };
+
+static FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_t key)
+{
+    Symbols *symbols = resolver->import->symbols;
+    JfrConstant *constant = jfr_pool_find(resolver->methods.pool, key);
+    if (!constant) {
+        resolver->lacks_a_method = true;
+        return symbols_add_function(symbols, (Function){ROLE_NATIVE, .name = text_of("unknown")});
+    }
+    if (recall(constant) != NO_ID)
+        return recall(constant);
+    JfrValues values;
+    read_constant(resolver, &resolver->methods, constant, values);
+    Buffer *text = &cache->text;
+    text->size = 0;
+    append_text(resolver, &resolver->methods, values, METHOD_DESCRIPTOR, text);
+    /* No Java method can have this descriptor, whatever the frame's type says. */
+    Role role = text_ends_with(buffer_as_text(text), ")L;") ? ROLE_NATIVE : ROLE_JAVA;
+    text->size = 0;
+    append_class_name(resolver, (uint64_t)values[METHOD_CLASS].integer, text);
+    size_t name_at = text->size;
+    append_text(resolver, &resolver->methods, values, METHOD_NAME, text);
+    Text both = buffer_as_text(text);
+    Function function = {role, text_slice(both, 0, name_at), text_slice(both, name_at, both.size)};
+    return remember(constant, symbols_add_function(symbols, function));
+}
+
+static uint32_t resolve_kind(Resolver *resolver, WorkerCache *cache, uint64_t key)
+{
+    static const char *const descriptions[FRAME_KIND_COUNT] = {
+        "", "Interpreted", "C1 compiled", "JIT compiled", "Inlined", "Kernel", "Native", "C++"};
+    uint32_t kind = key_map_get(&cache->kinds, key);
+    if (kind != NO_ID)
+        return kind;
+    Text description = text_of_key(resolver, cache, resolver->frame.bound[FRAME_TYPE], key);
+    kind = FRAME_KIND_COUNT - 1;
+    while (kind > KIND_OTHER && !text_is(description, descriptions[kind]))
+        kind--;
+    key_map_put(&cache->kinds, key, kind);
+    return kind;
+}
+
+static FrameId decode_frame(Resolver *resolver, WorkerCache *cache, Cursor *in)
+{
+    JfrValues values = {{0}};
+    jfr_plan_read(&resolver->frame, in, values);
+    Frame frame = {resolve_method(resolver, cache, (uint64_t)values[FRAME_METHOD].integer),
+                   (uint32_t)CLAMP(values[FRAME_LINE].integer, 0, INT32_MAX),
+                   (uint32_t)CLAMP(values[FRAME_BCI].integer, 0, INT32_MAX),
+                   resolve_kind(resolver, cache, (uint64_t)values[FRAME_TYPE].integer)};
+    return symbols_add_frame(resolver->import->symbols, frame);
+}
+
+/* Fills `frames` from `depth` down for as long as the cache knows them; returns what is left. */
+static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cursor *in,
+                                   FrameId *frames, size_t depth)
+{
+    const FrameCache known = *cache;
+    Cursor at = *in;
+    while (depth && cursor_left(&at) >= PEEK_BYTES) {
+        VarintRun bytes = cursor_peek_varints(&at, varints);
+        FrameId frame = frame_cache_find(&known, bytes);
+        if (frame == NO_ID)
+            break;
+        frames[--depth] = frame;
+        at.at += bytes.size;
+    }
+    in->at = at.at;
+    return depth;
+}
+
+/* The recording has the leaf first, so `frames` fills from its end. */
+static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, FrameId *frames,
+                          size_t depth)
+{
+    const unsigned varints = resolver->varints_per_frame;
+    for (;;) {
+        /* With the usual count as a constant, the compiler unrolls the hottest loop there is. */
+        if (varints == USUAL_FRAME_VARINTS)
+            depth = recall_frames(&cache->frames, USUAL_FRAME_VARINTS, &in, frames, depth);
+        else if (varints)
+            depth = recall_frames(&cache->frames, varints, &in, frames, depth);
+        if (!depth)
+            return;
+        Cursor before = in;
+        frames[--depth] = decode_frame(resolver, cache, &in);
+        if (!varints || cursor_left(&before) < PEEK_BYTES)
+            continue;
+        VarintRun bytes = cursor_peek_varints(&before, varints);
+        if (in.at - before.at == bytes.size)
+            frame_cache_put(&cache->frames, bytes, frames[depth]);
+    }
+}
+
+/* Appends the stack's frames to the worker's buffer, and returns how many they are. */
+static size_t decode_stack(Resolver *resolver, WorkerCache *cache, const JfrConstant *stack)
+{
+    JfrValues values;
+    Cursor in = read_constant(resolver, &resolver->stacks, stack, values);
+    size_t recorded = cursor_count(&in), depth = LESSER(recorded, DEPTH_LIMIT);
+    FrameId *frames = (FrameId *)(void *)buffer_room(&cache->stack, (depth + 1) * sizeof(FrameId));
+    bool has_marker = !depth || depth < recorded || values[STACK_TRUNCATED].integer;
+    frames[0] = depth ? resolver->import->truncated : resolver->import->no_frames;
+    decode_frames(resolver, cache, in, frames + has_marker, depth);
+    cache->stack.size += (depth + has_marker) * sizeof(FrameId);
+    return depth + has_marker;
+}
+
+static void fetch_stack(const Resolver *resolver, int64_t index)
+{
+    Text bytes = jfr_pool_bytes(resolver->chunk, resolver->stacks.pool, (size_t)index);
+    for (size_t at = 0; at < bytes.size && at < 768; at += 64)
+        PREFETCH(bytes.data + at);
+}
+
+/* A few at a time, so that the wait for one stack's memory overlaps with decoding the next. */
+static void resolve_batch(Resolver *resolver, WorkerCache *cache, size_t first)
+{
+    StackTable *table = resolver->import->dataset->stack_table;
+    JfrConstant *pool = resolver->stacks.pool->constants.items;
+    const SortItem *stacks = cache->unresolved.items + first;
+    size_t left = cache->unresolved.count - first, count = LESSER(left, BATCH_STACKS),
+           depths[BATCH_STACKS];
+    Fingerprint prints[BATCH_STACKS];
+    cache->stack.size = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + FETCH_AHEAD < left)
+            fetch_stack(resolver, stacks[i + FETCH_AHEAD].key);
+        size_t start = cache->stack.size;
+        depths[i] = decode_stack(resolver, cache, &pool[stacks[i].key]);
+        prints[i] =
+            stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depths[i]);
+    }
+    const FrameId *frames = (FrameId *)(void *)cache->stack.data;
+    for (size_t i = 0; i < count; frames += depths[i++])
+        remember(&pool[stacks[i].key],
+                 stack_table_add_announced(table, frames, depths[i], prints[i]));
+}
+
+/* Only async-profiler keeps its keys from chunk to chunk, and defines every one that it uses. */
+static void enter_memo(Resolver *resolver, WorkerCache *cache, const KeyMeanings *functions)
+{
+    const JfrField *kind_field = resolver->frame.bound[FRAME_TYPE];
+    if (resolver->decoded->producer != PRODUCER_ASPROF ||
+        !extent_is_whole(&resolver->decoded->extent) || resolver->chunk->has_broken_constants ||
+        resolver->chunk->unread_bytes || !resolver->varints_per_frame || !kind_field)
+        return;
+    const JfrPool *pool = jfr_chunk_pool(resolver->chunk, kind_field->type);
+    KeyMeanings kinds = {0};
+    for (size_t i = 0; i < pool->constants.count; i++)
+        VEC_PUSH(&kinds, (KeyMeaning){pool->constants.items[i].key,
+                                      resolve_kind(resolver, cache, pool->constants.items[i].key)});
+    uint64_t dialect = stack_memo_enter(resolver->import->stack_memo, functions, &kinds);
+    /* Bytes mean the same only under the same order of fields, too. */
+    if (dialect)
+        resolver->dialect =
+            dialect +
+            (fingerprint_of(resolver->frame.slot_of_field, resolver->varints_per_frame).high << 32);
+    free(kinds.items);
+}
+
+/* In the pool's order this is several times faster than on demand, so a busy chunk gains. */
+static void resolve_all_methods(Resolver *resolver, WorkerCache *cache)
+{
+    if (atomic_exchange(&resolver->has_all_methods, true))
+        return;
+    const JfrPool *methods = resolver->methods.pool;
+    KeyMeanings functions = {0};
+    for (size_t i = 0; i < methods->constants.count; i++) {
+        uint64_t key = methods->constants.items[i].key;
+        VEC_PUSH(&functions, (KeyMeaning){key, resolve_method(resolver, cache, key)});
+    }
+    enter_memo(resolver, cache, &functions);
+    free(functions.items);
+}
+
+/* Takes those that the memo knows off the unresolved stacks, and keeps the keys of the others. */
+static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t dialect)
+{
+    const StackMemo *memo = resolver->import->stack_memo;
+    const JfrPool *pool = resolver->stacks.pool;
+    SortItem *stacks = cache->unresolved.items;
+    size_t count = cache->unresolved.count, kept = 0;
+    cache->memo_keys.count = 0;
+    for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
+        if (i + FETCH_AHEAD < count)
+            fetch_stack(resolver, stacks[i + FETCH_AHEAD].key);
+        if (i < count)
+            VEC_PUSH(&cache->memo_keys,
+                     stack_memo_key(memo, dialect,
+                                    jfr_pool_bytes(resolver->chunk, pool, (size_t)stacks[i].key)));
+        if (i < FETCH_AHEAD)
+            continue;
+        size_t at = i - FETCH_AHEAD;
+        StackId known = stack_memo_find(memo, cache->memo_keys.items[at]);
+        if (known != NO_ID) {
+            remember(&pool->constants.items[stacks[at].key], known);
+            continue;
+        }
+        stacks[kept] = stacks[at];
+        cache->memo_keys.items[kept++] = cache->memo_keys.items[at];
+    }
+    cache->unresolved.count = kept;
+}
+
+static void resolve_listed(Resolver *resolver, WorkerCache *cache)
+{
+    /* In the order of the file, the processor finds the pages sooner. */
+    sort_by_key(cache->unresolved.items, NULL, cache->unresolved.count);
+    if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
+        resolve_all_methods(resolver, cache);
+    uint64_t dialect = resolver->dialect;
+    if (dialect)
+        recall_stacks(resolver, cache, dialect);
+    size_t count = cache->unresolved.count;
+    for (size_t first = 0; first < count; first += BATCH_STACKS)
+        resolve_batch(resolver, cache, first);
+    if (!dialect || resolver->lacks_a_method)
+        return;
+    StackId *ids = NEW_ARRAY(StackId, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = recall(&resolver->stacks.pool->constants.items[cache->unresolved.items[i].key]);
+    stack_memo_put(resolver->import->stack_memo, cache->memo_keys.items, ids, count);
+    free(ids);
+}
+
+void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
+                     StackId *ids)
+{
+    WorkerCache *cache = cache_of(resolver, worker);
+    while (cache->found.count < count)
+        VEC_PUSH(&cache->found, NULL);
+    JfrConstant **found = cache->found.items;
+    jfr_pool_find_all(resolver->frame.type ? resolver->stacks.pool
+                                           : jfr_chunk_pool(resolver->chunk, NULL),
+                      keys, count, found);
+
+    const JfrConstant *first_stack = resolver->stacks.pool->constants.items;
+    cache->unresolved.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = found[i] ? (size_t)(found[i] - first_stack) : 0;
+        if (!found[i] || recall(found[i]) != NO_ID || cache->is_listed[index])
+            continue;
+        cache->is_listed[index] = true;
+        VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, 0});
+    }
+    resolve_listed(resolver, cache);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = found[i] ? recall(found[i]) : NO_ID;
+}
+
+StackId resolver_stack_with_leaf(Resolver *resolver, unsigned worker, StackId stack, FrameId leaf)
+{
+    KeyMap *known = &cache_of(resolver, worker)->stacks_with_leaves;
+    uint64_t pair = (uint64_t)stack << 32 | leaf;
+    StackId id = key_map_get(known, pair);
+    if (id == NO_ID) {
+        id = stack_table_extend(resolver->import->dataset->stack_table, NO_ID, stack, leaf);
+        key_map_put(known, pair, id);
+    }
+    return id;
+}
