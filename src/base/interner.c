@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-enum { SPINS_BEFORE_SLEEP = 200 };
+enum { SPINS_BEFORE_SLEEP = 200, SPARE_BYTES = 4 };
 
 struct Interner {
     FingerprintMap ids;
@@ -42,20 +42,44 @@ static void lock(Interner *interner)
     pthread_mutex_lock(&interner->lock);
 }
 
-uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print)
+static Text keep(Interner *interner, Text bytes)
 {
-    uint32_t id = fingerprint_map_get(&interner->ids, print);
+    char *copy = arena_take(&interner->storage, bytes.size + SPARE_BYTES);
+    if (bytes.size)
+        memcpy(copy, bytes.data, bytes.size);
+    memset(copy + bytes.size, 0, SPARE_BYTES);
+    return (Text){copy, bytes.size};
+}
+
+static uint32_t add(Interner *interner, Text bytes, Fingerprint print, bool copies)
+{
+    uint32_t id = interner_find(interner, print);
     if (id != UINT32_MAX)
         return id;
     lock(interner);
-    id = fingerprint_map_get(&interner->ids, print);
+    id = interner_find(interner, print);
     if (id == UINT32_MAX) {
         id = (uint32_t)interner->entries.count;
-        VEC_PUSH(&interner->entries, arena_copy(&interner->storage, (Text){bytes, size}));
+        VEC_PUSH(&interner->entries, copies ? keep(interner, bytes) : bytes);
         fingerprint_map_put(&interner->ids, print, id);
     }
     pthread_mutex_unlock(&interner->lock);
     return id;
+}
+
+uint32_t interner_find(const Interner *interner, Fingerprint print)
+{
+    return fingerprint_map_get(&interner->ids, print);
+}
+
+uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print)
+{
+    return add(interner, (Text){bytes, size}, print, true);
+}
+
+uint32_t interner_add_borrowed(Interner *interner, Text bytes, Fingerprint print)
+{
+    return add(interner, bytes, print, false);
 }
 
 uint32_t interner_add(Interner *interner, const void *bytes, size_t size)

@@ -12,10 +12,15 @@ typedef struct Interner Interner;
 Interner *interner_new(void);
 void interner_free(Interner *interner);
 
-/* Both copy `bytes` when they are new. A struct must have no padding. */
+/* Both copy `bytes` when they are new. A struct must have no padding. Four bytes of zeros follow
+ * each copy, which the caller may use. */
 uint32_t interner_add(Interner *interner, const void *bytes, size_t size);
 uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print);
 
+/* The same without a copy: the bytes must last as long as the interner. */
+uint32_t interner_add_borrowed(Interner *interner, Text bytes, Fingerprint print);
+/* UINT32_MAX when it is not there. */
+uint32_t interner_find(const Interner *interner, Fingerprint print);
 /* Announces an addition, so that it need not wait for memory. */
 void interner_prefetch(const Interner *interner, Fingerprint print);
 

@@ -273,9 +273,8 @@ static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
                                  job->resolver,
                                  (Gap){(uint64_t)column[i], leaf.missing_key, stack, leaf.frame});
         else
-            column[i] = leaf.frame == NO_ID
-                            ? stack
-                            : resolver_stack_with_leaf(job->resolver, worker, stack, leaf.frame);
+            column[i] =
+                stack_table_extend(job->import->dataset->stack_table, NO_ID, stack, leaf.frame);
     }
     return any_stack;
 }

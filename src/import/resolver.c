@@ -67,11 +67,17 @@ void resolver_drop_caches(Resolver *resolver)
         if (!cache)
             continue;
         frame_cache_release(&cache->frames);
-        void *const blocks[] = {
-            cache->is_listed,       (void *)cache->found.items, cache->unresolved.items,
-            cache->memo_keys.items, cache->threads.slots,       cache->states.slots,
-            cache->kinds.slots,     cache->lock_classes.slots,  cache->stacks_with_leaves.slots,
-            cache->stack.data,      cache->text.data,           cache};
+        void *const blocks[] = {cache->is_listed,
+                                (void *)cache->found.items,
+                                cache->unresolved.items,
+                                cache->memo_keys.items,
+                                cache->threads.slots,
+                                cache->states.slots,
+                                cache->kinds.slots,
+                                cache->lock_classes.slots,
+                                cache->stack.data,
+                                cache->text.data,
+                                cache};
         for (size_t b = 0; b < LENGTH(blocks); b++)
             free(blocks[b]);
         resolver->caches[i] = NULL;

@@ -15,7 +15,6 @@ void resolver_drop_caches(Resolver *resolver);
 /* Gives NO_ID for each stack that the chunk does not define. */
 void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
                      StackId *ids);
-StackId resolver_stack_with_leaf(Resolver *resolver, unsigned worker, StackId stack, FrameId leaf);
 
 /* The leaf for a class, or NO_ID when the chunk does not define it. */
 FrameId resolver_class(Resolver *resolver, unsigned worker, uint64_t key);

@@ -253,15 +253,3 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, s
     for (size_t i = 0; i < count; i++)
         ids[i] = found[i] ? recall(found[i]) : NO_ID;
 }
-
-StackId resolver_stack_with_leaf(Resolver *resolver, unsigned worker, StackId stack, FrameId leaf)
-{
-    KeyMap *known = &cache_of(resolver, worker)->stacks_with_leaves;
-    uint64_t pair = (uint64_t)stack << 32 | leaf;
-    StackId id = key_map_get(known, pair);
-    if (id == NO_ID) {
-        id = stack_table_extend(resolver->import->dataset->stack_table, NO_ID, stack, leaf);
-        key_map_put(known, pair, id);
-    }
-    return id;
-}

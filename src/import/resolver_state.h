@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     FrameCache frames;
-    KeyMap threads, states, kinds, lock_classes, stacks_with_leaves;
+    KeyMap threads, states, kinds, lock_classes;
     Buffer stack, text;
     VEC(JfrConstant *) found;
     VEC(SortItem) unresolved;   /* the key is an index in the stack pool */

@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "profile/stack_sort.h"
 
-enum { STACKS_PER_TASK = 8192 };
+enum { STACKS_PER_TASK = 8192, FETCH_AHEAD = 8 };
 
 typedef struct {
     Dataset *dataset;
@@ -12,6 +12,7 @@ typedef struct {
     SortedStack *stacks;
     size_t stack_count;
     IdSet used_frames;
+    IdSet covered; /* stacks whose frames are those of a longer one in use */
     uint32_t *final_functions, *final_frames; /* by id in `symbols` */
 } Numbering;
 
@@ -23,6 +24,12 @@ static void gather_stacks(Numbering *n)
         FOR_EACH_ID (id, &dataset->profiles.items[p].stacks)
             id_set_add(&used, id);
     id_set_seal(&used);
+    size_t pair_count;
+    const StackPair *pairs = stack_table_sharers(dataset->stack_table, &pair_count);
+    n->covered = id_set_make(used.limit);
+    for (size_t i = 0; i < pair_count; i++)
+        if (id_set_has(&used, pairs[i].longer))
+            id_set_add(&n->covered, pairs[i].shorter);
     n->stacks = memory_bulk(used.count, sizeof *n->stacks);
     FOR_EACH_ID (id, &used) {
         Stack stack = stack_table_get(dataset->stack_table, (StackId)id);
@@ -40,6 +47,10 @@ static void visit_frames(void *context, size_t task, unsigned worker)
     IdSet used = n->used_frames;
     size_t end = LESSER((task + 1) * STACKS_PER_TASK, n->stack_count);
     for (size_t s = task * STACKS_PER_TASK; s < end; s++) {
+        if (s + FETCH_AHEAD < end)
+            PREFETCH(n->stacks[s + FETCH_AHEAD].frames);
+        if (id_set_has(&n->covered, n->stacks[s].id))
+            continue;
         FrameId *frame = n->stacks[s].frames, *last = frame + n->stacks[s].depth;
         if (final_frames)
             for (; frame < last; frame++)
@@ -165,6 +176,7 @@ void dataset_number(Dataset *dataset, const Symbols *symbols, FrameStyle style, 
     workers_run(workers, tasks, visit_frames, &n);
     number_stacks(&n, workers);
     id_set_release(&n.used_frames);
+    id_set_release(&n.covered);
     free(n.stacks);
     free(n.final_functions);
     free(n.final_frames);

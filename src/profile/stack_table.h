@@ -24,10 +24,19 @@ Fingerprint stack_table_announce(const StackTable *table, const FrameId *frames,
 StackId stack_table_add_announced(StackTable *table, const FrameId *frames, size_t depth,
                                   Fingerprint print);
 
-/* The stack with one more frame at its root, its leaf or both. Pass NO_ID for neither. */
+/* The stack with one more frame at its root, its leaf or both. Pass NO_ID for neither.
+ * The result may be equal to a stack with another id. A stack that has got a leaf takes no second.
+ */
 StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf);
 
 /* These must not overlap with adding. The frames live as long as the table. */
 size_t stack_table_id_limit(const StackTable *table);
 /* The depth is 0 for an id below the limit that was never given out. */
 Stack stack_table_get(const StackTable *table, StackId id);
+
+/* The first stack that extends another by a leaf shares its memory. */
+typedef struct {
+    StackId shorter, longer;
+} StackPair;
+
+const StackPair *stack_table_sharers(const StackTable *table, size_t *count);

@@ -25,7 +25,9 @@ StackTotals stack_totals(const Dataset *dataset, const Profile *profile, const M
 {
     StackTotals totals = {0};
     int64_t *keys = thread_keys(dataset, by_thread);
+    /* Each stack remembers its last line, which without threads is its only one. */
     KeyMap line_of = {0};
+    uint32_t *last_line = NEW_ARRAY(uint32_t, dataset->stacks.count);
     Rows rows = {0};
     for (size_t s = 0; s < profile->segments.count; s++) {
         rows.count = 0;
@@ -34,12 +36,17 @@ StackTotals stack_totals(const Dataset *dataset, const Profile *profile, const M
             dataset->sources.items[dataset_source_of(dataset, profile->segments.items[s])].side;
         for (size_t i = 0; i < rows.count; i++) {
             int64_t key = keys[rows.column[COLUMN_THREAD][i]] | rows.column[COLUMN_STACK][i];
-            uint32_t line = key_map_get(&line_of, (uint64_t)key);
+            uint32_t *last = &last_line[rows.column[COLUMN_STACK][i]], line = *last - 1;
+            if (by_thread && (line >= totals.lines.count || totals.lines.items[line].key != key))
+                line = key_map_get(&line_of, (uint64_t)key);
             if (line >= totals.values.count) {
-                key_map_put(&line_of, (uint64_t)key, line = (uint32_t)totals.values.count);
+                line = (uint32_t)totals.values.count;
+                if (by_thread)
+                    key_map_put(&line_of, (uint64_t)key, line);
                 VEC_PUSH(&totals.lines, (SortItem){key, line});
                 VEC_PUSH(&totals.values, (SideValues){{0}});
             }
+            *last = line + 1;
             int64_t *sum = &totals.values.items[line].of[side];
             *sum = add_saturating(*sum, dataset_value(dataset, measure, &rows, i));
         }
@@ -47,6 +54,7 @@ StackTotals stack_totals(const Dataset *dataset, const Profile *profile, const M
     rows_release(&rows);
     free(line_of.slots);
     free(keys);
+    free(last_line);
     sort_by_key(totals.lines.items, NULL, totals.lines.count);
     return totals;
 }

@@ -58,6 +58,17 @@ static void idle_parks_are_waits_and_not_locks(void **state)
     assert_collapsed("--wait", text, "A.idle 1\n");
 }
 
+static void a_stack_keeps_its_names_under_several_leaves(void **state)
+{
+    write_recording("in.jfr", "jdk.ExecutionSample stack=Z.z;A.a\n"
+                              "jdk.JavaMonitorEnter for=1 stack=Z.z;A.a monitorClass=M\n"
+                              "jdk.JavaMonitorEnter for=2 stack=Z.z;A.a monitorClass=B");
+    assert_contains(run_with("-o json in.jfr out.collapsed").output,
+                    "{\"name\":\"A.a\",\"self\":3000000}");
+    assert_string_equal(run_with("--lock in.jfr out.collapsed").output,
+                        "Z.z;A.a;B 1\nZ.z;A.a;M 1\n");
+}
+
 static void allocation_families_do_not_add_up(void **state)
 {
     const char *text =
@@ -120,6 +131,7 @@ int main(void)
         cmocka_unit_test(a_wall_batch_is_spread_over_its_span),
         cmocka_unit_test(a_duration_counts_for_its_part_in_the_range),
         cmocka_unit_test(idle_parks_are_waits_and_not_locks),
+        cmocka_unit_test(a_stack_keeps_its_names_under_several_leaves),
         cmocka_unit_test(allocation_families_do_not_add_up),
         cmocka_unit_test(the_first_allocation_sample_does_not_reach_back),
         cmocka_unit_test(an_error_counts_once),

@@ -1,4 +1,5 @@
 // Conversion time, peak memory and output size.
+import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { run, scratch } from "../../tests/support/program.js";
@@ -79,7 +80,7 @@ const FEATURES = [
   "pb.gz --cpu --threads --lines",
   "svg --cpu",
   "svg-heatmap --cpu",
-  "summary",
+  "summary --cpu",
 ];
 
 /** Its nearest formats: a flame graph in HTML, and its heatmap. */
@@ -105,6 +106,33 @@ export function compareFeatures(inputs, runs) {
         ...(peer
           ? ratios(peer, ours)
           : [seconds(ours.seconds), megabytes(ours.memory), megabytes(ours.size)]),
+      );
+    }
+  }
+}
+
+/** The peer reads none of these, so the measure is the unpacking alone. */
+export function compareContainers(inputs, runs) {
+  printHead("`--cpu`, packed", "Unpacking alone", "Converting", "Ratio");
+  for (const input of inputs) {
+    for (const packer of ["gzip", "zstd", "lz4", "xz"]) {
+      const packed = scratch(packer);
+      execFileSync("sh", [
+        "-c",
+        `${packer} ${packer === "xz" ? "-1" : ""} -c <"$0" >"$1"`,
+        input,
+        packed,
+      ]);
+      const [alone, ours] = measureBoth(
+        [packer, "-dc", packed],
+        [...OURS, "--cpu", packed, PAGE],
+        runs,
+      );
+      printRow(
+        `${nameOf(input)}, ${packer}`,
+        seconds(alone.seconds),
+        seconds(ours.seconds),
+        `**${(ours.seconds / alone.seconds).toFixed(2)}**`,
       );
     }
   }

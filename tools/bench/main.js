@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { corpus, ROOT, sample, shared } from "../../tests/support/program.js";
-import { compareConversion, compareFeatures } from "./conversion.js";
+import { compareContainers, compareConversion, compareFeatures } from "./conversion.js";
 import { comparePages } from "./pages.js";
 
 function defaultInputs() {
@@ -37,3 +37,4 @@ console.log(`${cpus().length} × ${cpus()[0].model}; medians of ${runs} rounds, 
 if (!values.only || values.only === "convert") compareConversion(inputs, runs);
 if (!values.only || values.only === "page") await comparePages(inputs, runs);
 if (values.only === "features") compareFeatures(inputs, runs);
+if (values.only === "containers") compareContainers(inputs, runs);
