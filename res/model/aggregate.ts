@@ -72,8 +72,10 @@ function weighRows(
 ): void {
   const { values: bases, mask: baseMask } = base;
   const { values: factors, mask: factorMask } = multiplier;
+  const isUniform = !(baseMask || factorMask);
+  const uniform = base.most * multiplier.most;
   for (let row = first; row < end; row++) {
-    const value = bases[row & baseMask] * factors[row & factorMask];
+    const value = isUniform ? uniform : bases[row & baseMask] * factors[row & factorMask];
     const at = stackOf[row] * width;
     cells[at + valueAt] += value;
     if (squaresAt) cells[at + squaresAt] += value * value;

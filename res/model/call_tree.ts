@@ -34,6 +34,7 @@ export interface CallTreeOptions {
 }
 
 const PLACE = 3;
+const ALL_KINDS = Array.from({ length: KIND_COUNT }, (_, kind) => kind);
 const GROUP_WIDTH = TALLY_WIDTH + KIND_COUNT;
 
 /** The places that one step leads to, before they are grouped. */
@@ -280,7 +281,7 @@ function kindsAt(cells: Float64Array, at: number): number | number[] {
   let only = -1;
   for (let kind = 0; kind < KIND_COUNT; kind++) {
     if (!cells[at + kind]) continue;
-    if (only >= 0) return Array.from(cells.subarray(at, at + KIND_COUNT));
+    if (only >= 0) return ALL_KINDS.map((each) => cells[at + each]);
     only = kind;
   }
   return only;

@@ -28,6 +28,8 @@ export interface ProfileInfo {
   kind: string;
   title: string;
   remark: string;
+  /** Those that have rows in it. */
+  sources: number[];
   blocks: BlockInfo[];
   stackParts: number[];
   stacks: number;

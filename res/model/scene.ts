@@ -194,23 +194,17 @@ export class Scene {
 
   /** Only in a comparison. */
   get scaling(): Scaling | undefined {
-    const { baseline, target, sums, manifest, state } = this;
+    const { baseline, target, sums, state } = this;
     return this.cache.get("scaling", [sums, state.scale], () => {
       if (!baseline) return undefined;
-      const hasRows = new Uint8Array(manifest.sources.length).fill(1);
-      if (hasRows.length > 1) {
-        hasRows.fill(0);
-        this.unfilteredThreadTotals.forEach((total, thread) => {
-          if (total) hasRows[manifest.threads[thread][2]] = 1;
-        });
-      }
+      const { sources } = this.profile.info;
       // Bytes and time already allow for the interval.
       const key = this.measure.unit === "count" ? this.profile.info.key : "";
       const { value, base } = sums.total();
       return scalingOf(
         state.scale,
-        { ...target.exposure(key, hasRows), total: value },
-        { ...baseline.exposure(key, hasRows), total: base },
+        { ...target.exposure(key, sources), total: value },
+        { ...baseline.exposure(key, sources), total: base },
       );
     });
   }

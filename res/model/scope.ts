@@ -81,19 +81,18 @@ export class Scope {
 
   /**
    * The seconds that its sources recorded within its ranges, added up, and their mean sampling
-   * interval. Only sources that `hasRows` flags count: the others did not record this profile.
+   * interval. Only the `recorders` count: the other sources do not have this profile.
    */
-  exposure(profile: string, hasRows: Uint8Array): { seconds: number; interval: number } {
+  exposure(profile: string, recorders: readonly number[]): { seconds: number; interval: number } {
     const { manifest, sources } = this;
     const ranges = intersect(this.ranges, [manifest.range]);
     let [ms, ticks] = [0, 0];
-    manifest.sources.forEach((source, id) => {
-      const own =
-        hasRows[id] && sources?.[id] !== 0 && duration(intersect(source.recorded, ranges));
-      if (!own) return;
+    for (const id of recorders.filter((id) => sources?.[id] !== 0)) {
+      const source = manifest.sources[id];
+      const own = duration(intersect(source.recorded, ranges));
       ms += own;
-      ticks += own / source.intervals[profile];
-    });
+      ticks += own && own / source.intervals[profile];
+    }
     return { seconds: ms / 1000, interval: ms / ticks };
   }
 }

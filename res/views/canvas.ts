@@ -5,8 +5,12 @@ import { theme } from "./theme";
 export const FONT = "12px system-ui, sans-serif";
 export const SMALL_FONT = "11px system-ui, sans-serif";
 
+/** Asking the window each time is slow enough to show. */
+let pixelRatio = devicePixelRatio;
+
 /** Sizes and clears the canvas. The context draws in CSS pixels. */
 export function prepare(canvas: HTMLCanvasElement, width: number, height: number) {
+  pixelRatio = devicePixelRatio;
   const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
   if (canvas.width !== across || canvas.height !== down) {
     canvas.width = across;
@@ -25,7 +29,7 @@ export function prepare(canvas: HTMLCanvasElement, width: number, height: number
 
 /** The nearest edge of a device pixel. */
 export function snap(position: number): number {
-  return Math.round(position * devicePixelRatio) / devicePixelRatio;
+  return Math.round(position * pixelRatio) / pixelRatio;
 }
 
 export function positionIn(element: Element, event: MouseEvent): [x: number, y: number] {

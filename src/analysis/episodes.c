@@ -1,7 +1,5 @@
 #include "analysis/episodes.h"
 
-#include "base/bits.h"
-
 enum {
     NARROWEST_BINS = 4,
     WIDEST_BINS = 8192,
@@ -72,9 +70,16 @@ static bool is_promising(const Search *s, size_t at, double value)
            !memchr(s->is_taken + at, true, s->width);
 }
 
-static int compare_doubles(const void *left, const void *right)
+/* For a few dozen, this is several times faster than qsort. */
+static void sort_values(double *values, size_t count)
 {
-    return ORDER(*(const double *)left, *(const double *)right);
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t at = i;
+        for (; at && values[at - 1] > value; at--)
+            values[at] = values[at - 1];
+        values[at] = value;
+    }
 }
 
 /* The median on the side where it is nearer to the episode, and the spread of both sides. */
@@ -85,12 +90,12 @@ static double usual_level(const Search *s, size_t at, double *spread)
     for (size_t i = 0; i < count; i++)
         values[i] = s->sign * window_sum(s, i < before ? at - (i + 2) * s->width
                                                        : at + (i - before + 2) * s->width);
-    qsort(values, before, sizeof *values, compare_doubles);
-    qsort(values + before, count - before, sizeof *values, compare_doubles);
+    sort_values(values, before);
+    sort_values(values + before, count - before);
     double usual = values[before / 2];
     if (count > before)
         usual = GREATER(usual, values[(before + count) / 2]);
-    qsort(values, count, sizeof *values, compare_doubles);
+    sort_values(values, count);
     *spread = values[count * 7 / 10] - values[count / 2];
     return s->sign * usual;
 }

@@ -65,6 +65,8 @@ Evidence evidence_in(const Dataset *dataset, const Profile *profile, const Span 
         for (size_t i = 0; i < times.count; i++) {
             int64_t start = times.column[COLUMN_START][i],
                     last = start + times.column[COLUMN_SPAN][i];
+            if (start >= spans[end - 1].ms.to || last < spans[first].ms.from)
+                continue;
             size_t at = first + first_ending_after(spans + first, end - first, source, start);
             for (; at < end && spans[at].ms.from <= last; at++) {
                 segment_unpack_row(segment, i, &row);

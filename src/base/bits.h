@@ -10,7 +10,12 @@
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
+/* Without the empty statement, gcc drops a function that does nothing but prefetch. */
+#define PREFETCH(address)                                                                          \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ volatile("");                                                                      \
+    } while (0)
 #else
 #define PREFETCH(address) ((void)(address))
 #endif
@@ -34,6 +39,16 @@ static inline unsigned bits_count(uint64_t word)
     word -= word >> 1 & UINT64_C(0x5555555555555555);
     word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
     return bits_sum_bytes((word + (word >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f));
+}
+
+/* The index of the lowest set bit. `word` is not 0. */
+static inline unsigned bits_lowest(uint64_t word)
+{
+#ifdef __GNUC__
+    return (unsigned)__builtin_ctzll(word);
+#else
+    return bits_count((word & -word) - 1);
+#endif
 }
 
 /* How many bits it takes to write `value`. */

@@ -11,8 +11,11 @@ static const uint8_t *skip_by_words(const uint8_t *at, const uint8_t *end, uint6
         if ((ends & -ends) - 1 >= previous_ends)
             return NULL;
         unsigned ended = bits_sum_bytes(ends >> 7);
-        if (ended >= count)
-            return at + bits_sum_bytes(varint_run_bytes(ends, (unsigned)count));
+        if (ended >= count) {
+            for (; count > 1; count--)
+                ends &= ends - 1;
+            return count ? at + bits_lowest(ends) / 8 + 1 : at;
+        }
         count -= ended;
         previous_ends = ends;
     }

@@ -95,31 +95,13 @@ static inline size_t cursor_count(Cursor *c)
 
 void cursor_skip_varints(Cursor *c, uint64_t count);
 
-/* The bytes of a few varints as two words, zero-padded, for use as a cache key. */
-typedef struct {
-    uint64_t low, high;
-    unsigned size;
-} VarintRun;
+enum { VARINT_MAP_BYTES = 64 };
 
-/* In each byte, 1 if fewer than `count` varints end before it, else 0. */
-static inline uint64_t varint_run_bytes(uint64_t ends, unsigned count)
+/* A bit for each of the next 64 bytes that ends a varint, unless that is one of nine bytes. */
+static inline uint64_t varint_end_map(const uint8_t *at)
 {
-    uint64_t ended_before = (ends << 1) * BYTE_LOW_BITS;
-    return (~(ended_before + (0x80 - count) * BYTE_LOW_BITS) & BYTE_HIGH_BITS) >> 7;
-}
-
-/* Looks at the next `count` (1 to 16) varints without decoding them; 16 bytes must be left. The
- * size is wrong when they take over 16 bytes or one takes nine, so check it on first sight. */
-static inline VarintRun cursor_peek_varints(const Cursor *c, unsigned count)
-{
-    uint64_t low = bits_load_little_endian(c->at), ends = varint_ends(c->at), later_ends = ends;
-    for (unsigned i = 1; i < count; i++)
-        later_ends &= later_ends - 1;
-    if (later_ends) {
-        uint64_t own = later_ends ^ (later_ends - 1);
-        return (VarintRun){low & own, 0, bits_sum_bytes(own & BYTE_LOW_BITS)};
-    }
-    uint64_t own = varint_run_bytes(varint_ends(c->at + 8), count - bits_sum_bytes(ends >> 7));
-    return (VarintRun){low, bits_load_little_endian(c->at + 8) & own * 0xff,
-                       8 + bits_sum_bytes(own)};
+    uint64_t map = 0;
+    for (unsigned i = 0; i < VARINT_MAP_BYTES; i += 8)
+        map |= (varint_ends(at + i) * UINT64_C(0x0002040810204081) >> 56) << i;
+    return map;
 }

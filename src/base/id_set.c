@@ -19,7 +19,7 @@ size_t id_set_next(const IdSet *set, size_t id)
     for (; id < set->limit; id = (id | 63) + 1) {
         uint64_t rest = id_set_word(set, id) >> id % 64;
         if (rest)
-            return id + bits_count((rest & -rest) - 1);
+            return id + bits_lowest(rest);
     }
     return set->limit;
 }

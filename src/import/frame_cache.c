@@ -4,6 +4,21 @@
 
 enum { LEAST_BITS = 8, MOST_GUESSED_BITS = 17 };
 
+#define BYTES(count) ((UINT64_C(1) << 8 * (count)) - 1)
+const FrameKey FRAME_KEY_MASKS[CACHED_FRAME_BYTES + 1] = {{0},
+                                                          {BYTES(1)},
+                                                          {BYTES(2)},
+                                                          {BYTES(3)},
+                                                          {BYTES(4)},
+                                                          {BYTES(5)},
+                                                          {BYTES(6)},
+                                                          {BYTES(7)},
+                                                          {UINT64_MAX},
+                                                          {UINT64_MAX, BYTES(1)},
+                                                          {UINT64_MAX, BYTES(2)},
+                                                          {UINT64_MAX, BYTES(3)},
+                                                          {UINT64_MAX, BYTES(4)}};
+
 static FrameCache with_bits(unsigned bits)
 {
     size_t count = (size_t)1 << bits;
@@ -21,12 +36,12 @@ void frame_cache_release(FrameCache *cache)
     free(cache->slots);
 }
 
-void frame_cache_put(FrameCache *cache, VarintRun bytes, FrameId frame)
+void frame_cache_put(FrameCache *cache, FrameKey bytes, FrameId frame)
 {
-    if (bytes.size > CACHED_FRAME_BYTES)
+    CachedFrame *own = frame_cache_probe(cache, bytes.low, bytes.high);
+    if (own->frame_plus_one)
         return;
-    *frame_cache_probe(cache, bytes.low, bytes.high) =
-        (CachedFrame){bytes.low, (uint32_t)bytes.high, frame + 1};
+    *own = (CachedFrame){bytes.low, (uint32_t)bytes.high, frame + 1};
     if (2 * ++cache->count <= cache->mask)
         return;
     FrameCache larger = with_bits(64 - cache->shift + 1);

@@ -5,8 +5,21 @@
 #include "base/cursor.h"
 #include "profile/symbols.h"
 
-/* Longer frames are rare, and are decoded each time. */
-enum { CACHED_FRAME_BYTES = 12 };
+/* Longer frames are rare, and are decoded each time. Finding one reads past its end. */
+enum { CACHED_FRAME_BYTES = 12, FRAME_READ_BYTES = 16 };
+
+/* A frame's bytes, padded with zeros. */
+typedef struct {
+    uint64_t low, high;
+} FrameKey;
+
+extern const FrameKey FRAME_KEY_MASKS[CACHED_FRAME_BYTES + 1];
+
+static inline FrameKey frame_key(const uint8_t *at, size_t size)
+{
+    return (FrameKey){bits_load_little_endian(at) & FRAME_KEY_MASKS[size].low,
+                      bits_load_little_endian(at + 8) & FRAME_KEY_MASKS[size].high};
+}
 
 typedef struct {
     uint64_t low;
@@ -38,9 +51,9 @@ static inline CachedFrame *frame_cache_probe(const FrameCache *cache, uint64_t l
 }
 
 /* NO_ID when the bytes are new. */
-static inline FrameId frame_cache_find(const FrameCache *cache, VarintRun bytes)
+static inline FrameId frame_cache_find(const FrameCache *cache, FrameKey bytes)
 {
     return frame_cache_probe(cache, bytes.low, bytes.high)->frame_plus_one - 1;
 }
 
-void frame_cache_put(FrameCache *cache, VarintRun bytes, FrameId frame);
+void frame_cache_put(FrameCache *cache, FrameKey bytes, FrameId frame);

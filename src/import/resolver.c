@@ -26,7 +26,7 @@ static void bind_frames(Resolver *resolver)
     if (resolver->import->options->keep_bci)
         jfr_plan_bind(plan, FRAME_BCI, "bytecodeIndex", JFR_INTEGER);
     plan->fields_to_read = frames->type->field_count;
-    if (frames->type->only_varints && frames->type->field_count <= PEEK_BYTES)
+    if (frames->type->only_varints && frames->type->field_count <= CACHED_FRAME_BYTES)
         resolver->varints_per_frame = (unsigned)frames->type->field_count;
     /* Stop where the frames start, rather than skip them only to come back. */
     resolver->stacks.plan.fields_to_read = (size_t)(frames - stack_type->fields);

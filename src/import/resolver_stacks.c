@@ -61,17 +61,37 @@ static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cu
                                    FrameId *frames, size_t depth)
 {
     const FrameCache known = *cache;
-    Cursor at = *in;
-    while (depth && cursor_left(&at) >= PEEK_BYTES) {
-        VarintRun bytes = cursor_peek_varints(&at, varints);
-        FrameId frame = frame_cache_find(&known, bytes);
-        if (frame == NO_ID)
-            break;
-        frames[--depth] = frame;
-        at.at += bytes.size;
+    /* With a map of where varints end, finding a frame's end does not wait for the frame before. */
+    while (cursor_left(in) >= VARINT_MAP_BYTES + FRAME_READ_BYTES) {
+        const uint8_t *at = in->at;
+        size_t start = 0;
+        for (uint64_t ends = varint_end_map(at);; ends &= ends - 1) {
+            for (unsigned i = 1; i < varints; i++)
+                ends &= ends - 1;
+            if (!ends && start)
+                break;
+            size_t end = ends ? bits_lowest(ends) + 1 : VARINT_MAP_BYTES;
+            FrameId frame = depth && end - start <= CACHED_FRAME_BYTES
+                                ? frame_cache_find(&known, frame_key(at + start, end - start))
+                                : NO_ID;
+            if (frame == NO_ID) {
+                in->at = at + start;
+                return depth;
+            }
+            frames[--depth] = frame;
+            start = end;
+        }
+        in->at = at + start;
     }
-    in->at = at.at;
     return depth;
+}
+
+static bool has_nine_byte_varint(const uint8_t *bytes, size_t size)
+{
+    size_t continued = 0;
+    for (size_t i = 0; i < size && continued < 8; i++)
+        continued = bytes[i] & 0x80 ? continued + 1 : 0;
+    return continued == 8;
 }
 
 /* The recording has the leaf first, so `frames` fills from its end. */
@@ -89,11 +109,11 @@ static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, Fra
             return;
         Cursor before = in;
         frames[--depth] = decode_frame(resolver, cache, &in);
-        if (!varints || cursor_left(&before) < PEEK_BYTES)
-            continue;
-        VarintRun bytes = cursor_peek_varints(&before, varints);
-        if (in.at - before.at == bytes.size)
-            frame_cache_put(&cache->frames, bytes, frames[depth]);
+        /* A varint of nine bytes could end elsewhere than the map says, so such frames stay out. */
+        size_t size = (size_t)(in.at - before.at);
+        if (varints && size <= CACHED_FRAME_BYTES && !has_nine_byte_varint(before.at, size) &&
+            cursor_left(&before) >= FRAME_READ_BYTES)
+            frame_cache_put(&cache->frames, frame_key(before.at, size), frames[depth]);
     }
 }
 

@@ -136,7 +136,7 @@ static void write_measure(Buffer *out, const Measure *measure, int64_t total)
 }
 
 /* A profile's parts are its rows, then its stacks. Returns the index after them. */
-static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
+static size_t write_profile(Buffer *out, const Dataset *dataset, const Payload *parts, size_t index)
 {
     const Profile *profile = parts->items[index].profile;
     int64_t totals[MEASURE_LIMIT] = {0};
@@ -145,6 +145,16 @@ static size_t write_profile(Buffer *out, const Payload *parts, size_t index)
     json_text_member(out, "kind", text_of(PROFILE_TRAITS[profile->kind].flag));
     json_text_member(out, "title", profile->title);
     json_text_member(out, "remark", profile->remark);
+    IdSet sources = id_set_make(dataset->sources.count);
+    for (size_t i = 0; i < profile->segments.count; i++)
+        id_set_add(&sources, dataset_source_of(dataset, profile->segments.items[i]));
+    json_open_array(out, "sources");
+    FOR_EACH_ID (id, &sources) {
+        json_element(out);
+        buffer_decimal(out, (int64_t)id);
+    }
+    buffer_byte(out, ']');
+    id_set_release(&sources);
     json_open_array(out, "blocks");
     for (; parts->items[index].profile == profile && parts->items[index].kind == PART_ROWS;
          index++) {
@@ -215,10 +225,10 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     size_t index = PART_SYMBOLS + 1;
     json_open_array(out, "tracks");
     for (size_t i = 0; i < dataset->tracks.count; i++)
-        index = write_profile(out, parts, index);
+        index = write_profile(out, dataset, parts, index);
     buffer_byte(out, ']');
     json_open_array(out, "profiles");
     while (index < parts->count)
-        index = write_profile(out, parts, index);
+        index = write_profile(out, dataset, parts, index);
     buffer_string(out, "]}");
 }

@@ -40,6 +40,19 @@ static void varints_read_and_skip_alike_up_to_the_last_byte(void **state)
     }
 }
 
+static void the_map_of_varint_ends_is_the_bytes_high_bits(void **state)
+{
+    uint64_t seed = 6;
+    for (int round = 0; round < 500; round++) {
+        uint8_t bytes[VARINT_MAP_BYTES];
+        uint64_t expected = 0;
+        for (unsigned i = 0; i < VARINT_MAP_BYTES; i++)
+            expected |= (uint64_t)((bytes[i] = (uint8_t)(next_random(&seed) >> 8)) < 0x80) << i;
+        assert_int_equal(varint_end_map(bytes), expected);
+        assert_int_equal(bits_lowest(expected), bits_count((expected & -expected) - 1));
+    }
+}
+
 static void packed_rows_come_back_unchanged(void **state)
 {
     uint64_t seed = 2;
@@ -144,6 +157,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(varints_read_and_skip_alike_up_to_the_last_byte),
+        cmocka_unit_test(the_map_of_varint_ends_is_the_bytes_high_bits),
         cmocka_unit_test(packed_rows_come_back_unchanged),
         cmocka_unit_test(radix_sort_is_ordered_and_stable),
         cmocka_unit_test(stacks_sort_by_frames_and_know_what_they_share),
