@@ -54,8 +54,9 @@ async function start(): Promise<void> {
     const { state } = store;
     applyTheme(state.theme);
     page.ariaBusy = "true";
-    const profile = await recording.loadRows(chosenProfile(manifest, state));
-    app.tracks = await Promise.all(manifest.tracks.map((track) => recording.loadRows(track)));
+    const wanted = [chosenProfile(manifest, state), ...manifest.tracks];
+    const [profile, ...tracks] = await Promise.all(wanted.map((info) => recording.loadRows(info)));
+    app.tracks = tracks;
     const scene = new Scene(recording, profile, state, cache);
     if (scene.needsStacks) await recording.loadStacks(profile);
     if (state !== store.state) return;

@@ -56,12 +56,13 @@ export class Recording {
   loadStacks(profile: Profile): Promise<void> {
     const { info } = profile;
     return this.once(`stacks ${info.stackParts[0]}`, async () => {
-      await this.once("symbols", async () => {
+      const symbols = this.once("symbols", async () => {
         this.symbols = decodeSymbols(await inflate(this.source, SYMBOLS_PART));
       });
+      const parts = info.stackParts.map((part) => inflate(this.source, part));
+      const [, ...stacks] = await Promise.all([symbols, ...parts]);
       const builder = new TreeBuilder(info.stacks, info.nodes);
-      for (const part of info.stackParts)
-        decodeStacks(builder, await inflate(this.source, part), this.manifest.frames);
+      for (const part of stacks) decodeStacks(builder, part, this.manifest.frames);
       profile.tree = builder.finish();
     });
   }

@@ -11,11 +11,19 @@ const USAGE = scratch("usage");
 
 export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
-/** The last argument is the output. Nothing when the program fails. */
-export function measure(command) {
+function timed(command) {
   const start = performance.now();
   const { status } = spawnSync("time", ["-f", "%M", "-o", USAGE, ...command], { stdio: "ignore" });
-  const seconds = (performance.now() - start) / 1000;
+  return { status, elapsed: (performance.now() - start) / 1000 };
+}
+
+/** What measuring costs by itself. It shows on small inputs, so it comes off both programs' times. */
+const OVERHEAD = Math.min(...Array.from({ length: 30 }, () => timed(["true"]).elapsed));
+
+/** The last argument is the output. Nothing when the program fails. */
+export function measure(command) {
+  const { status, elapsed } = timed(command);
+  const seconds = elapsed - OVERHEAD;
   if (status !== 0) return undefined;
   return {
     seconds,

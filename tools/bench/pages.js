@@ -33,10 +33,7 @@ function watchCanvases() {
 
 /** Runs in the peer's page: waits until the flame graph has been drawn, and is still. */
 async function timePeer(start) {
-  for (
-    let still = 0, last;
-    still < 8 || !(last > Math.max(start, window.drawn["heatmap-canvas"]));
-  ) {
+  for (let still = 0, last; still < 8 || !(last > start); ) {
     await new Promise((resume) => setTimeout(resume, 100));
     still = last === window.drawn.canvas ? still + 1 : 0;
     last = window.drawn.canvas;
@@ -59,7 +56,10 @@ async function inBrowser(path, work, initScript) {
   try {
     const tab = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
     if (initScript) await tab.addInitScript(initScript);
-    await tab.goto(String(pathToFileURL(path)), { timeout: 0 });
+    await tab.goto(String(pathToFileURL(path)), {
+      timeout: 0,
+      waitUntil: initScript ? "commit" : "load",
+    });
     const memory = async () => {
       const session = await browser.newBrowserCDPSession();
       const { processInfo } = await session.send("SystemInfo.getProcessInfo");
@@ -75,17 +75,19 @@ async function inBrowser(path, work, initScript) {
 
 async function drivePeer(plain, withThreads) {
   const untilHeatmap = async (tab) => {
-    await tab.waitForFunction(() => window.drawn["heatmap-canvas"], undefined, { timeout: 0 });
+    await tab.waitForFunction(() => window.drawn?.["heatmap-canvas"], undefined, { timeout: 0 });
     return (await tab.evaluate(() => window.drawn["heatmap-canvas"])) / 1000;
   };
   const heatmap = await inBrowser(withThreads, untilHeatmap, watchCanvases);
   const actions = async (tab, memory) => {
     const time = async (code) => {
-      const start =
-        code && (await tab.evaluate(`{ const start = performance.now(); ${code}; start }`));
-      return tab.evaluate(timePeer, start || 0);
+      const start = await tab.evaluate(`{ const start = performance.now(); ${code}; start }`);
+      return tab.evaluate(timePeer, start);
     };
-    const open = await time("");
+    // It opens on a list of methods, so it is asked for the flame graph as soon as it can be.
+    await tab.waitForFunction("window.drawn?.canvas", undefined, { timeout: 0, polling: 5 });
+    await time("renderFunc = renderTraces; renderWrapper(lastRenderFrom, lastRenderTo)");
+    const open = (await tab.evaluate("window.drawn.canvas")) / 1000;
     const [from, to] = await tab.evaluate("[lastRenderFrom, lastRenderTo]");
     const middle = Math.floor((from + to) / 2);
     await time(`renderWrapper(${middle}, ${middle + 500})`);
