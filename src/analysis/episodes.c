@@ -85,7 +85,7 @@ static void sort_values(double *values, size_t count)
 /* The median on the side where it is nearer to the episode, and the spread of both sides. */
 static double usual_level(const Search *s, size_t at, double *spread)
 {
-    double values[2 * NEIGHBOURS];
+    double values[2 * NEIGHBOURS] = {0};
     size_t before = neighbours_before(s, at), count = before + neighbours_after(s, at);
     for (size_t i = 0; i < count; i++)
         values[i] = s->sign * window_sum(s, i < before ? at - (i + 2) * s->width

@@ -40,7 +40,7 @@ void units_append(Buffer *out, double value, Unit unit)
     while (scales[unit][i + 1].name && value >= 0.9995 * scales[unit][i + 1].from)
         i++;
     append_number(out, value / scales[unit][i].size);
-    buffer_string(out, scales[unit][i].name);
+    buffer_printf(out, "%s", scales[unit][i].name);
 }
 
 void units_append_amount(Buffer *out, double value, const Measure *measure)
