@@ -22,10 +22,13 @@ export function header(app: App): View {
   const choose = (profile: ProfileInfo) => store.update(profilePatch(profile));
   const hasMenu = manifest.profiles.length > MOST_TABS;
   const inMenu = manifest.profiles.filter((p, i) => hasMenu && p.kind === "event" && i > 0);
-  const menuItems = inMenu.map((profile) => ({
-    label: `${profile.title} · ${formatAmount(profile.measures[0].total, profile.measures[0])}`,
-    run: () => choose(profile),
-  }));
+  // On a page made with --diff, a profile's total would add the baseline to the target.
+  const hasTotals = !manifest.view["base-sources"];
+  const menuItems = inMenu.map((profile) => {
+    const [first] = profile.measures;
+    const amount = hasTotals ? ` · ${formatAmount(first.total, first)}` : "";
+    return { label: profile.title + amount, run: () => choose(profile) };
+  });
   const damage = manifest.notes.filter((note) => note.level === "damage");
 
   function render({ profile: { info }, measure }: App["scene"]): void {
@@ -33,7 +36,8 @@ export function header(app: App): View {
       .filter((profile) => profile === info || !inMenu.includes(profile))
       .map((profile) => {
         const { total, unit } = profile === info ? measure : profile.measures[0];
-        return button([profile.title, muted(formatValue(total, unit))], () => choose(profile), {
+        const amount = hasTotals ? [muted(formatValue(total, unit))] : [];
+        return button([profile.title, ...amount], () => choose(profile), {
           role: "tab",
           "aria-selected": String(profile === info),
         });

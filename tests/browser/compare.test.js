@@ -165,6 +165,10 @@ pageTest(
   },
 );
 
+pageTest("tabs do not add up the two sides of --diff", page("--diff", OLD, NEW), async (ui) => {
+  assert.equal(await ui.text("header [role=tab][aria-selected=true]"), "CPU");
+});
+
 pageTest("threads that one profile lacks stay in the target", page(OLD), async (ui) => {
   const totals = [];
   for (const profile of ["cpu", "wall"]) {
