@@ -80,3 +80,8 @@ export interface Manifest {
   /** What to say when there are none. */
   verdict: string;
 }
+
+/** On a page made with --diff, a measure's total adds the baseline to the target, so none shows. */
+export function showsTotals(manifest: Manifest): boolean {
+  return !manifest.view["base-sources"];
+}

@@ -1,6 +1,6 @@
 /** The title, a tab for each profile, its measures, and what the reader must know about the data. */
 import { Cache } from "../model/cache";
-import type { ProfileInfo } from "../model/manifest";
+import { type ProfileInfo, showsTotals } from "../model/manifest";
 import { formatAmount, formatValue } from "../model/units";
 import type { App, View } from "./app";
 import { commandItems, showHelp } from "./commands";
@@ -22,8 +22,7 @@ export function header(app: App): View {
   const choose = (profile: ProfileInfo) => store.update(profilePatch(profile));
   const hasMenu = manifest.profiles.length > MOST_TABS;
   const inMenu = manifest.profiles.filter((p, i) => hasMenu && p.kind === "event" && i > 0);
-  // On a page made with --diff, a profile's total would add the baseline to the target.
-  const hasTotals = !manifest.view["base-sources"];
+  const hasTotals = showsTotals(manifest);
   const menuItems = inMenu.map((profile) => {
     const [first] = profile.measures;
     const amount = hasTotals ? ` · ${formatAmount(first.total, first)}` : "";

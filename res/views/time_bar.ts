@@ -1,7 +1,9 @@
 /** What is selected, and the controls of the time axis. */
+
 import { binRows } from "../model/aggregate";
 import { Cache } from "../model/cache";
 import { Clock } from "../model/clock";
+import { showsTotals } from "../model/manifest";
 import { duration, intersect, type Range } from "../model/ranges";
 import type { Scene } from "../model/scene";
 import type { Scope } from "../model/scope";
@@ -89,7 +91,8 @@ export function timeBar(app: App): View {
     );
     range.textContent = describeRanges(scene, main);
     total.dataset.value = String(BigInt(value));
-    const share = !isUnfiltered && muted(` ${formatShare(value, measure.total)} of all`);
+    const hasShare = !isUnfiltered && showsTotals(manifest);
+    const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);
     fill(total, measure.unit !== "count" && muted("Total "), formatAmount(value, measure), share);
     clear.hidden = !main.selection;
     const names: Record<string, string> = { local: "Local time", utc: "UTC", start: "Since start" };

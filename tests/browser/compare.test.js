@@ -165,8 +165,9 @@ pageTest(
   },
 );
 
-pageTest("tabs do not add up the two sides of --diff", page("--diff", OLD, NEW), async (ui) => {
+pageTest("totals do not add up the two sides of --diff", page("--diff", OLD, NEW), async (ui) => {
   assert.equal(await ui.text("header [role=tab][aria-selected=true]"), "CPU");
+  assert.doesNotMatch(await ui.text("body"), /% of all/);
 });
 
 pageTest("threads that one profile lacks stay in the target", page(OLD), async (ui) => {
