@@ -76,6 +76,7 @@ sources = files(
   'analysis/series.c',
   'analysis/survey.c',
   'analysis/wording.c',
+  'output/block.c',
   'output/collapsed.c',
   'output/escape.c',
   'output/flame_svg.c',

@@ -54,6 +54,16 @@ static inline void buffer_varint(Buffer *buffer, uint64_t value)
     buffer->size += (size_t)(at - start);
 }
 
+/* Text after its length. */
+static inline void buffer_counted(Buffer *buffer, Text text)
+{
+    buffer_varint(buffer, text.size);
+    buffer_text(buffer, text);
+}
+
+/* Many varints, and faster where their lengths are hard to foresee. */
+void buffer_varints(Buffer *buffer, const int64_t *values, size_t count);
+
 void buffer_decimal(Buffer *buffer, int64_t value);
 PRINTF_LIKE(2) void buffer_printf(Buffer *buffer, const char *format, ...);
 

@@ -1,30 +1,32 @@
 #include "base/cursor.h"
 
-/* Counts varint ends eight bytes at a time. Returns NULL when the input's end or a nine-byte
- * varint, whose last byte need not look like an end, comes first. */
-static const uint8_t *skip_by_words(const uint8_t *at, const uint8_t *end, uint64_t count)
+#include "base/memory.h"
+
+/* Steps overlap, so that no run of eight continuations hides between two maps. */
+enum { STEP_BYTES = VARINT_MAP_BYTES - 8, FETCH_AHEAD_BYTES = 2048 };
+
+/* Returns NULL when the input's end or a nine-byte varint, whose last byte need not look like an
+ * end, comes first. `count` is above 0. */
+static const uint8_t *skip_by_maps(const uint8_t *at, const uint8_t *end, uint64_t count)
 {
-    uint64_t previous_ends = BYTE_HIGH_BITS;
-    for (; end - at >= 8; at += 8) {
-        uint64_t ends = varint_ends(at);
-        /* This word's first end lies above the last word's last: eight continuations in a row. */
-        if ((ends & -ends) - 1 >= previous_ends)
-            return NULL;
-        unsigned ended = bits_sum_bytes(ends >> 7);
+    for (; end - at >= VARINT_MAP_BYTES; at += STEP_BYTES) {
+        PREFETCH(at + LESSER(end - at, FETCH_AHEAD_BYTES));
+        uint64_t ends = varint_end_map(at), runs = varint_long_runs(ends);
+        unsigned ended = bits_count(ends << (VARINT_MAP_BYTES - STEP_BYTES));
         if (ended >= count) {
-            for (; count > 1; count--)
-                ends &= ends - 1;
-            return count ? at + bits_lowest(ends) / 8 + 1 : at;
+            unsigned last = bits_select(ends, (unsigned)count - 1);
+            return runs << (63 - last) ? NULL : at + last + 1;
         }
+        if (runs)
+            return NULL;
         count -= ended;
-        previous_ends = ends;
     }
     return NULL;
 }
 
 void cursor_skip_varints(Cursor *c, uint64_t count)
 {
-    const uint8_t *after = skip_by_words(c->at, c->end, count);
+    const uint8_t *after = count ? skip_by_maps(c->at, c->end, count) : NULL;
     if (after) {
         c->at = after;
         return;

@@ -13,6 +13,10 @@ typedef struct {
 /* A stable radix sort by key. `spare` has room for `count` items, or is NULL. */
 void sort_by_key(SortItem *items, SortItem *spare, size_t count);
 
+/* The same for words that hold their key above `low_bits` bits of anything else: half the memory
+ * to move. They are below 2^63. */
+void sort_words(int64_t *words, int64_t *spare, size_t count, unsigned low_bits);
+
 /* qsort for a VEC, which may be empty. */
 #define VEC_SORT(vec, compare)                                                                     \
     ((vec)->count ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)

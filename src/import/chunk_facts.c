@@ -8,7 +8,8 @@ typedef struct {
     DecodedChunk *decoded;
     const JfrChunk *chunk;
     JfrPlan plan;
-    Cursor records;
+    const JfrEvents *events;
+    size_t events_read;
     JfrValues values;
     Buffer scratch;
 } Reader;
@@ -16,19 +17,18 @@ typedef struct {
 static void start_events(Reader *reader, const char *type_name)
 {
     const JfrType *type = jfr_type_named(&reader->chunk->metadata, type_name);
-    JfrCensus census = jfr_chunk_census(reader->chunk, type);
     jfr_plan_init(&reader->plan, type);
-    reader->records = jfr_chunk_between(reader->chunk, census.first_offset, census.end_offset);
+    reader->events = jfr_chunk_events(reader->chunk, type);
+    reader->events_read = 0;
 }
 
 static bool next_event(Reader *reader)
 {
-    for (JfrRecord record; jfr_record_next(&reader->records, &record);) {
-        if (record.type_id != reader->plan.type->id)
-            continue;
+    while (reader->events_read < reader->events->count) {
+        Cursor in = jfr_event_payload(reader->chunk, reader->events->items[reader->events_read++]);
         memset(reader->values, 0, sizeof reader->values);
-        jfr_plan_read(&reader->plan, &record.payload, reader->values);
-        if (!record.payload.failed)
+        jfr_plan_read(&reader->plan, &in, reader->values);
+        if (!in.failed)
             return true;
     }
     return false;

@@ -1,8 +1,9 @@
 #include "import/events.h"
+#include "base/sort.h"
 
 /* Weights beyond these are forged; the limits keep their products within 64 bits. */
 #define AMOUNT_LIMIT (INT64_C(1) << 42)
-enum { COUNT_LIMIT = 1 << 20 };
+enum { COUNT_LIMIT = 1 << 20, SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
 
 enum {
     START,
@@ -25,10 +26,7 @@ typedef struct {
     const EventRule *rule;
     JfrPlan plan;
     Text type_name;
-    uint32_t list; /* where the records of its type are gathered */
 } Binding;
-
-typedef VEC(Cursor) RecordList;
 
 typedef struct {
     uint64_t missing_key;
@@ -36,19 +34,22 @@ typedef struct {
 } Leaf;
 
 struct EventScratch {
-    VEC(RecordList) lists;
     Rows rows;
-    Leaf leaves[JFR_SLICE_RECORDS];
-    StackId stacks[JFR_SLICE_RECORDS];
+    Leaf leaves[SLICE_EVENTS];
+    StackId stacks[SLICE_EVENTS];
     Buffer text;
     char own_cache_lines[128];
 };
 
+/* A run of one binding's events, which is decoded apart from the others. */
 typedef struct {
-    Pieces pieces;
+    const Binding *binding;
+    const uint32_t *offsets;
+    size_t count;
+    Piece piece; /* without a segment if no event was taken */
     ProfileSet present;
     size_t malformed;
-} SliceResult;
+} Slice;
 
 typedef struct {
     Import *import;
@@ -58,9 +59,7 @@ typedef struct {
     EventScratch *scratch;
     bool is_survey; /* only find out which targets have events */
     VEC(Binding) bindings;
-    KeyMap list_by_type;
-    uint32_t list_by_small_type[JFR_SMALL_TYPE_IDS];
-    SliceResult *results;
+    VEC(Slice) slices;
 } Job;
 
 EventScratch *event_scratch_new(unsigned worker_count)
@@ -71,10 +70,6 @@ EventScratch *event_scratch_new(unsigned worker_count)
 void event_scratch_free(EventScratch *scratch, unsigned worker_count)
 {
     for (EventScratch *own = scratch; own < scratch + worker_count; own++) {
-        for (size_t i = 0; i < own->lists.count; i++)
-            free(own->lists.items[i].items);
-        free(own->lists.items);
-
         free(own->text.data);
         rows_release(&own->rows);
     }
@@ -88,7 +83,7 @@ static bool has_stacks(const EventRule *rule)
 
 static void bind(Job *job, const EventRule *rule, const JfrType *type)
 {
-    Binding binding = {.rule = rule, .list = key_map_get(&job->list_by_type, type->id)};
+    Binding binding = {.rule = rule};
     binding.type_name = arena_copy(&job->decoded->storage, type->name);
     JfrPlan *plan = &binding.plan;
     jfr_plan_init(plan, type);
@@ -110,13 +105,6 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     const JfrField *state = jfr_field_named(type, "state");
     if (state && text_is(state->type->name, "jdk.types.ThreadState"))
         jfr_plan_bind(plan, STATE, "state", JFR_KEY);
-
-    if (binding.list == NO_ID) {
-        binding.list = (uint32_t)job->list_by_type.count;
-        key_map_put(&job->list_by_type, type->id, binding.list);
-    }
-    if (type->id < JFR_SMALL_TYPE_IDS)
-        job->list_by_small_type[type->id] = binding.list;
     VEC_PUSH(&job->bindings, binding);
 }
 
@@ -200,25 +188,27 @@ static bool has_leaves(const Binding *binding)
 }
 
 /* Leaves keys in the stack column, and each row's leaf in `leaves`. */
-static void read_rows(Job *job, unsigned worker, const Binding *binding, const RecordList *records,
-                      SliceResult *result)
+static void read_rows(Job *job, unsigned worker, Slice *slice)
 {
+    const Binding *binding = slice->binding;
     EventScratch *scratch = &job->scratch[worker];
     const JfrPlan *plan = &binding->plan;
     const EventRule *rule = binding->rule;
     scratch->rows.count = 0;
-    rows_reserve(&scratch->rows, records->count);
+    rows_reserve(&scratch->rows, slice->count);
     Rows rows = scratch->rows;
     JfrValues values = {[START] = {job->chunk->header.start_ticks}, [COUNT] = {1}};
-    for (size_t i = 0; i < records->count; i++) {
-        Cursor in = records->items[i];
+    for (size_t i = 0; i < slice->count; i++) {
+        if (i + FETCH_AHEAD < slice->count)
+            PREFETCH(job->chunk->data + slice->offsets[i + FETCH_AHEAD]);
+        Cursor in = jfr_event_payload(job->chunk, slice->offsets[i]);
         const uint8_t *record_end = in.end;
         /* Varints read fastest with bytes to spare, so the record's end is checked afterwards. */
-        if (plan->type->only_varints)
+        if (plan->fields_to_read <= plan->leading_varints)
             in.end = job->chunk->data + job->chunk->size;
         jfr_plan_read(plan, &in, values);
         if (in.failed || in.at > record_end) {
-            result->malformed++;
+            slice->malformed++;
             continue;
         }
         ThreadState state = STATE_NONE;
@@ -228,7 +218,7 @@ static void read_rows(Job *job, unsigned worker, const Binding *binding, const R
         if (!accepts(job, worker, binding, values, state))
             continue;
         if (job->is_survey) {
-            result->present |= PROFILE_BIT(rule->target);
+            slice->present |= PROFILE_BIT(rule->target);
             break;
         }
         size_t row = rows.count++;
@@ -279,46 +269,43 @@ static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
     return any_stack;
 }
 
-static void gather_records(const Job *job, size_t slice, EventScratch *scratch)
-{
-    while (scratch->lists.count < job->list_by_type.count)
-        VEC_PUSH(&scratch->lists, (RecordList){0});
-    for (size_t i = 0; i < job->list_by_type.count; i++)
-        scratch->lists.items[i].count = 0;
-    const uint32_t *offsets = job->chunk->slice_offsets.items;
-    Cursor in = jfr_chunk_between(job->chunk, offsets[slice], offsets[slice + 1]);
-    /* Counted again, because a mapped file can change. */
-    JfrRecord record;
-    for (size_t n = 0; n < JFR_SLICE_RECORDS && jfr_record_next(&in, &record); n++) {
-        uint32_t list = record.type_id < JFR_SMALL_TYPE_IDS
-                            ? job->list_by_small_type[record.type_id]
-                            : key_map_get(&job->list_by_type, record.type_id);
-        if (list != NO_ID)
-            VEC_PUSH(&scratch->lists.items[list], record.payload);
-    }
-}
-
-static void decode_slice(void *context, size_t slice, unsigned worker)
+static void decode_slice(void *context, size_t index, unsigned worker)
 {
     Job *job = context;
-    EventScratch *scratch = &job->scratch[worker];
-    SliceResult *result = &job->results[slice];
-    gather_records(job, slice, scratch);
+    Slice *slice = &job->slices.items[index];
+    const Binding *binding = slice->binding;
+    read_rows(job, worker, slice);
+    if (!job->scratch[worker].rows.count)
+        return;
+    slice->piece =
+        (Piece){.rule = binding->rule,
+                .type = binding->type_name,
+                .has_span = binding->plan.bound[SPAN] != NULL,
+                .has_amount = binding->plan.bound[AMOUNT] || binding->plan.bound[SECOND_SCALE] ||
+                              binding->plan.bound[FALLBACK],
+                .has_stacks = resolve_stacks(job, worker, binding)};
+    slice->piece.segment = segment_pack(&job->scratch[worker].rows);
+}
+
+/* In the order of the file, which is roughly that of time. */
+static int compare_slices(const void *left, const void *right)
+{
+    const Slice *a = left, *b = right;
+    return *a->offsets != *b->offsets ? ORDER(*a->offsets, *b->offsets)
+                                      : ORDER(a->binding, b->binding);
+}
+
+static void cut_slices(Job *job)
+{
+    job->slices.count = 0;
     for (size_t i = 0; i < job->bindings.count; i++) {
         const Binding *binding = &job->bindings.items[i];
-        read_rows(job, worker, binding, &scratch->lists.items[binding->list], result);
-        if (!scratch->rows.count)
-            continue;
-        Piece piece = {.rule = binding->rule,
-                       .type = binding->type_name,
-                       .has_span = binding->plan.bound[SPAN] != NULL,
-                       .has_amount = binding->plan.bound[AMOUNT] ||
-                                     binding->plan.bound[SECOND_SCALE] ||
-                                     binding->plan.bound[FALLBACK],
-                       .has_stacks = resolve_stacks(job, worker, binding)};
-        piece.segment = segment_pack(&scratch->rows);
-        VEC_PUSH(&result->pieces, piece);
+        const JfrEvents *events = jfr_chunk_events(job->chunk, binding->plan.type);
+        for (size_t first = 0; first < events->count; first += SLICE_EVENTS)
+            VEC_PUSH(&job->slices, (Slice){binding, events->items + first,
+                                           LESSER(events->count - first, SLICE_EVENTS)});
     }
+    VEC_SORT(&job->slices, compare_slices);
 }
 
 /* What the profiles in `targets` need besides their own events. */
@@ -341,27 +328,23 @@ static size_t decode_targets(Job *job, ProfileSet targets)
 {
     const JfrChunk *chunk = job->chunk;
     job->bindings.count = 0;
-    job->list_by_type = (KeyMap){0};
-    memset(job->list_by_small_type, 0xff, sizeof job->list_by_small_type);
     for (size_t i = 0; i < chunk->metadata.type_count; i++) {
         const JfrType *type = &chunk->metadata.types[i];
-        if (jfr_chunk_census(chunk, type).count &&
+        if (jfr_chunk_events(chunk, type)->count &&
             jfr_type_by_id(&chunk->metadata, type->id) == type)
             bind_type(job, type, targets);
     }
 
-    size_t slices = job->bindings.count ? chunk->slice_offsets.count - 1 : 0, malformed = 0;
-    job->results = NEW_ARRAY(SliceResult, slices);
-    workers_run(job->import->workers, slices, decode_slice, job);
-    for (SliceResult *result = job->results; result < job->results + slices; result++) {
-        FOR_EACH_PIECE (piece, result)
-            VEC_PUSH(&job->decoded->pieces, *piece);
-        job->decoded->unread_targets |= result->present;
-        malformed += result->malformed;
-        free(result->pieces.items);
+    cut_slices(job);
+    workers_run(job->import->workers, job->slices.count, decode_slice, job);
+    size_t malformed = 0;
+    for (size_t i = 0; i < job->slices.count; i++) {
+        const Slice *slice = &job->slices.items[i];
+        if (slice->piece.segment)
+            VEC_PUSH(&job->decoded->pieces, slice->piece);
+        job->decoded->unread_targets |= slice->present;
+        malformed += slice->malformed;
     }
-    free(job->results);
-    free(job->list_by_type.slots);
     return malformed;
 }
 
@@ -403,5 +386,6 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
         }
     }
     free(job.bindings.items);
+    free(job.slices.items);
     return malformed;
 }

@@ -4,22 +4,24 @@
 
 #include <inttypes.h>
 
+enum { FETCH_AHEAD_BYTES = 2048, MOST_SLOTS_PER_DENSE_KEY = 16 };
+
 typedef struct {
     VEC(Cursor) checkpoints;
     Cursor metadata;
 } Landmarks;
 
-static JfrCensus *large_census(JfrChunk *chunk, uint64_t type_id)
+static JfrEvents *large_type_events(JfrChunk *chunk, uint64_t type_id)
 {
-    uint32_t index = key_map_get(&chunk->large_census_index, type_id);
+    uint32_t index = key_map_get(&chunk->large_type_index, type_id);
     if (index == NO_ID) {
-        if (chunk->large_census.count == JFR_TYPE_LIMIT)
+        if (chunk->large_type_events.count == JFR_TYPE_LIMIT)
             return NULL;
-        index = (uint32_t)chunk->large_census.count;
-        key_map_put(&chunk->large_census_index, type_id, index);
-        VEC_PUSH(&chunk->large_census, (JfrCensus){0});
+        index = (uint32_t)chunk->large_type_events.count;
+        key_map_put(&chunk->large_type_index, type_id, index);
+        VEC_PUSH(&chunk->large_type_events, (JfrEvents){0});
     }
-    return &chunk->large_census.items[index];
+    return &chunk->large_type_events.items[index];
 }
 
 /* A linear walk, because rewritten files carry wrong links between their checkpoints. */
@@ -29,28 +31,23 @@ static void walk_records(JfrChunk *chunk, Landmarks *found)
     uint32_t offset = JFR_HEADER_BYTES;
     bool has_named_metadata = false;
     JfrRecord record;
-    for (size_t n = 0; jfr_record_next(&in, &record); n++) {
-        uint32_t end = (uint32_t)(in.at - chunk->data);
-        if (n % JFR_SLICE_RECORDS == 0)
-            VEC_PUSH(&chunk->slice_offsets, offset);
+    while (jfr_record_next(&in, &record)) {
+        PREFETCH(in.at + LESSER(cursor_left(&in), FETCH_AHEAD_BYTES));
         if (record.type_id == JFR_CHECKPOINT_TYPE) {
             VEC_PUSH(&found->checkpoints, record.payload);
         } else if (record.type_id != JFR_METADATA_TYPE) {
-            JfrCensus *census = record.type_id < JFR_SMALL_TYPE_IDS
-                                    ? &chunk->small_census[record.type_id]
-                                    : large_census(chunk, record.type_id);
-            if (!census)
+            JfrEvents *events = record.type_id < JFR_SMALL_TYPE_IDS
+                                    ? &chunk->small_type_events[record.type_id]
+                                    : large_type_events(chunk, record.type_id);
+            if (!events)
                 break;
-            if (!census->count++)
-                census->first_offset = offset;
-            census->end_offset = end;
+            VEC_PUSH(events, offset);
         } else if (!has_named_metadata && cursor_left(&record.payload) > 8) {
             found->metadata = record.payload;
             has_named_metadata = offset == chunk->header.metadata_offset;
         }
-        offset = end;
+        offset = (uint32_t)(in.at - chunk->data);
     }
-    VEC_PUSH(&chunk->slice_offsets, offset);
     chunk->unread_bytes = chunk->size - offset;
     chunk->size = offset;
 }
@@ -89,11 +86,18 @@ static void index_pool(JfrPool *pool)
 {
     if (!pool->constants.count)
         return;
-    pool->slot_mask = ((size_t)2 << bits_width(pool->constants.count)) - 1;
+    uint64_t least = UINT64_MAX, most = 0;
+    for (size_t i = 0; i < pool->constants.count; i++) {
+        least = LESSER(least, pool->constants.items[i].key);
+        most = GREATER(most, pool->constants.items[i].key);
+    }
+    pool->is_dense = most - least < pool->constants.count * MOST_SLOTS_PER_DENSE_KEY / 2;
+    pool->slot_mask =
+        ((size_t)1 << bits_width(pool->is_dense ? most - least : 2 * pool->constants.count)) - 1;
     pool->slots = NEW_ARRAY(uint32_t, pool->slot_mask + 1);
     for (size_t i = 0; i < pool->constants.count; i++) {
         uint64_t key = pool->constants.items[i].key;
-        size_t at = bits_hash(key) & pool->slot_mask;
+        size_t at = jfr_pool_home(pool, key);
         while (pool->slots[at] && pool->constants.items[pool->slots[at] - 1].key != key)
             at = (at + 1) & pool->slot_mask;
         if (!pool->slots[at])
@@ -148,21 +152,23 @@ void jfr_chunk_free(JfrChunk *chunk)
     }
     free(chunk->pools);
     free(chunk->owned_data);
-    free(chunk->slice_offsets.items);
-    free(chunk->large_census.items);
-    free(chunk->large_census_index.slots);
+    for (size_t i = 0; i < JFR_SMALL_TYPE_IDS; i++)
+        free(chunk->small_type_events[i].items);
+    for (size_t i = 0; i < chunk->large_type_events.count; i++)
+        free(chunk->large_type_events.items[i].items);
+    free(chunk->large_type_events.items);
+    free(chunk->large_type_index.slots);
     jfr_metadata_release(&chunk->metadata);
     free(chunk);
 }
 
-JfrCensus jfr_chunk_census(const JfrChunk *chunk, const JfrType *type)
+const JfrEvents *jfr_chunk_events(const JfrChunk *chunk, const JfrType *type)
 {
-    if (!type)
-        return (JfrCensus){0};
-    if (type->id < JFR_SMALL_TYPE_IDS)
-        return chunk->small_census[type->id];
-    uint32_t index = key_map_get(&chunk->large_census_index, type->id);
-    return index == NO_ID ? (JfrCensus){0} : chunk->large_census.items[index];
+    static const JfrEvents none;
+    if (type && type->id < JFR_SMALL_TYPE_IDS)
+        return &chunk->small_type_events[type->id];
+    uint32_t index = type ? key_map_get(&chunk->large_type_index, type->id) : NO_ID;
+    return index == NO_ID ? &none : &chunk->large_type_events.items[index];
 }
 
 const JfrPool *jfr_chunk_pool(const JfrChunk *chunk, const JfrType *type)
@@ -176,8 +182,8 @@ void jfr_pool_find_all(const JfrPool *pool, const int64_t *keys, size_t count, J
     enum { AHEAD = 12 };
     for (size_t i = 0; i < count; i++) {
         if (pool->slots && i + AHEAD + AHEAD < count) {
-            PREFETCH(&pool->slots[bits_hash((uint64_t)keys[i + AHEAD + AHEAD]) & pool->slot_mask]);
-            uint32_t slot = pool->slots[bits_hash((uint64_t)keys[i + AHEAD]) & pool->slot_mask];
+            PREFETCH(&pool->slots[jfr_pool_home(pool, (uint64_t)keys[i + AHEAD + AHEAD])]);
+            uint32_t slot = pool->slots[jfr_pool_home(pool, (uint64_t)keys[i + AHEAD])];
             PREFETCH(&pool->constants.items[slot - (slot > 0)]);
         }
         found[i] = jfr_pool_find(pool, (uint64_t)keys[i]);

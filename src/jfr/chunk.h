@@ -9,8 +9,7 @@
 
 #include <stdatomic.h>
 
-/* A slice is a run of records that can be decoded apart from the others. */
-enum { JFR_SLICE_RECORDS = 1 << 14, JFR_SMALL_TYPE_IDS = 1024 };
+enum { JFR_SMALL_TYPE_IDS = 1024 };
 
 typedef struct {
     uint64_t key;
@@ -23,12 +22,11 @@ typedef struct {
     VEC(uint32_t) sizes; /* of their values */
     uint32_t *slots;     /* a constant's index plus one; 0 is free */
     size_t slot_mask;
+    bool is_dense; /* whether its keys lie so close that their low bits tell them apart */
 } JfrPool;
 
-/* How many events of a type there are, and the part of the chunk that holds them. */
-typedef struct {
-    uint32_t count, first_offset, end_offset;
-} JfrCensus;
+/* Where in the chunk the events of one type start. */
+typedef VEC(uint32_t) JfrEvents;
 
 typedef struct {
     JfrHeader header;
@@ -39,10 +37,9 @@ typedef struct {
     JfrMetadata metadata;
     JfrPool *pools; /* by type index */
     const JfrType *string_type;
-    VEC(uint32_t) slice_offsets; /* one more than there are slices */
-    JfrCensus small_census[JFR_SMALL_TYPE_IDS];
-    VEC(JfrCensus) large_census;
-    KeyMap large_census_index;
+    JfrEvents small_type_events[JFR_SMALL_TYPE_IDS];
+    VEC(JfrEvents) large_type_events;
+    KeyMap large_type_index;
     int64_t last_checkpoint_ticks; /* since the chunk's start */
     bool has_broken_constants;
     Error constants_error;
@@ -82,21 +79,37 @@ static inline Cursor jfr_chunk_from(const JfrChunk *chunk, const uint8_t *at)
     return (Cursor){at, chunk->data + chunk->size, false};
 }
 
-/* All zeros when `type` is NULL or has no events. */
-JfrCensus jfr_chunk_census(const JfrChunk *chunk, const JfrType *type);
+/* Empty when `type` is NULL. */
+const JfrEvents *jfr_chunk_events(const JfrChunk *chunk, const JfrType *type);
+
+/* The fields of the event at `offset`; a failed cursor if a mapped file has changed there. */
+static inline Cursor jfr_event_payload(const JfrChunk *chunk, uint32_t offset)
+{
+    Cursor in = jfr_chunk_between(chunk, offset, chunk->size);
+    JfrRecord record;
+    return jfr_record_next(&in, &record) ? record.payload : (Cursor){in.end, in.end, true};
+}
 
 /* The pool of a type; an empty one when `type` is NULL or undeclared. */
 const JfrPool *jfr_chunk_pool(const JfrChunk *chunk, const JfrType *type);
+
+/* Where the search for `key` starts. */
+static inline size_t jfr_pool_home(const JfrPool *pool, uint64_t key)
+{
+    return (pool->is_dense ? (size_t)key : bits_hash(key)) & pool->slot_mask;
+}
 
 /* The earliest definition of `key`, or NULL. */
 static inline JfrConstant *jfr_pool_find(const JfrPool *pool, uint64_t key)
 {
     if (!pool->slots)
         return NULL;
-    size_t at = bits_hash(key) & pool->slot_mask;
-    for (; pool->slots[at]; at = (at + 1) & pool->slot_mask)
+    for (size_t at = jfr_pool_home(pool, key); pool->slots[at]; at = (at + 1) & pool->slot_mask) {
         if (pool->constants.items[pool->slots[at] - 1].key == key)
             return &pool->constants.items[pool->slots[at] - 1];
+        if (pool->is_dense)
+            break;
+    }
     return NULL;
 }
 

@@ -176,7 +176,7 @@ static void link_types(Parser *parser)
             if (!field.type)
                 field.type = &UNDECLARED;
             field.wire = field.pooled ? JFR_WIRE_LONG : field.type->wire;
-            type->only_varints &= !field.array && field.wire <= JFR_WIRE_INT;
+            type->only_varints &= jfr_field_is_varint(&field);
             type->fields[f] = field;
         }
     }

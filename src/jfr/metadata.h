@@ -29,6 +29,11 @@ typedef struct {
     int64_t unit_ns; /* of a time span; 0 for ticks and for all else */
 } JfrField;
 
+static inline bool jfr_field_is_varint(const JfrField *field)
+{
+    return field->wire <= JFR_WIRE_INT && !field->array;
+}
+
 struct JfrType {
     uint64_t id;
     Text name;

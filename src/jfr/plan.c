@@ -7,6 +7,9 @@ void jfr_plan_init(JfrPlan *plan, const JfrType *type)
 {
     *plan = (JfrPlan){.type = type};
     memset(plan->slot_of_field, JFR_PLAN_SLOTS, sizeof plan->slot_of_field);
+    while (type && plan->leading_varints < type->field_count &&
+           jfr_field_is_varint(&type->fields[plan->leading_varints]))
+        plan->leading_varints++;
 }
 
 static bool has_shape(const JfrField *field, JfrShape shape)

@@ -11,8 +11,7 @@ enum { SIZE_BYTES = 5 };
 void jfr_write_string(Buffer *out, Text utf8)
 {
     buffer_byte(out, JFR_STRING_UTF8);
-    buffer_varint(out, utf8.size);
-    buffer_text(out, utf8);
+    buffer_counted(out, utf8);
 }
 
 void jfr_write_big_endian(Buffer *out, uint64_t value, unsigned size)

@@ -79,7 +79,7 @@ static SortedStack shown_stack(const Writer *w, SortItem line, Arena *storage)
 {
     Stack stack = w->dataset->stacks.items[(uint32_t)line.key];
     uint32_t skipped = (uint32_t)LESSER(w->options.skip, stack.depth);
-    SortedStack shown = {stack.frames + skipped, stack.depth - skipped, (uint32_t)line.index, 0, 0};
+    SortedStack shown = {stack.frames + skipped, stack.depth - skipped, (uint32_t)line.index};
     if (w->options.reverse) {
         shown.frames = arena_take(storage, shown.depth * sizeof(FrameId));
         for (uint32_t i = 0; i < shown.depth; i++)

@@ -100,9 +100,11 @@ static void add_up(Heatmap *h)
                     last = cell_at(h, period->key + (int64_t)period->index - 1);
              cell <= last; cell++)
             h->is_recorded[cell] = true;
-    Rows rows = {0};
+    Rows rows = {0}, scratch = {0};
     for (size_t s = 0; s < p->profile->segments.count; s++, rows.count = 0) {
         segment_unpack(p->profile->segments.items[s], &rows);
+        const int64_t *values =
+            dataset_values(p->dataset, p->measure, p->profile->segments.items[s], &scratch);
         for (size_t i = 0; i < rows.count; i++) {
             int64_t start = rows.column[COLUMN_START][i],
                     span = p->measure->spread ? rows.column[COLUMN_SPAN][i] : 0;
@@ -110,13 +112,14 @@ static void add_up(Heatmap *h)
             for (size_t cell = first; cell <= last; cell++) {
                 TimeRange range = range_overlap(range_of(h, cell), p->dataset->range_ms);
                 h->values[cell] +=
-                    (double)(first == last         ? dataset_value(p->dataset, p->measure, &rows, i)
+                    (double)(first == last         ? values[i]
                              : range_length(range) ? measure_value(p->measure, &rows, i, range)
                                                    : 0);
             }
         }
     }
     rows_release(&rows);
+    rows_release(&scratch);
 }
 
 /* The 99th percentile, so that an outlier washes nothing out. */

@@ -1,5 +1,6 @@
 #include "output/payload.h"
 
+#include "output/block.h"
 #include "output/escape.h"
 #include "output/gzip.h"
 #include "output/manifest.h"
@@ -14,7 +15,8 @@ enum {
 };
 
 typedef struct {
-    RowScratch rows;
+    Block block;
+    Rows values;
     Buffer plain, packed;
     char own_cache_lines[128];
 } Scratch;
@@ -39,20 +41,20 @@ static void compress_part(Part *part, Scratch *scratch)
 static void encode_rows(const Dataset *dataset, Part *part, Scratch *scratch)
 {
     const Profile *profile = part->profile;
-    Rows *rows = &scratch->rows.rows;
-    rows->count = 0;
-    rows_reserve(rows, part->item_count);
-    for (size_t i = part->first; i < part->end; i++)
-        dataset_unpack(dataset, profile->segments.items[i], rows);
-    for (size_t m = 0; m < profile->measure_count; m++) {
-        int64_t total = 0;
-        for (size_t i = 0; i < rows->count; i++)
-            total = add_saturating(total, dataset_value(dataset, profile->measures[m], rows, i));
-        part->totals[m] = total;
+    Segment *const *segments = profile->segments.items + part->first;
+    size_t count = part->end - part->first;
+    for (size_t s = 0; s < count; s++) {
+        for (size_t m = 0; m < profile->measure_count; m++) {
+            const int64_t *values =
+                dataset_values(dataset, profile->measures[m], segments[s], &scratch->values);
+            int64_t total = part->totals[m];
+            for (size_t i = 0; i < segments[s]->count; i++)
+                total = add_saturating(total, values[i]);
+            part->totals[m] = total;
+        }
     }
-    if (profile->kind == PROFILE_LOCK) /* owners are only for the analysis */
-        memset(rows->column[COLUMN_EXTRA], 0, rows->count * sizeof(int64_t));
-    part->time_ms = streams_rows(&scratch->plain, dataset, profile, &scratch->rows);
+    block_load(&scratch->block, dataset, profile, segments, count);
+    part->time_ms = block_write(&scratch->plain, &scratch->block, dataset->resolution_ms);
 }
 
 static void encode_part(void *context, size_t index, unsigned worker)
@@ -120,7 +122,8 @@ Payload payload_encode(const Dataset *dataset, const PageOptions *options, Worke
     findings_release(&encoder.findings);
     compress_part(&encoder.parts.items[0], encoder.scratch);
     for (unsigned i = 0; i < workers_count(workers); i++) {
-        row_scratch_release(&encoder.scratch[i].rows);
+        block_release(&encoder.scratch[i].block);
+        rows_release(&encoder.scratch[i].values);
         free(encoder.scratch[i].plain.data);
         free(encoder.scratch[i].packed.data);
     }

@@ -41,13 +41,34 @@ void dataset_free(Dataset *dataset)
     free(dataset);
 }
 
-void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows)
+void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows, unsigned columns)
 {
     size_t first = rows->count;
-    segment_unpack(segment, rows);
+    segment_unpack_columns(segment, rows, columns | 1u << COLUMN_STACK);
     int64_t *stacks = rows->column[COLUMN_STACK];
     for (size_t i = first, count = rows->count; i < count; i++)
         stacks[i] = dataset->final_stack_ids[stacks[i]];
+}
+
+const int64_t *dataset_values(const Dataset *dataset, const Measure *measure,
+                              const Segment *segment, Rows *scratch)
+{
+    bool has_spans = segment->columns[COLUMN_SPAN].most > 0;
+    scratch->count = 0;
+    segment_unpack_columns(segment, scratch,
+                           1u << measure->base | 1u << measure->factor |
+                               (has_spans ? 1u << COLUMN_START | 1u << COLUMN_SPAN : 0));
+    int64_t *values = scratch->column[measure->base];
+    for (size_t i = 0; has_spans && i < segment->count; i++) {
+        bool is_spread = measure->spread != SPREAD_NONE && scratch->column[COLUMN_SPAN][i] > 0;
+        values[i] =
+            measure_value(measure, scratch, i, is_spread ? dataset->range_ms : dataset->axis_ms);
+    }
+    /* Points in time have all been filtered, so they count whole. */
+    for (size_t i = 0, count = segment->count;
+         !has_spans && measure->factor != COLUMN_NONE && i < count; i++)
+        values[i] *= scratch->column[measure->factor][i];
+    return values;
 }
 
 int64_t source_recorded_ms(const Source *source)

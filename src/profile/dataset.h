@@ -70,8 +70,9 @@ Dataset *dataset_new(void);
 void dataset_free(Dataset *dataset);
 void profile_release(Profile *profile);
 
-/* Appends a segment's rows, with stacks as indexes into `stacks`. */
-void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows);
+/* Appends a segment's rows, with stacks as indexes into `stacks`. Only those and the columns whose
+ * bits are set get values. */
+void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows, unsigned columns);
 
 /* A segment's rows are all of one source. */
 static inline uint32_t dataset_source_of(const Dataset *dataset, const Segment *segment)
@@ -79,13 +80,9 @@ static inline uint32_t dataset_source_of(const Dataset *dataset, const Segment *
     return dataset->threads.items[segment->columns[COLUMN_THREAD].least].source;
 }
 
-/* A row's value over the whole dataset. */
-static inline int64_t dataset_value(const Dataset *dataset, const Measure *measure,
-                                    const Rows *rows, size_t row)
-{
-    bool is_spread = measure->spread != SPREAD_NONE && rows->column[COLUMN_SPAN][row] > 0;
-    return measure_value(measure, rows, row, is_spread ? dataset->range_ms : dataset->axis_ms);
-}
+/* Each row's value over the whole dataset. They lie in `scratch`, whose rows are lost. */
+const int64_t *dataset_values(const Dataset *dataset, const Measure *measure,
+                              const Segment *segment, Rows *scratch);
 
 int64_t source_recorded_ms(const Source *source);
 /* Of all sources, added up. */

@@ -12,7 +12,8 @@ typedef struct {
     SortedStack *stacks;
     size_t stack_count;
     IdSet used_frames;
-    IdSet covered; /* stacks whose frames are those of a longer one in use */
+    bool **is_seen; /* by worker and frame: storing a flag is faster than adding to a set */
+    IdSet covered;  /* stacks whose frames are those of a longer one in use */
     uint32_t *final_functions, *final_frames; /* by id in `symbols` */
 } Numbering;
 
@@ -33,7 +34,7 @@ static void gather_stacks(Numbering *n)
     n->stacks = memory_bulk(used.count, sizeof *n->stacks);
     FOR_EACH_ID (id, &used) {
         Stack stack = stack_table_get(dataset->stack_table, (StackId)id);
-        n->stacks[n->stack_count++] = (SortedStack){stack.frames, stack.depth, (uint32_t)id, 0, 0};
+        n->stacks[n->stack_count++] = (SortedStack){stack.frames, stack.depth, (uint32_t)id};
     }
     id_set_release(&used);
 }
@@ -41,14 +42,16 @@ static void gather_stacks(Numbering *n)
 /* Marks the frames in use or, once they have their final ids, writes those. */
 static void visit_frames(void *context, size_t task, unsigned worker)
 {
-    (void)worker;
     Numbering *n = context;
     const uint32_t *final_frames = n->final_frames;
-    IdSet used = n->used_frames;
+    if (!n->is_seen[worker])
+        n->is_seen[worker] = NEW_ARRAY(bool, n->used_frames.limit);
+    bool *is_seen = n->is_seen[worker];
     size_t end = LESSER((task + 1) * STACKS_PER_TASK, n->stack_count);
     for (size_t s = task * STACKS_PER_TASK; s < end; s++) {
         if (s + FETCH_AHEAD < end)
-            PREFETCH(n->stacks[s + FETCH_AHEAD].frames);
+            stack_prefetch(
+                (Stack){n->stacks[s + FETCH_AHEAD].frames, n->stacks[s + FETCH_AHEAD].depth});
         if (id_set_has(&n->covered, n->stacks[s].id))
             continue;
         FrameId *frame = n->stacks[s].frames, *last = frame + n->stacks[s].depth;
@@ -57,7 +60,7 @@ static void visit_frames(void *context, size_t task, unsigned worker)
                 *frame = final_frames[*frame];
         else
             for (; frame < last; frame++)
-                id_set_add(&used, *frame);
+                is_seen[*frame] = true;
     }
 }
 
@@ -150,7 +153,8 @@ static void number_stacks(Numbering *n, Workers *workers)
     dataset->final_stack_ids = NEW_ARRAY(StackId, stack_table_id_limit(dataset->stack_table));
     for (size_t i = 0; i < n->stack_count; i++) {
         if (!stack_repeats(n->stacks, i))
-            VEC_PUSH(&dataset->stacks, (Stack){n->stacks[i].frames, n->stacks[i].depth});
+            VEC_PUSH(&dataset->stacks,
+                     (Stack){n->stacks[i].frames, n->stacks[i].depth, n->stacks[i].shared});
         dataset->final_stack_ids[n->stacks[i].id] = (StackId)dataset->stacks.count - 1;
     }
     for (size_t p = 0; p < dataset->profiles.count; p++) {
@@ -167,16 +171,24 @@ static void number_stacks(Numbering *n, Workers *workers)
 void dataset_number(Dataset *dataset, const Symbols *symbols, FrameStyle style, Workers *workers)
 {
     Numbering n = {dataset, symbols, style,
-                   .used_frames = id_set_make(symbols_frame_count(symbols))};
+                   .used_frames = id_set_make(symbols_frame_count(symbols)),
+                   .is_seen = NEW_ARRAY(bool *, workers_count(workers))};
     gather_stacks(&n);
     size_t tasks = (n.stack_count + STACKS_PER_TASK - 1) / STACKS_PER_TASK;
     workers_run(workers, tasks, visit_frames, &n);
+    for (unsigned worker = 0; worker < workers_count(workers); worker++)
+        for (size_t frame = 0; n.is_seen[worker] && frame < n.used_frames.limit; frame++)
+            if (n.is_seen[worker][frame])
+                id_set_add(&n.used_frames, frame);
     number_functions(&n);
     number_frames(&n);
     workers_run(workers, tasks, visit_frames, &n);
     number_stacks(&n, workers);
     id_set_release(&n.used_frames);
     id_set_release(&n.covered);
+    for (unsigned worker = 0; worker < workers_count(workers); worker++)
+        free(n.is_seen[worker]);
+    free((void *)n.is_seen);
     free(n.stacks);
     free(n.final_functions);
     free(n.final_frames);

@@ -34,10 +34,12 @@ void rows_free_array(Rows *array, size_t count)
     free(array);
 }
 
+/* One load of eight bytes always reaches all of a value. */
 static unsigned packed_width(const Segment *segment, size_t column)
 {
-    return bits_width((uint64_t)segment->columns[column].most -
-                      (uint64_t)segment->columns[column].least);
+    unsigned width = bits_width((uint64_t)segment->columns[column].most -
+                                (uint64_t)segment->columns[column].least);
+    return width > 56 ? 64 : width;
 }
 
 void values_range(const int64_t *values, size_t count, int64_t *least, int64_t *most)
@@ -63,12 +65,12 @@ static void pack(const int64_t *values, size_t count, uint64_t least, unsigned w
         word |= value << filled;
         filled += width;
         if (filled >= 64) {
-            *out++ = word;
+            bits_store_little_endian((uint8_t *)out++, word);
             filled -= 64;
             word = value >> 1 >> (width - filled - 1);
         }
     }
-    *out = word;
+    bits_store_little_endian((uint8_t *)out, word);
 }
 
 Segment *segment_pack(const Rows *rows)
@@ -103,13 +105,11 @@ static void unpack_column(const Segment *segment, size_t column, size_t first, s
             out[i] = least;
         return;
     }
-    const uint64_t *words = segment->words + segment->columns[column].first_word;
+    const uint8_t *bytes = (const uint8_t *)(segment->words + segment->columns[column].first_word);
     uint64_t mask = UINT64_MAX >> (64 - width);
-    for (size_t i = 0, bit = first * width; i < count; i++, bit += width) {
-        uint64_t low = words[bit / 64] >> bit % 64,
-                 high = words[bit / 64 + 1] << 1 << (63 - bit % 64);
-        out[i] = (int64_t)(((low | high) & mask) + (uint64_t)least);
-    }
+    for (size_t i = 0, bit = first * width; i < count; i++, bit += width)
+        out[i] = (int64_t)((bits_load_little_endian(bytes + bit / 8) >> bit % 8 & mask) +
+                           (uint64_t)least);
 }
 
 void segment_unpack_columns(const Segment *segment, Rows *rows, unsigned columns)

@@ -2,6 +2,7 @@
  * segments, and unpacked a segment at a time to be worked on. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -48,6 +49,11 @@ typedef struct {
     } columns[COLUMN_LIMIT];
     uint64_t words[];
 } Segment;
+
+static inline bool segment_varies(const Segment *segment, Column column)
+{
+    return segment->columns[column].least != segment->columns[column].most;
+}
 
 /* NULL when there are no rows. */
 Segment *segment_pack(const Rows *rows);

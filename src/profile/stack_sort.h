@@ -9,7 +9,6 @@ typedef struct {
     uint32_t depth;
     uint32_t id;     /* the caller's; only carried along */
     uint32_t shared; /* after sorting: how many frames it shares with the stack before it */
-    uint32_t next;   /* the sort's own */
 } SortedStack;
 
 void stack_sort(SortedStack *stacks, size_t count, Workers *workers);

@@ -1,6 +1,7 @@
 /* The distinct stacks of all inputs. Adding and extending are safe from any thread. */
 #pragma once
 
+#include "base/bits.h"
 #include "base/interner.h"
 #include "profile/symbols.h"
 
@@ -9,7 +10,16 @@ typedef uint32_t StackId;
 typedef struct {
     FrameId *frames; /* root first */
     uint32_t depth;
+    uint32_t shared; /* in a sorted list: how many frames it shares with the stack before */
 } Stack;
+
+/* Announces the reading of the frames that are not shared. */
+static inline void stack_prefetch(Stack stack)
+{
+    PREFETCH(stack.frames + stack.shared);
+    PREFETCH(stack.frames + (stack.shared + stack.depth) / 2);
+    PREFETCH(stack.frames + stack.depth);
+}
 
 typedef struct StackTable StackTable;
 

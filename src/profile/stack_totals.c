@@ -28,10 +28,12 @@ StackTotals stack_totals(const Dataset *dataset, const Profile *profile, const M
     /* Each stack remembers its last line, which without threads is its only one. */
     KeyMap line_of = {0};
     uint32_t *last_line = NEW_ARRAY(uint32_t, dataset->stacks.count);
-    Rows rows = {0};
+    Rows rows = {0}, scratch = {0};
     for (size_t s = 0; s < profile->segments.count; s++) {
         rows.count = 0;
-        dataset_unpack(dataset, profile->segments.items[s], &rows);
+        dataset_unpack(dataset, profile->segments.items[s], &rows, 1u << COLUMN_THREAD);
+        const int64_t *values =
+            dataset_values(dataset, measure, profile->segments.items[s], &scratch);
         Side side =
             dataset->sources.items[dataset_source_of(dataset, profile->segments.items[s])].side;
         for (size_t i = 0; i < rows.count; i++) {
@@ -48,10 +50,11 @@ StackTotals stack_totals(const Dataset *dataset, const Profile *profile, const M
             }
             *last = line + 1;
             int64_t *sum = &totals.values.items[line].of[side];
-            *sum = add_saturating(*sum, dataset_value(dataset, measure, &rows, i));
+            *sum = add_saturating(*sum, values[i]);
         }
     }
     rows_release(&rows);
+    rows_release(&scratch);
     free(line_of.slots);
     free(keys);
     free(last_line);

@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "base/unicode.h"
 #include "base/workers.h"
+#include "jfr/plan.h"
 #include "profile/measure.h"
 #include "profile/stack_sort.h"
 
@@ -40,6 +41,46 @@ static void varints_read_and_skip_alike_up_to_the_last_byte(void **state)
     }
 }
 
+/* Mostly short, as in a recording, so that the fast paths run until a long one stops them. */
+static void many_varints_write_skip_and_read_as_single_ones_do(void **state)
+{
+    enum { COUNT = 150, FIELDS = JFR_PLAN_SLOTS };
+    JfrField fields[FIELDS] = {[1] = {.wire = JFR_WIRE_INT}};
+    JfrType type = {.fields = fields, .field_count = FIELDS};
+    JfrPlan plan;
+    jfr_plan_init(&plan, &type);
+    for (; plan.fields_to_read < FIELDS; plan.fields_to_read++)
+        plan.slot_of_field[plan.fields_to_read] = (uint8_t)plan.fields_to_read;
+    uint64_t seed = 7;
+    for (int round = 0; round < 300; round++) {
+        Buffer singly = {0}, together = {0};
+        int64_t numbers[COUNT];
+        size_t ends[COUNT];
+        for (size_t i = 0; i < COUNT; i++) {
+            unsigned shift =
+                next_random(&seed) % 60 ? 26 + next_random(&seed) % 38 : next_random(&seed) % 12;
+            buffer_varint(&singly, (uint64_t)(numbers[i] = (int64_t)(next_random(&seed) >> shift)));
+            ends[i] = singly.size;
+        }
+        buffer_varints(&together, numbers, COUNT);
+        assert_true(text_equal(buffer_as_text(&singly), buffer_as_text(&together)));
+        uint8_t *exact = memory_resize(singly.data, singly.size, 1);
+        for (size_t count = 1; count + FIELDS <= COUNT; count++) {
+            Cursor in = cursor_over(exact, singly.size);
+            cursor_skip_varints(&in, count);
+            assert_ptr_equal(in.at, exact + ends[count - 1]);
+            JfrValues values = {{0}};
+            jfr_plan_read(&plan, &in, values);
+            assert_ptr_equal(in.at, exact + ends[count + FIELDS - 1]);
+            for (size_t i = 0; i < FIELDS; i++)
+                assert_int_equal(values[i].integer,
+                                 i == 1 ? (int32_t)numbers[count + i] : numbers[count + i]);
+        }
+        free(exact);
+        free(together.data);
+    }
+}
+
 static void the_map_of_varint_ends_is_the_bytes_high_bits(void **state)
 {
     uint64_t seed = 6;
@@ -49,6 +90,10 @@ static void the_map_of_varint_ends_is_the_bytes_high_bits(void **state)
         for (unsigned i = 0; i < VARINT_MAP_BYTES; i++)
             expected |= (uint64_t)((bytes[i] = (uint8_t)(next_random(&seed) >> 8)) < 0x80) << i;
         assert_int_equal(varint_end_map(bytes), expected);
+        assert_int_equal(varint_end_map_portable(bytes), expected);
+        unsigned below = 0;
+        for (uint64_t rest = expected; rest; rest &= rest - 1)
+            assert_int_equal(bits_select(expected, below++), bits_lowest(rest));
         assert_int_equal(bits_lowest(expected), bits_count((expected & -expected) - 1));
     }
 }
@@ -83,6 +128,16 @@ static void radix_sort_is_ordered_and_stable(void **state)
     for (size_t i = 1; i < COUNT; i++)
         assert_true(items[i - 1].key < items[i].key ||
                     (items[i - 1].key == items[i].key && items[i - 1].index < items[i].index));
+
+    static int64_t words[COUNT];
+    for (size_t count = 30; count <= COUNT; count *= 5) {
+        for (size_t i = 0; i < count; i++)
+            words[i] = (int64_t)(number_of_any_width(&seed) >> 14 << 13 | (COUNT - i));
+        sort_words(words, NULL, count, 13);
+        for (size_t i = 1; i < count; i++)
+            assert_true(words[i - 1] >> 13 == words[i] >> 13 ? words[i - 1] > words[i]
+                                                             : words[i - 1] < words[i]);
+    }
 }
 
 static void stacks_sort_by_frames_and_know_what_they_share(void **state)
@@ -157,6 +212,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(varints_read_and_skip_alike_up_to_the_last_byte),
+        cmocka_unit_test(many_varints_write_skip_and_read_as_single_ones_do),
         cmocka_unit_test(the_map_of_varint_ends_is_the_bytes_high_bits),
         cmocka_unit_test(packed_rows_come_back_unchanged),
         cmocka_unit_test(radix_sort_is_ordered_and_stable),
