@@ -2,6 +2,7 @@
 import { Cache } from "./model/cache";
 import { Recording } from "./model/recording";
 import { chosenProfile, Scene } from "./model/scene";
+import { suitsPreview } from "./model/state";
 import type { App, View } from "./views/app";
 import { breadcrumbs } from "./views/breadcrumbs";
 import { listenForCommands } from "./views/commands";
@@ -50,12 +51,13 @@ async function start(): Promise<void> {
   const pane = el("main");
   page.replaceChildren(...[...upper, ...bars].map((view) => view.element), pane);
 
-  async function render(): Promise<void> {
+  async function render(isPreview = false): Promise<void> {
     const { state } = store;
     applyTheme(state.theme);
     page.ariaBusy = "true";
-    const wanted = [chosenProfile(manifest, state), ...manifest.tracks];
-    const [profile, ...tracks] = await Promise.all(wanted.map((info) => recording.loadRows(info)));
+    const info = chosenProfile(manifest, state);
+    const tracks = await Promise.all(manifest.tracks.map((track) => recording.loadRows(track)));
+    const profile = await (isPreview ? recording.loadPreview(info) : recording.loadRows(info));
     app.tracks = tracks;
     const scene = new Scene(recording, profile, state, cache);
     if (scene.needsStacks) await recording.loadStacks(profile);
@@ -73,10 +75,21 @@ async function start(): Promise<void> {
     performance.mark("view-painted");
   }
 
-  await render();
+  async function replacePreview(): Promise<void> {
+    const shown = app.scene?.profile;
+    if (!shown?.preview) return;
+    // Let the browser show the preview first.
+    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+    await recording.loadRows(shown.info);
+    while (app.scene.profile.preview) await render();
+  }
+
+  await render(suitsPreview(store.state));
+  app.hasRows = replacePreview();
   listenForCommands(app);
   addEventListener("resize", () => store.preview({}));
   DARK_QUERY.addEventListener("change", () => store.preview({}));
+  await app.hasRows;
 }
 
 start().catch(showFailure);

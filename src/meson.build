@@ -86,6 +86,7 @@ sources = files(
   'output/page.c',
   'output/payload.c',
   'output/pprof.c',
+  'output/preview.c',
   'output/report.c',
   'output/streams.c',
   'output/svg.c',

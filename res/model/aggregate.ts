@@ -72,10 +72,13 @@ function weighRows(
 ): void {
   const { values: bases, mask: baseMask } = base;
   const { values: factors, mask: factorMask } = multiplier;
-  const isUniform = !(baseMask || factorMask);
-  const uniform = base.most * multiplier.most;
+  if (!(baseMask || factorMask || squaresAt)) {
+    const value = base.most * multiplier.most;
+    for (let row = first; row < end; row++) cells[stackOf[row] * width + valueAt] += value;
+    return;
+  }
   for (let row = first; row < end; row++) {
-    const value = isUniform ? uniform : bases[row & baseMask] * factors[row & factorMask];
+    const value = bases[row & baseMask] * factors[row & factorMask];
     const at = stackOf[row] * width;
     cells[at + valueAt] += value;
     if (squaresAt) cells[at + squaresAt] += value * value;
@@ -83,27 +86,26 @@ function weighRows(
 }
 
 function weighBlock(
-  { bucketTimes, firstRow }: Block,
+  block: Block,
   query: Query,
   columns: Columns,
   [from, to]: Range,
   stackOf: Uint32Array,
   table: WeightTable,
 ): void {
+  const { firstRow } = block;
   const { base, multiplier, span, start, reach } = columns;
   const { cells, width, valueAt, squaresAt } = table;
   const [clipFrom, clipTo] = reach
     ? [clamp(from, ...query.clip), clamp(to, ...query.clip)]
     : [from, to];
   const isEven = query.measure.spread === "even";
-  const [first, inside, end] = [from - reach, clipFrom, to].map((time) =>
-    lowerBound(bucketTimes, time),
-  );
-  const insideEnd = Math.max(lowerBound(bucketTimes, clipTo - reach), inside);
+  const [first, inside, end] = [from - reach, clipFrom, to].map((time) => block.bucketFrom(time));
+  const insideEnd = Math.max(block.bucketFrom(clipTo - reach), inside);
   if (insideEnd <= end) weighRows(firstRow[inside], firstRow[insideEnd], columns, stackOf, table);
   for (let bucket = first; bucket < end; bucket++) {
     if (bucket === inside) bucket = insideEnd;
-    const time = bucketTimes[bucket];
+    const time = block.timeOf(bucket);
     for (let row = firstRow[bucket]; bucket < end && row < firstRow[bucket + 1]; row++) {
       const [whole, length] = [base.values[row & base.mask], span.values[row & span.mask]];
       const begin = time + start.values[row & start.mask];
@@ -165,26 +167,19 @@ class Bins {
 
   addBlock(block: Block, { base, multiplier, span, start, reach }: Columns): void {
     const { edges, clipped, cells, count, lanes } = this;
-    const { bucketTimes, firstRow } = block;
+    const { firstRow } = block;
     const id = lanes ? block.column(lanes.by) : ZEROS;
     const isUniform = !(base.mask || multiplier.mask);
     const { values: bases, mask: baseMask } = base;
     const { values: factors, mask: factorMask } = multiplier;
-    const end = lowerBound(bucketTimes, edges[count]);
-    let cell = Math.max(lowerBound(edges, bucketTimes[0]) - 1, 0);
-    for (let bucket = lowerBound(bucketTimes, edges[0] - reach); bucket < end; bucket++) {
-      const time = bucketTimes[bucket];
+    const end = block.bucketFrom(edges[count]);
+    let cell = Math.max(lowerBound(edges, block.time[0]) - 1, 0);
+    for (let bucket = block.bucketFrom(edges[0] - reach); bucket < end; bucket++) {
+      const time = block.timeOf(bucket);
       while (edges[cell + 1] <= time) cell++;
       const first = firstRow[bucket];
       // Without spans, all the buckets in a cell are one run of rows.
-      if (!reach)
-        bucket =
-          lowerBound(
-            bucketTimes,
-            edges[cell + 1],
-            bucket + 1,
-            Math.min(bucket + 1 + edges[cell + 1] - time, end),
-          ) - 1;
+      if (!reach) bucket = block.bucketFrom(edges[cell + 1], bucket + 1) - 1;
       const last = firstRow[bucket + 1];
       if (!(reach || lanes)) {
         let sum = isUniform ? (last - first) * base.most * multiplier.most : 0;

@@ -31,6 +31,8 @@ export interface ProfileInfo {
   /** Those that have rows in it. */
   sources: number[];
   blocks: BlockInfo[];
+  /** The first measure, added up by `grain` milliseconds and by stack. Only where rows are many. */
+  preview?: { grain: number; byTime: BlockInfo[]; byStack: BlockInfo[] };
   stackParts: number[];
   stacks: number;
   nodes: number;

@@ -1,5 +1,5 @@
 /** A page's payload. Each profile is decoded when it is first shown, rows before stacks. */
-import { type Manifest, PAYLOAD_VERSION, type ProfileInfo } from "./manifest";
+import { type BlockInfo, type Manifest, PAYLOAD_VERSION, type ProfileInfo } from "./manifest";
 import { Block } from "./rows";
 import { decodeStacks, type StackTree, TreeBuilder } from "./stack_tree";
 import { decodeSymbols, Symbols } from "./symbols";
@@ -10,6 +10,8 @@ export type PartSource = (index: number) => Promise<Uint8Array<ArrayBuffer>>;
 export interface Profile {
   info: ProfileInfo;
   blocks: Block[];
+  /** In a preview, `blocks` know only time, to this grain, and these know only stacks. */
+  preview?: { grain: number; byStack: Block[] };
   /** Missing until loadStacks() is done. */
   tree?: StackTree;
 }
@@ -20,12 +22,19 @@ const SYMBOLS_PART = 1;
 async function inflate(source: PartSource, index: number): Promise<Uint8Array> {
   const packed = await source(index);
   const { readable, writable } = new DecompressionStream("gzip");
-  const writer = writable.getWriter();
-  const written = Promise.all([writer.write(packed), writer.close()]);
-  const [plain] = await Promise.all([new Response(readable).arrayBuffer(), written]).catch(() => {
+  const [writer, reader] = [writable.getWriter(), readable.getReader()];
+  const read = async () => {
+    const pieces: Uint8Array[] = [];
+    for (let next = await reader.read(); !next.done; next = await reader.read())
+      pieces.push(next.value);
+    return pieces;
+  };
+  const [pieces] = await Promise.all([read(), writer.write(packed), writer.close()]).catch(() => {
     throw new Error(`part ${index} of its data fails its checksum`);
   });
-  return new Uint8Array(plain);
+  const plain = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+  for (let i = 0, at = 0; i < pieces.length; at += pieces[i++].length) plain.set(pieces[i], at);
+  return plain;
 }
 
 export class Recording {
@@ -46,25 +55,36 @@ export class Recording {
 
   loadRows(info: ProfileInfo): Promise<Profile> {
     return this.once(`rows ${info.blocks[0].part}`, async () => {
-      const blocks = info.blocks.map(async (block) => {
-        return new Block(await inflate(this.source, block.part), block, this.manifest.resolution);
-      });
-      return { info, blocks: await Promise.all(blocks) };
+      return { info, blocks: await this.loadBlocks(info.blocks) };
     });
   }
 
-  loadStacks(profile: Profile): Promise<void> {
+  /** A stand-in for the rows that is right for the view that `suitsPreview` accepts. */
+  async loadPreview(info: ProfileInfo): Promise<Profile> {
+    if (!info.preview) return this.loadRows(info);
+    const { grain, byTime, byStack } = info.preview;
+    const blocks = await this.loadBlocks(byTime);
+    return { info, blocks, preview: { grain, byStack: await this.loadBlocks(byStack) } };
+  }
+
+  async loadStacks(profile: Profile): Promise<void> {
     const { info } = profile;
-    return this.once(`stacks ${info.stackParts[0]}`, async () => {
-      const symbols = this.once("symbols", async () => {
+    profile.tree = await this.once(`stacks ${info.stackParts[0]}`, async () => {
+      await this.once("symbols", async () => {
         this.symbols = decodeSymbols(await inflate(this.source, SYMBOLS_PART));
       });
-      const parts = info.stackParts.map((part) => inflate(this.source, part));
-      const [, ...stacks] = await Promise.all([symbols, ...parts]);
       const builder = new TreeBuilder(info.stacks, info.nodes);
-      for (const part of stacks) decodeStacks(builder, part, this.manifest.frames);
-      profile.tree = builder.finish();
+      for (const part of info.stackParts)
+        decodeStacks(builder, await inflate(this.source, part), this.manifest.frames);
+      return builder.finish();
     });
+  }
+
+  private async loadBlocks(infos: readonly BlockInfo[]): Promise<Block[]> {
+    const blocks: Block[] = [];
+    for (const info of infos)
+      blocks.push(new Block(await inflate(this.source, info.part), info, this.manifest.resolution));
+    return blocks;
   }
 
   private once<T>(name: string, job: () => Promise<T>): Promise<T> {

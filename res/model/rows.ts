@@ -1,7 +1,7 @@
 /** A block of a profile's rows, in order of bucket. A column is decoded when it is first used. */
 import type { BlockInfo } from "./manifest";
-import type { Range } from "./ranges";
-import { type Reader, streamsOf } from "./streams";
+import { lowerBound, type Range } from "./ranges";
+import { accumulate, Reader, streamsOf } from "./streams";
 
 const COLUMNS = ["start", "span", "thread", "state", "count", "amount", "extra"] as const;
 export type ColumnName = (typeof COLUMNS)[number];
@@ -13,67 +13,88 @@ export interface Column {
   most: number;
 }
 
-let scratch = new Float64Array(0);
-
 function decodeColumn(stream: Reader, rows: number): Column {
   const least = stream.next();
-  const count = stream.isDone ? 1 : rows;
-  if (scratch.length < count) scratch = new Float64Array(count);
-  const wide = scratch;
+  const wide = stream.isDone ? new Float64Array(1) : stream.nextMany(rows);
   let most = least;
-  for (let row = 0; row < count; row++) {
-    wide[row] = stream.isDone ? least : least + stream.next();
+  for (let row = 0; row < wide.length; row++) {
+    wide[row] += least;
     if (wide[row] > most) most = wide[row];
   }
   const Narrowest = most < 2 ** 16 ? Uint16Array : most < 2 ** 32 ? Uint32Array : Float64Array;
-  const values = new Narrowest(count);
-  for (let row = 0; row < count; row++) values[row] = wide[row];
-  return { values, mask: count === 1 ? 0 : -1, most };
+  const values = new Narrowest(wide.length);
+  values.set(wide);
+  return { values, mask: wide.length === 1 ? 0 : -1, most };
+}
+
+function countVarints(bytes: Uint8Array): number {
+  let count = bytes.length;
+  for (let i = 0; i < bytes.length; i++) count -= bytes[i] >> 7;
+  return count;
 }
 
 export class Block {
   readonly rows: number;
   /** From the first bucket to the end of the last row. */
   readonly time: Range;
-  readonly bucketTimes: Float64Array;
   /** One more than there are buckets. */
   readonly firstRow: Uint32Array;
-  private readonly streams: Reader[];
-  private readonly columns: Partial<Record<ColumnName, Column>> = {};
-  private stackColumn?: Uint32Array;
+  /** For each bucket, how many resolutions it lies after the first. */
+  private readonly buckets: Uint32Array | Float64Array;
+  /** Each holds only its own bytes, and only until it is decoded. */
+  private readonly columns = {} as Record<ColumnName, Column | Reader>;
+  private stacks: Uint32Array | Reader;
 
-  constructor(part: Uint8Array, info: BlockInfo, resolution: number) {
+  constructor(
+    part: Uint8Array,
+    info: BlockInfo,
+    private readonly resolution: number,
+  ) {
     const [steps, sizes, ...streams] = streamsOf(part);
-    this.streams = streams;
+    const [stacks, ...columns] = streams.map(({ bytes }) => new Reader(bytes.slice()));
+    this.stacks = stacks;
+    for (const [i, name] of COLUMNS.entries()) this.columns[name] = columns[i];
     this.rows = info.rows;
     this.time = info.time;
-    const times = new Float64Array(steps.bytes.length);
-    const firstRow = new Uint32Array(times.length + 1);
-    let count = 0;
-    for (let time = info.time[0]; !steps.isDone; count++) {
-      time += steps.next() * resolution;
-      times[count] = time;
-      firstRow[count + 1] = firstRow[count] + sizes.next();
-    }
-    this.bucketTimes = times.subarray(0, count);
-    this.firstRow = firstRow.subarray(0, count + 1);
+    const count = countVarints(steps.bytes);
+    const isShort = (info.time[1] - info.time[0]) / resolution < 2 ** 32;
+    this.buckets = new (isShort ? Uint32Array : Float64Array)(count);
+    this.buckets.set(accumulate(steps.nextMany(count)));
+    this.firstRow = new Uint32Array(count + 1);
+    this.firstRow.set(accumulate(sizes.nextMany(count)), 1);
+  }
+
+  timeOf(bucket: number): number {
+    return this.time[0] + this.buckets[bucket] * this.resolution;
+  }
+
+  /** The first bucket at or after `time`, given that none before `first` is. */
+  bucketFrom(time: number, first = 0): number {
+    const { buckets } = this;
+    const wanted = Math.ceil((time - this.time[0]) / this.resolution);
+    const most = first < buckets.length ? Math.max(wanted - buckets[first], 0) : 0;
+    return lowerBound(buckets, wanted, first, Math.min(first + most, buckets.length));
   }
 
   get stack(): Uint32Array {
-    if (this.stackColumn) return this.stackColumn;
-    const [stacks, steps, firstRow] = [new Uint32Array(this.rows), this.streams[0], this.firstRow];
-    for (let bucket = 1, row = 0; bucket < firstRow.length; bucket++) {
-      for (let stack = 0; row < firstRow[bucket]; row++) {
-        stack += steps.next();
-        stacks[row] = stack;
-      }
+    if (!(this.stacks instanceof Reader)) return this.stacks;
+    const [stacks, firstRow] = [new Uint32Array(this.rows), this.firstRow];
+    const steps = this.stacks.nextMany(this.rows);
+    // Buckets of one or two rows would make a loop for each of them slow.
+    stacks.fill(0xffffffff);
+    for (let bucket = 0; bucket < firstRow.length - 1; bucket++) stacks[firstRow[bucket]] = 0;
+    for (let row = 0, stack = 0; row < stacks.length; row++) {
+      stack = (stack & stacks[row]) + (steps[row] | 0);
+      stacks[row] = stack;
     }
-    this.stackColumn = stacks;
+    this.stacks = stacks;
     return stacks;
   }
 
   column(name: ColumnName): Column {
-    this.columns[name] ??= decodeColumn(this.streams[1 + COLUMNS.indexOf(name)], this.rows);
-    return this.columns[name];
+    const held = this.columns[name];
+    const column = held instanceof Reader ? decodeColumn(held, this.rows) : held;
+    this.columns[name] = column;
+    return column;
   }
 }

@@ -47,6 +47,11 @@ export class Scene {
     return this.recording.symbols;
   }
 
+  /** The shortest time that the rows tell apart. */
+  get grain(): number {
+    return this.profile.preview?.grain ?? this.manifest.resolution;
+  }
+
   get target(): Scope {
     return (this.state.swap && this.other) || this.main;
   }
@@ -69,7 +74,7 @@ export class Scene {
     const { profile, measure, manifest, state } = this;
     const { threads } = scope;
     const stacks = state.transforms ? this.shape.kept : undefined;
-    const inputs = [measure, threads, state.states, stacks];
+    const inputs = [profile, measure, threads, state.states, stacks];
     return this.cache.get(`${scope.prefix}query`, inputs, () => {
       const states = parseIds(state.states, manifest.states.length);
       return { blocks: profile.blocks, measure, clip: manifest.range, threads, states, stacks };
@@ -105,7 +110,7 @@ export class Scene {
   get unfilteredThreadTotals(): Float64Array {
     const { manifest, measure, profile } = this;
     const query = { blocks: profile.blocks, measure, clip: manifest.range };
-    return this.cache.get("threads totals", [measure], () =>
+    return this.cache.get("threads totals", [profile, measure], () =>
       this.threadTotals(query, manifest.axis),
     );
   }
@@ -152,6 +157,8 @@ export class Scene {
     const inputs = [target.query, target.ranges, baseline?.query, baseline?.ranges, split];
     return this.cache.get(name, inputs, () => {
       const stacks = split?.oldStack.length ?? this.profile.info.stacks;
+      const blocks = this.profile.preview?.byStack;
+      if (blocks) target.query = { ...target.query, blocks };
       return new StackSums(stacks, target, baseline, split?.restacked);
     });
   }

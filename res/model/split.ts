@@ -1,6 +1,6 @@
 /** Tells stacks apart by their rows' thread, pool, state or source. */
 import type { Manifest } from "./manifest";
-import type { Block } from "./rows";
+import type { Block, Column } from "./rows";
 import { poolName, threadLabel } from "./threads";
 
 export type SplitBy = "thread" | "pool" | "state" | "source";
@@ -15,6 +15,9 @@ export interface Split {
   restacked: Uint32Array[];
 }
 
+/** Of a row, as against looking through a word of bits. */
+const SORTING_COST = 30;
+
 function groupNames(manifest: Manifest, by: SplitBy): string[] {
   if (by === "state") return manifest.states;
   return manifest.threads.map(([, , source], thread) => {
@@ -23,23 +26,69 @@ function groupNames(manifest: Manifest, by: SplitBy): string[] {
   });
 }
 
-/** Replaces stacks by new numbers from `first` on, and notes the old ones. Returns their end. */
-function renumber(
-  stacks: Uint32Array,
-  first: number,
-  numberOf: Int32Array,
-  oldStack: Uint32Array,
-): number {
-  let end = first;
-  for (let i = 0; i < stacks.length; i++) {
-    if (numberOf[stacks[i]] >= first) continue;
-    numberOf[stacks[i]] = first;
-    oldStack[end++] = stacks[i];
+/** Numbers the stacks of one group after another, each group's in the order of the old numbers. */
+class Renumbering {
+  readonly oldStack: Uint32Array;
+  end = 0;
+  private readonly numberOf: Uint32Array;
+  /** A bit for each old stack; all clear between groups. */
+  private readonly seen: Int32Array;
+
+  constructor(stackCount: number, rows: number) {
+    this.oldStack = new Uint32Array(rows);
+    this.numberOf = new Uint32Array(stackCount);
+    this.seen = new Int32Array((stackCount >>> 5) + 1);
   }
-  oldStack.subarray(first, end).sort();
-  for (let stack = first; stack < end; stack++) numberOf[oldStack[stack]] = stack;
-  for (let i = 0; i < stacks.length; i++) stacks[i] = numberOf[stacks[i]];
-  return end;
+
+  /** Replaces the group's stacks by their new numbers. */
+  addGroup(stacks: Uint32Array): void {
+    const { seen, numberOf, oldStack } = this;
+    for (let i = 0; i < stacks.length; i++) seen[stacks[i] >>> 5] |= 1 << stacks[i];
+    const isFew = stacks.length * SORTING_COST < seen.length;
+    const sorted = isFew ? stacks.slice().sort() : undefined;
+    let { end } = this;
+    for (let i = 0, count = (sorted ?? seen).length; i < count; i++) {
+      const word = sorted ? sorted[i] >>> 5 : i;
+      for (let bits = seen[word]; bits; bits &= bits - 1) {
+        const stack = (word << 5) + 31 - Math.clz32(bits & -bits);
+        oldStack[end] = stack;
+        numberOf[stack] = end++;
+      }
+      seen[word] = 0;
+    }
+    this.end = end;
+    for (let i = 0; i < stacks.length; i++) stacks[i] = numberOf[stacks[i]];
+  }
+}
+
+function countRows(
+  { rows }: Block,
+  { values, mask }: Column,
+  groupOfId: Int32Array,
+  counts: Uint32Array,
+): void {
+  for (let row = 0; row < rows; row++) counts[groupOfId[values[row & mask]]]++;
+}
+
+/** Puts each row's stack in the next place of its group, and returns those places. */
+function placeRows(
+  { stack }: Block,
+  { values, mask }: Column,
+  groupOfId: Int32Array,
+  cursors: Uint32Array,
+  byGroup: Uint32Array,
+): Uint32Array {
+  const places = new Uint32Array(stack.length);
+  for (let row = 0; row < places.length; row++) {
+    const place = cursors[groupOfId[values[row & mask]]]++;
+    places[row] = place;
+    byGroup[place] = stack[row];
+  }
+  return places;
+}
+
+function lookUp(places: Uint32Array, table: Uint32Array): void {
+  for (let row = 0; row < places.length; row++) places[row] = table[places[row]];
 }
 
 export function splitRows(
@@ -52,35 +101,23 @@ export function splitRows(
   const names = [...new Set(nameOfId)];
   const groupOfName = new Map(names.map((name, group) => [name, group]));
   const groupOfId = Int32Array.from(nameOfId, (name) => groupOfName.get(name) as number);
-  /** Gives each row the next place of its group: a counting sort, once `starts` are right. */
-  const placeRows = (block: Block, starts: Uint32Array): Uint32Array => {
-    const { values, mask } = block.column(by === "state" ? "state" : "thread");
-    const places = new Uint32Array(block.rows);
-    for (let row = 0; row < places.length; row++)
-      places[row] = starts[groupOfId[values[row & mask]]]++;
-    return places;
-  };
+  const idsOf = (block: Block) => block.column(by === "state" ? "state" : "thread");
   const starts = new Uint32Array(names.length + 1);
-  for (const block of blocks) placeRows(block, starts.subarray(1));
+  for (const block of blocks) countRows(block, idsOf(block), groupOfId, starts.subarray(1));
   for (let group = 1; group <= names.length; group++) starts[group] += starts[group - 1];
 
   const byGroup = new Uint32Array(starts[names.length]);
   const cursors = starts.slice();
-  const restacked = blocks.map((block) => {
-    const [places, stacks] = [placeRows(block, cursors), block.stack];
-    for (let row = 0; row < places.length; row++) byGroup[places[row]] = stacks[row];
-    return places;
-  });
+  const restacked = blocks.map((block) =>
+    placeRows(block, idsOf(block), groupOfId, cursors, byGroup),
+  );
   const groups: Split["groups"] = [];
-  const oldStack = new Uint32Array(byGroup.length);
-  const numberOf = new Int32Array(stackCount).fill(-1);
-  let end = 0;
+  const numbers = new Renumbering(stackCount, byGroup.length);
   names.forEach((name, group) => {
-    const first = end;
-    end = renumber(byGroup.subarray(starts[group], starts[group + 1]), first, numberOf, oldStack);
-    if (first < end) groups.push({ name, first, end });
+    const first = numbers.end;
+    numbers.addGroup(byGroup.subarray(starts[group], starts[group + 1]));
+    if (first < numbers.end) groups.push({ name, first, end: numbers.end });
   });
-  for (const places of restacked)
-    for (let row = 0; row < places.length; row++) places[row] = byGroup[places[row]];
-  return { groups, oldStack: oldStack.subarray(0, end), restacked };
+  for (const places of restacked) lookUp(places, byGroup);
+  return { groups, oldStack: numbers.oldStack.subarray(0, numbers.end), restacked };
 }

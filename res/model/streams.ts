@@ -1,5 +1,7 @@
 /** Reads the varints and length-prefixed streams of a binary part. */
 
+let scratch = new Float64Array(0);
+
 export class Reader {
   at = 0;
 
@@ -21,6 +23,29 @@ export class Reader {
       value += (byte & 0x7f) * scale;
     }
   }
+
+  /** The next `count` numbers, several times faster. Valid until the next call on any reader. */
+  nextMany(count: number): Float64Array {
+    if (scratch.length < count) scratch = new Float64Array(count);
+    const [bytes, numbers] = [this.bytes, scratch];
+    let at = this.at;
+    for (let i = 0; i < count; i++) {
+      // Lengths vary at random, so up to three bytes are read without a branch.
+      const low = bytes[at];
+      const middle = at + 1 < bytes.length ? bytes[at + 1] & -(low >> 7) : 0;
+      const high = at + 2 < bytes.length ? bytes[at + 2] & -(middle >> 7) : 0;
+      if (high < 0x80) {
+        numbers[i] = (low & 0x7f) | ((middle & 0x7f) << 7) | (high << 14);
+        at += 1 + (low >> 7) + (middle >> 7);
+      } else {
+        this.at = at;
+        numbers[i] = this.next();
+        at = this.at;
+      }
+    }
+    this.at = at;
+    return numbers.subarray(0, count);
+  }
 }
 
 export function streamsOf(part: Uint8Array): Reader[] {
@@ -31,4 +56,13 @@ export function streamsOf(part: Uint8Array): Reader[] {
     reader.at += size;
   }
   return streams;
+}
+
+/** Turns every `step`th number from `first` on into a running total. */
+export function accumulate(numbers: Float64Array, first = 0, step = 1): Float64Array {
+  for (let at = first, total = 0; at < numbers.length; at += step) {
+    total += numbers[at];
+    numbers[at] = total;
+  }
+  return numbers;
 }

@@ -1,5 +1,6 @@
 /** The weight of any run of stacks, in a selection and in its baseline. */
 import { type Query, weighStacks } from "./aggregate";
+import { accumulate } from "./streams";
 import type { Range } from "./ranges";
 
 /** The sums of the rows' squares tell how noisy the two values are. */
@@ -38,12 +39,13 @@ export class StackSums {
     restacked?: readonly Uint32Array[],
   ) {
     const width = baseline ? TALLY_WIDTH : 1;
-    const cells = new Float64Array((stackCount + 1) * width);
+    // Fresh memory that is read before it is written costs two page faults, not one.
+    const cells = new Float64Array((stackCount + 1) * width).fill(0);
     (baseline ? [target, baseline] : [target]).forEach(({ query, ranges }, i) => {
       const table = { cells, width, valueAt: width + i, squaresAt: baseline ? width + 2 + i : 0 };
       weighStacks(query, ranges, table, restacked);
     });
-    for (let at = width; at < cells.length; at++) cells[at] += cells[at - width];
+    for (let i = 0; i < width; i++) accumulate(cells, i, width);
     this.cells = cells;
     this.width = width;
   }

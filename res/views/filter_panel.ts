@@ -110,7 +110,8 @@ function checklist(
   return section;
 }
 
-export function showFilters(app: App): void {
+export async function showFilters(app: App): Promise<void> {
+  await app.hasRows;
   const { manifest, scene } = app;
   const byThread = scene.unfilteredThreadTotals;
   const one = (name: string, id: number): Entry => ({ name, ids: [id] });

@@ -29,12 +29,12 @@ import { contextTracks } from "./tracks";
 const SHORT_WINDOW = 850;
 
 /** Wall-clock samples of all threads come at once, so cells that miss their beat would be stripes. */
-function shortestCell({ manifest: { resolution, sources }, profile }: Scene): number {
+function shortestCell({ manifest: { sources }, profile, grain }: Scene): number {
   const interval =
     profile.info.kind === "wall" && sources.find((s) => s.intervals.wall)?.intervals.wall;
-  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * resolution);
+  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * grain);
   const beat = Math.round(Number(interval) / 1e6) || 1;
-  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / resolution) * resolution;
+  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / grain) * grain;
 }
 
 /** Colours follow the rate, so that cells of unequal length compare. `top` is per millisecond. */

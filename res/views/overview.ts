@@ -50,7 +50,7 @@ export function overview(app: App) {
     const query = scene.matchQuery(scope) ?? scene.query(scope);
     shown = { scope, width, end: grid.layout.edges[grid.layout.edges.length - 1] };
     const { edges, shares } = cache.get("bars", [query, timeline, width], () => {
-      const edges = timeline.edges(timeline.extent, width / 2, app.manifest.resolution);
+      const edges = timeline.edges(timeline.extent, width / 2, scene.grain);
       return { edges, ...heatOf(query, edges, timeline.coverage(edges)) };
     });
     const context = prepare(element, GUTTER + width, HEIGHT);

@@ -53,7 +53,7 @@ static Table *grown(Table *old)
     size_t count = old ? 2 * (old->mask + 1) : FIRST_SLOT_COUNT;
     if (count > UINT32_MAX)
         memory_exhausted();
-    Table *table = memset(memory_bulk(count + 1, sizeof(Slot)), 0, (count + 1) * sizeof(Slot));
+    Table *table = memory_bulk_zeroed(count + 1, sizeof(Slot));
     table->outgrown = old;
     table->mask = count - 1;
     for (size_t i = 0; old && i <= old->mask; i++) {

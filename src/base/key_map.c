@@ -6,7 +6,7 @@ static void grow(KeyMap *map)
 {
     KeyMap old = *map;
     map->capacity = old.capacity ? 2 * old.capacity : 32;
-    map->slots = NEW_ARRAY(KeyMapSlot, map->capacity);
+    map->slots = memory_bulk_zeroed(map->capacity, sizeof(KeyMapSlot));
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].used)
             *key_map_probe(map, old.slots[i].key) = old.slots[i];

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
@@ -55,4 +56,9 @@ void *memory_bulk(size_t count, size_t size)
     (void)madvise(block, bytes, MADV_HUGEPAGE);
 #endif
     return block;
+}
+
+void *memory_bulk_zeroed(size_t count, size_t size)
+{
+    return memset(memory_bulk(count, size), 0, count * size);
 }

@@ -13,6 +13,8 @@ void *memory_resize(void *block, size_t count, size_t size);
 
 /* Uninitialised memory for a block that will be filled. Large ones ask for huge pages. */
 void *memory_bulk(size_t count, size_t size);
+/* The same for a hash table, which is touched all over. */
+void *memory_bulk_zeroed(size_t count, size_t size);
 
 #define NEW(type) ((type *)memory_zeroed(1, sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)memory_zeroed(count, sizeof(type)))

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum { DIGIT_BITS = 11, FEW_ITEMS = 48, FEW_DIGIT_BITS = 6, MANY_ITEMS = 1024 };
@@ -36,13 +37,15 @@ ALWAYS_INLINE void sort_items(char *items, char *spare, size_t size, size_t coun
         return;
     }
     int64_t least = key_at(items, size, 0, low_bits), most = least;
+    bool is_sorted = true;
     for (size_t i = 1; i < count; i++) {
+        is_sorted &= key_at(items, size, i, low_bits) >= most;
         least = LESSER(least, key_at(items, size, i, low_bits));
         most = GREATER(most, key_at(items, size, i, low_bits));
     }
-    unsigned width = bits_width((uint64_t)most - (uint64_t)least);
-    if (!width)
+    if (is_sorted)
         return;
+    unsigned width = bits_width((uint64_t)most - (uint64_t)least);
     unsigned bits = count < MANY_ITEMS ? FEW_DIGIT_BITS : DIGIT_BITS;
     unsigned passes = (width + bits - 1) / bits, step = (width + passes - 1) / passes;
     size_t mask = ((size_t)1 << step) - 1;

@@ -251,10 +251,15 @@ static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
 {
     EventScratch *scratch = &job->scratch[worker];
     int64_t *column = scratch->rows.column[COLUMN_STACK];
+    StackTable *table = job->import->dataset->stack_table;
     const StackId no_stack = job->import->no_stack;
     resolver_stacks(job->resolver, worker, column, scratch->rows.count, scratch->stacks);
     bool any_stack = false;
     for (size_t i = 0; i < scratch->rows.count; i++) {
+        size_t coming = i + FETCH_AHEAD;
+        if (has_leaves(binding) && coming < scratch->rows.count)
+            stack_table_announce_leaf(table, scratch->stacks[coming],
+                                      scratch->leaves[coming].frame);
         Leaf leaf = has_leaves(binding) ? scratch->leaves[i] : (Leaf){0, NO_ID};
         StackId stack = scratch->stacks[i] == NO_ID && !column[i] ? no_stack : scratch->stacks[i];
         any_stack |= stack != NO_ID && stack != no_stack;
@@ -263,8 +268,7 @@ static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
                                  job->resolver,
                                  (Gap){(uint64_t)column[i], leaf.missing_key, stack, leaf.frame});
         else
-            column[i] =
-                stack_table_extend(job->import->dataset->stack_table, NO_ID, stack, leaf.frame);
+            column[i] = stack_table_extend(table, NO_ID, stack, leaf.frame);
     }
     return any_stack;
 }

@@ -22,7 +22,7 @@ const FrameKey FRAME_KEY_MASKS[CACHED_FRAME_BYTES + 1] = {{0},
 static FrameCache with_bits(unsigned bits)
 {
     size_t count = (size_t)1 << bits;
-    CachedFrame *slots = memset(memory_bulk(count, sizeof *slots), 0, count * sizeof *slots);
+    CachedFrame *slots = memory_bulk_zeroed(count, sizeof *slots);
     return (FrameCache){slots, 0, count - 1, 64 - bits};
 }
 

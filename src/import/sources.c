@@ -185,8 +185,8 @@ void sources_assign(Import *import)
 
 typedef struct {
     Thread thread;
-    uint32_t *final_id;
-} ThreadUse;
+    uint32_t first_id; /* in order of arrival */
+} ThreadEntry;
 
 static int compare_threads(const void *left, const void *right)
 {
@@ -203,7 +203,10 @@ void sources_number_threads(Import *import)
     for (size_t c = 0; c < import->chunks.count; c++)
         producers[import->chunks.items[c]->source] |= 1u << import->chunks.items[c]->producer;
 
-    VEC(ThreadUse) uses = {0};
+    /* Each chunk names most threads again, so they are told apart before they are sorted. */
+    Interner *known = interner_new();
+    Buffer key = {0};
+    VEC(ThreadEntry) entries = {0};
     for (size_t c = 0; c < import->chunks.count; c++) {
         DecodedChunk *chunk = import->chunks.items[c];
         /* The JDK's key is a counter; the other producers' is the OS id, which joins them. */
@@ -215,18 +218,32 @@ void sources_number_threads(Import *import)
             int64_t tid = is_jdk && !thread->is_known ? 0
                           : joins && thread->os_id    ? thread->os_id
                                                       : (int64_t)thread->key;
-            VEC_PUSH(&uses, (ThreadUse){{thread->name, tid, chunk->source}, &thread->final_id});
+            key.size = 0;
+            buffer_varint(&key, chunk->source);
+            buffer_varint(&key, (uint64_t)tid);
+            buffer_text(&key, thread->name);
+            thread->final_id = interner_add(known, key.data, key.size);
+            if (thread->final_id == entries.count)
+                VEC_PUSH(&entries,
+                         (ThreadEntry){{thread->name, tid, chunk->source}, thread->final_id});
         }
     }
-    VEC_SORT(&uses, compare_threads);
-    for (size_t i = 0; i < uses.count; i++) {
-        Thread thread = uses.items[i].thread;
-        if (i == 0 || compare_threads(&uses.items[i - 1], &thread) != 0) {
-            thread.name = arena_copy(&dataset->storage, thread.name);
-            VEC_PUSH(&dataset->threads, thread);
-        }
-        *uses.items[i].final_id = (uint32_t)dataset->threads.count - 1;
+    VEC_SORT(&entries, compare_threads);
+    uint32_t *final_ids = NEW_ARRAY(uint32_t, entries.count);
+    for (size_t i = 0; i < entries.count; i++) {
+        Thread thread = entries.items[i].thread;
+        thread.name = arena_copy(&dataset->storage, thread.name);
+        VEC_PUSH(&dataset->threads, thread);
+        final_ids[entries.items[i].first_id] = (uint32_t)i;
     }
-    free(uses.items);
+    for (size_t c = 0; c < import->chunks.count; c++) {
+        ChunkThread *threads = import->chunks.items[c]->threads.items;
+        for (size_t i = 0; i < import->chunks.items[c]->threads.count; i++)
+            threads[i].final_id = final_ids[threads[i].final_id];
+    }
+    interner_free(known);
+    free(key.data);
+    free(final_ids);
+    free(entries.items);
     free(producers);
 }

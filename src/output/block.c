@@ -4,7 +4,7 @@
 
 /* Rows are sorted as words: a key above the row's index. Milliseconds fit in the other 43 bits for
  * 278 years. */
-enum { INDEX_BITS = 20, INDEX_MASK = (1 << INDEX_BITS) - 1 };
+enum { INDEX_BITS = BLOCK_INDEX_BITS, INDEX_MASK = BLOCK_ROW_LIMIT - 1 };
 
 void block_release(Block *block)
 {
@@ -77,8 +77,7 @@ static TimeRange order_rows(Block *block, int64_t resolution, int64_t *order, in
 
     TimeRange time = {INT64_MAX, 0};
     for (size_t i = 0; i < count; i++) {
-        /* Dividing 64-bit integers is several times slower, and times are exact as doubles. */
-        bucket[i] = (int64_t)((double)start[i] / (double)resolution);
+        bucket[i] = divide_time(start[i], resolution);
         time = range_hull(time,
                           (TimeRange){bucket[i] * resolution, start[i] + span[i & span_mask] + 1});
         start[i] = span[i & span_mask] ? start[i] - bucket[i] * resolution : 0;

@@ -3,6 +3,8 @@
 
 #include "profile/dataset.h"
 
+enum { BLOCK_INDEX_BITS = 20, BLOCK_ROW_LIMIT = 1 << BLOCK_INDEX_BITS };
+
 /* All zeros at first. It keeps its memory from one block to the next. */
 typedef struct {
     Rows rows; /* stacks are numbered within their profile */
@@ -18,6 +20,6 @@ void block_release(Block *block);
 void block_load(Block *block, const Dataset *dataset, const Profile *profile,
                 Segment *const *segments, size_t count);
 
-/* Spoils the rows, of which there are 1 to 2^20. Returns the first bucket's time and the end of the
- * last row. */
+/* Spoils the rows, of which there is at least one. Returns the first bucket's time and the end of
+ * the last row. */
 TimeRange block_write(Buffer *out, Block *block, int64_t resolution_ms);

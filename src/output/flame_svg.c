@@ -6,7 +6,12 @@
 #include "profile/stack_totals.h"
 #include "profile/units.h"
 
-enum { ROW_HEIGHT = 16, NEUTRAL = 0xdde0e5, GRAPH_WIDTH = SVG_WIDTH - 2 * SVG_MARGIN };
+enum {
+    FETCH_AHEAD = 16,
+    ROW_HEIGHT = 16,
+    NEUTRAL = 0xdde0e5,
+    GRAPH_WIDTH = SVG_WIDTH - 2 * SVG_MARGIN
+};
 #define NARROWEST_PIXELS 0.7
 #define CHARACTER_WIDTH 7.1
 
@@ -35,18 +40,23 @@ static double weight_of(const Graph *g, size_t line)
     return (double)g->totals.values.items[g->totals.lines.items[line].index].of[SIDE_BASELINE];
 }
 
+/* Where a line has its frame at `depth`; NULL for a thread, and where the stack has ended. */
+static const FrameId *place_of(const Graph *g, size_t line, uint32_t depth)
+{
+    CollapsedOptions options = g->options.stacks;
+    Stack stack = g->picture.dataset->stacks.items[(uint32_t)g->totals.lines.items[line].key];
+    if ((options.threads && depth-- == 0) || options.skip + depth >= stack.depth)
+        return NULL;
+    return &stack.frames[options.reverse ? stack.depth - 1 - depth : options.skip + depth];
+}
+
 /* A frame, a thread as in Node, or -1 where the stack has ended. */
 static int64_t frame_at(const Graph *g, size_t line, uint32_t depth)
 {
-    const Dataset *dataset = g->picture.dataset;
-    CollapsedOptions options = g->options.stacks;
-    int64_t key = g->totals.lines.items[line].key;
-    if (options.threads && depth-- == 0)
-        return (int64_t)dataset->frames.count + (key >> 32);
-    Stack stack = dataset->stacks.items[(uint32_t)key];
-    if (options.skip + depth >= stack.depth)
-        return -1;
-    return stack.frames[options.reverse ? stack.depth - 1 - depth : options.skip + depth];
+    if (g->options.stacks.threads && depth == 0)
+        return (int64_t)g->picture.dataset->frames.count + (g->totals.lines.items[line].key >> 32);
+    const FrameId *place = place_of(g, line, depth);
+    return place ? (int64_t)*place : -1;
 }
 
 static void add_children(Graph *g, Node parent)
@@ -54,6 +64,8 @@ static void add_children(Graph *g, Node parent)
     const Dataset *dataset = g->picture.dataset;
     SortItem *order = g->order;
     for (size_t i = parent.first; i < parent.end; i++) {
+        if (i + FETCH_AHEAD < parent.end)
+            PREFETCH(place_of(g, order[i + FETCH_AHEAD].index, parent.depth));
         int64_t frame = frame_at(g, order[i].index, parent.depth);
         bool is_frame = (uint64_t)frame < dataset->frames.count;
         /* The kind rides along in the low bits. */

@@ -1,6 +1,7 @@
 #include "output/manifest.h"
 
 #include "output/escape.h"
+#include "output/preview.h"
 #include "profile/names.h"
 
 #include <inttypes.h>
@@ -135,11 +136,32 @@ static void write_measure(Buffer *out, const Measure *measure, int64_t total)
     buffer_byte(out, '}');
 }
 
-/* A profile's parts are its rows, then its stacks. Returns the index after them. */
-static size_t write_profile(Buffer *out, const Dataset *dataset, const Payload *parts, size_t index)
+static void write_blocks(Buffer *out, const char *key, const Payload *parts, size_t first,
+                         size_t end, PartKind kind)
 {
-    const Profile *profile = parts->items[index].profile;
+    json_open_array(out, key);
+    for (size_t i = first; i < end; i++) {
+        if (parts->items[i].kind != kind)
+            continue;
+        json_open_element(out);
+        json_number_member(out, "part", (int64_t)i);
+        json_number_member(out, "rows", (int64_t)parts->items[i].item_count);
+        json_key(out, "time");
+        write_range(out, parts->items[i].time_ms);
+        buffer_byte(out, '}');
+    }
+    buffer_byte(out, ']');
+}
+
+/* A profile's parts are consecutive. Returns the index after them. */
+static size_t write_profile(Buffer *out, const Dataset *dataset, const Payload *parts, size_t first)
+{
+    const Profile *profile = parts->items[first].profile;
     int64_t totals[MEASURE_LIMIT] = {0};
+    size_t end = first;
+    for (; end < parts->count && parts->items[end].profile == profile; end++)
+        for (size_t m = 0; m < profile->measure_count; m++)
+            totals[m] = add_saturating(totals[m], parts->items[end].totals[m]);
     json_open_element(out);
     json_text_member(out, "key", profile->key);
     json_text_member(out, "kind", text_of(PROFILE_TRAITS[profile->kind].flag));
@@ -155,26 +177,23 @@ static size_t write_profile(Buffer *out, const Dataset *dataset, const Payload *
     }
     buffer_byte(out, ']');
     id_set_release(&sources);
-    json_open_array(out, "blocks");
-    for (; parts->items[index].profile == profile && parts->items[index].kind == PART_ROWS;
-         index++) {
-        const Part *part = &parts->items[index];
-        json_open_element(out);
-        json_number_member(out, "part", (int64_t)index);
-        json_number_member(out, "rows", (int64_t)part->item_count);
-        json_key(out, "time");
-        write_range(out, part->time_ms);
+    write_blocks(out, "blocks", parts, first, end, PART_ROWS);
+    if (parts->items[first].kind == PART_TIME_TOTALS) {
+        json_key(out, "preview");
+        buffer_byte(out, '{');
+        json_number_member(out, "grain", preview_grain_ms(dataset, profile));
+        write_blocks(out, "byTime", parts, first, end, PART_TIME_TOTALS);
+        write_blocks(out, "byStack", parts, first, end, PART_STACK_TOTALS);
         buffer_byte(out, '}');
-        for (size_t m = 0; m < profile->measure_count; m++)
-            totals[m] = add_saturating(totals[m], part->totals[m]);
     }
-    buffer_byte(out, ']');
     size_t nodes = 0;
     json_open_array(out, "stackParts");
-    for (; index < parts->count && parts->items[index].kind == PART_STACKS; index++) {
+    for (size_t i = first; i < end; i++) {
+        if (parts->items[i].kind != PART_STACKS)
+            continue;
         json_element(out);
-        buffer_decimal(out, (int64_t)index);
-        nodes += parts->items[index].item_count;
+        buffer_decimal(out, (int64_t)i);
+        nodes += parts->items[i].item_count;
     }
     buffer_byte(out, ']');
     json_number_member(out, "stacks", (int64_t)profile->stacks.count);
@@ -183,7 +202,7 @@ static size_t write_profile(Buffer *out, const Dataset *dataset, const Payload *
     for (size_t m = 0; m < profile->measure_count; m++)
         write_measure(out, profile->measures[m], totals[m]);
     buffer_string(out, "]}");
-    return index;
+    return end;
 }
 
 static void write_side(Buffer *out, const char *key, const Dataset *dataset, Side side)

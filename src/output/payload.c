@@ -4,6 +4,7 @@
 #include "output/escape.h"
 #include "output/gzip.h"
 #include "output/manifest.h"
+#include "output/preview.h"
 #include "output/streams.h"
 
 enum {
@@ -57,6 +58,14 @@ static void encode_rows(const Dataset *dataset, Part *part, Scratch *scratch)
     part->time_ms = block_write(&scratch->plain, &scratch->block, dataset->resolution_ms);
 }
 
+static void encode_preview(const Dataset *dataset, Part *part, Scratch *scratch)
+{
+    (part->kind == PART_TIME_TOTALS ? preview_by_time : preview_by_stack)(&scratch->block, dataset,
+                                                                          part->profile);
+    part->item_count = scratch->block.rows.count;
+    part->time_ms = block_write(&scratch->plain, &scratch->block, dataset->resolution_ms);
+}
+
 static void encode_part(void *context, size_t index, unsigned worker)
 {
     Encoder *encoder = context;
@@ -71,12 +80,14 @@ static void encode_part(void *context, size_t index, unsigned worker)
     else if (part->kind == PART_STACKS)
         part->item_count = streams_stacks(&scratch->plain, encoder->dataset, part->profile,
                                           part->first, part->end);
-    else
+    else if (part->kind == PART_ROWS)
         encode_rows(encoder->dataset, part, scratch);
+    else
+        encode_preview(encoder->dataset, part, scratch);
     compress_part(part, scratch);
 }
 
-static void plan_profile(Payload *parts, const Profile *profile)
+static void plan_rows(Payload *parts, const Profile *profile)
 {
     Part rows = {.kind = PART_ROWS, .profile = profile};
     for (size_t i = 0; i < profile->segments.count; i++) {
@@ -89,6 +100,10 @@ static void plan_profile(Payload *parts, const Profile *profile)
             rows.item_count = 0;
         }
     }
+}
+
+static void plan_stacks(Payload *parts, const Profile *profile)
+{
     Part stacks = {.kind = PART_STACKS, .profile = profile};
     size_t taken = 0;
     FOR_EACH_ID (id, &profile->stacks) {
@@ -100,6 +115,20 @@ static void plan_profile(Payload *parts, const Profile *profile)
     }
 }
 
+/* In the order that the page needs them. */
+static void plan_profile(Payload *parts, const Dataset *dataset, const Profile *profile)
+{
+    if (preview_grain_ms(dataset, profile)) {
+        VEC_PUSH(parts, (Part){.kind = PART_TIME_TOTALS, .profile = profile});
+        VEC_PUSH(parts, (Part){.kind = PART_STACK_TOTALS, .profile = profile});
+        plan_stacks(parts, profile);
+        plan_rows(parts, profile);
+    } else {
+        plan_rows(parts, profile);
+        plan_stacks(parts, profile);
+    }
+}
+
 Payload payload_encode(const Dataset *dataset, const PageOptions *options, Workers *workers)
 {
     Encoder encoder = {.dataset = dataset,
@@ -108,9 +137,9 @@ Payload payload_encode(const Dataset *dataset, const PageOptions *options, Worke
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_MANIFEST});
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_SYMBOLS});
     for (size_t i = 0; i < dataset->tracks.count; i++)
-        plan_profile(&encoder.parts, &dataset->tracks.items[i]);
+        plan_profile(&encoder.parts, dataset, &dataset->tracks.items[i]);
     for (size_t i = 0; i < dataset->profiles.count; i++)
-        plan_profile(&encoder.parts, &dataset->profiles.items[i]);
+        plan_profile(&encoder.parts, dataset, &dataset->profiles.items[i]);
     /* The parts that take longest start first. */
     for (PartKind kind = PART_MANIFEST; kind <= PART_ROWS; kind++)
         for (size_t i = 0; i < encoder.parts.count; i++)

@@ -17,7 +17,14 @@ typedef struct {
     VEC(ViewSetting) view; /* what the page opens on */
 } PageOptions;
 
-typedef enum { PART_MANIFEST, PART_SYMBOLS, PART_STACKS, PART_ROWS } PartKind;
+typedef enum {
+    PART_MANIFEST,
+    PART_SYMBOLS,
+    PART_STACKS,
+    PART_TIME_TOTALS,
+    PART_STACK_TOTALS,
+    PART_ROWS
+} PartKind;
 
 typedef struct {
     PartKind kind;

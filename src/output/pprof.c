@@ -28,7 +28,7 @@ enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
-enum { SAMPLES_PER_PIECE = 4096, PIECES_PER_WORKER = 4, GZIP_LEVEL = 1 };
+enum { SAMPLES_PER_PIECE = 4096, PIECES_PER_WORKER = 4, GZIP_LEVEL = 1, FETCH_AHEAD = 4 };
 
 /* Messages joined end to end are one message, and gzip members one stream, so the samples are
  * encoded in pieces, side by side. */
@@ -178,11 +178,22 @@ static void encode_samples(void *context, size_t index, unsigned worker)
     const Encoder *e = context;
     Buffer piece = e->pieces[index], sample = {0}, list = {0};
     size_t first = e->first_line + index * SAMPLES_PER_PIECE;
-    for (size_t i = first; i < LESSER(first + SAMPLES_PER_PIECE, e->totals->lines.count); i++) {
+    size_t end = LESSER(first + SAMPLES_PER_PIECE, e->totals->lines.count);
+    const Stack *stacks = e->dataset->stacks.items;
+    VEC(int64_t) locations = {0};
+    for (size_t i = first; i < end; i++) {
+        if (i + FETCH_AHEAD + FETCH_AHEAD < end) {
+            PREFETCH(&stacks[(uint32_t)e->totals->lines.items[i + FETCH_AHEAD + FETCH_AHEAD].key]);
+            Stack coming = stacks[(uint32_t)e->totals->lines.items[i + FETCH_AHEAD].key];
+            stack_prefetch((Stack){coming.frames, coming.depth});
+        }
         SortItem line = e->totals->lines.items[i];
-        Stack stack = e->dataset->stacks.items[(uint32_t)line.key];
+        Stack stack = stacks[(uint32_t)line.key];
+        locations.count = 0;
         for (uint32_t depth = stack.depth; depth--;)
-            put_varint(&list, stack.frames[depth] + 1);
+            VEC_PUSH(&locations, stack.frames[depth] + 1);
+        /* Below 2^56, the two formats' varints are the same. */
+        buffer_varints(&list, locations.items, locations.count);
         put_message(&sample, SAMPLE_LOCATIONS, &list);
         for (size_t m = 0; m < e->profile->measure_count; m++)
             put_varint(&list, (uint64_t)e->totals[m].values.items[line.index].of[SIDE_BASELINE]);
@@ -192,6 +203,7 @@ static void encode_samples(void *context, size_t index, unsigned worker)
     }
     finish_piece(e, &piece);
     e->pieces[index] = piece;
+    free(locations.items);
     free(sample.data);
     free(list.data);
 }

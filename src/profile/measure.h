@@ -28,6 +28,13 @@ static inline int64_t range_length(TimeRange range)
     return GREATER(range.to - range.from, 0);
 }
 
+/* For milliseconds from 0 up, which are exact as doubles. Dividing integers is several times
+ * slower. */
+static inline int64_t divide_time(int64_t time_ms, int64_t step_ms)
+{
+    return (int64_t)((double)time_ms / (double)step_ms);
+}
+
 typedef enum { UNIT_COUNT, UNIT_BYTES, UNIT_NS } Unit;
 
 extern const char *const UNIT_NAMES[];

@@ -60,11 +60,19 @@ StackId stack_table_add(StackTable *table, const FrameId *frames, size_t depth)
                                      stack_table_announce(table, frames, depth));
 }
 
-/* Of how it was made, which spares reading the frames. No stack has a frame NO_ID to match it. */
+/* Of how it was made, which spares reading the frames. Each step can be undone, so two recipes
+ * never get the same one. */
 static Fingerprint extension_print(FrameId root, StackId stack, FrameId leaf)
 {
-    const uint32_t recipe[] = {NO_ID, root, stack, leaf};
-    return fingerprint_of(recipe, sizeof recipe);
+    uint64_t mixed = ((uint64_t)stack << 32 | leaf) * UINT64_C(0x9e3779b97f4a7c15);
+    mixed ^= mixed >> 32;
+    return (Fingerprint){mixed, bits_hash(mixed) + root * UINT32_C(0x9e3779b1)};
+}
+
+void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId leaf)
+{
+    Fingerprint print = extension_print(NO_ID, stack, leaf);
+    interner_prefetch(table->shards[print.high % SHARD_COUNT], print);
 }
 
 static StackId find(const StackTable *table, Fingerprint print)

@@ -38,6 +38,8 @@ StackId stack_table_add_announced(StackTable *table, const FrameId *frames, size
  * The result may be equal to a stack with another id. A stack that has got a leaf takes no second.
  */
 StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf);
+/* Some time before that, so that it need not wait for memory. */
+void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId leaf);
 
 /* These must not overlap with adding. The frames live as long as the table. */
 size_t stack_table_id_limit(const StackTable *table);

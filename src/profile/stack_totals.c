@@ -31,13 +31,15 @@ StackTotals stack_totals(const Dataset *dataset, const Profile *profile, const M
     Rows rows = {0}, scratch = {0};
     for (size_t s = 0; s < profile->segments.count; s++) {
         rows.count = 0;
-        dataset_unpack(dataset, profile->segments.items[s], &rows, 1u << COLUMN_THREAD);
+        dataset_unpack(dataset, profile->segments.items[s], &rows,
+                       (unsigned)by_thread << COLUMN_THREAD);
         const int64_t *values =
             dataset_values(dataset, measure, profile->segments.items[s], &scratch);
         Side side =
             dataset->sources.items[dataset_source_of(dataset, profile->segments.items[s])].side;
         for (size_t i = 0; i < rows.count; i++) {
-            int64_t key = keys[rows.column[COLUMN_THREAD][i]] | rows.column[COLUMN_STACK][i];
+            int64_t key = (by_thread ? keys[rows.column[COLUMN_THREAD][i]] : 0) |
+                          rows.column[COLUMN_STACK][i];
             uint32_t *last = &last_line[rows.column[COLUMN_STACK][i]], line = *last - 1;
             if (by_thread && (line >= totals.lines.count || totals.lines.items[line].key != key))
                 line = key_map_get(&line_of, (uint64_t)key);

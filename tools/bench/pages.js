@@ -51,6 +51,13 @@ async function timeOurs(fragment) {
   return (marks()[before].startTime - start) / 1000;
 }
 
+/** Runs in our page: a long recording is drawn from a preview, and again once its rows are in. */
+async function timeUntilRows(drawings) {
+  const marks = () => performance.getEntriesByName("view-painted");
+  while (marks().length < drawings) await new Promise((resume) => setTimeout(resume, 20));
+  return marks()[drawings - 1].startTime / 1000;
+}
+
 async function inBrowser(path, work, initScript) {
   const browser = await launchChromium();
   try {
@@ -96,7 +103,7 @@ async function drivePeer(plain, withThreads) {
     const compare = await time(
       `renderFunc = renderTraces; renderWrapperDiff(${middle + 1}, ${to}, ${from}, ${middle})`,
     );
-    return { heatmap, open, select, bottomUp, compare, memory: await memory() };
+    return { heatmap, open, ready: open, select, bottomUp, compare, memory: await memory() };
   };
   return inBrowser(plain, actions, watchCanvases);
 }
@@ -114,10 +121,11 @@ const OTHER_ACTIONS = {
   "Filter threads": "threads=0-9",
 };
 
-function driveOurs(path, [from, to]) {
+function driveOurs(path, { axis: [from, to], profiles }) {
   return inBrowser(path, async (tab, memory) => {
     const time = (fragment) => tab.evaluate(timeOurs, fragment);
     const open = await time(undefined);
+    const ready = await tab.evaluate(timeUntilRows, profiles[0].preview ? 2 : 1);
     const heatmap = await tab.evaluate(
       () => performance.getEntriesByName("heatmap-painted")[0].startTime / 1000,
     );
@@ -126,7 +134,7 @@ function driveOurs(path, [from, to]) {
     const select = await time(`from=${from}&to=${to}`);
     const bottomUp = await time("view=bottom-up");
     const compare = await time(`from=${middle}&to=${to}&base-from=${from}&base-to=${middle}`);
-    const results = { heatmap, open, select, bottomUp, compare, memory: await memory() };
+    const results = { heatmap, open, ready, select, bottomUp, compare, memory: await memory() };
     for (const [name, fragment] of Object.entries(OTHER_ACTIONS)) {
       await time("view=flame");
       results[name] = await time(fragment);
@@ -138,6 +146,7 @@ function driveOurs(path, [from, to]) {
 const ACTIONS = {
   heatmap: "Open until the heatmap is drawn",
   open: "Open until the flame graph is drawn",
+  ready: "Open until a selection can be drawn",
   select: "Select everything",
   bottomUp: "Bottom-up of everything",
   compare: "Compare the two halves",
@@ -153,10 +162,10 @@ export async function comparePages(allInputs, runs) {
     measure([...PEER, "-o", "heatmap", "--cpu", input, plain]);
     measure([...PEER, "-o", "heatmap", "--cpu", "--threads", input, withThreads]);
     measure([...OURS, "--cpu", input, ours]);
-    const { axis } = (await openPage(ours)).manifest;
+    const { manifest } = await openPage(ours);
     const rounds = [];
     for (let run = 0; run < runs; run++)
-      rounds.push([await drivePeer(plain, withThreads), await driveOurs(ours, axis)]);
+      rounds.push([await drivePeer(plain, withThreads), await driveOurs(ours, manifest)]);
     results.push([0, 1].map((side) => typical(rounds.map((round) => round[side]))));
   }
   printHead("In the page", ...inputs.map((input) => basename(input, ".jfr")));
