@@ -54,6 +54,14 @@ double rhythm_find(const Span *spans, size_t count, bool *keeps_it)
     if (best.direct_links < FEWEST_LINKS || 2 * best.direct_links + 1 < count ||
         (best.direct_links < SURE_LINKS && best.direct_links + 2 < count))
         return 0;
-    best = try_period(spans, count, best.length_ms / (double)best.beats, keeps_it);
+    /* Where many beats were missed, a multiple of the period can have the most direct links. */
+    double longest = best.length_ms / (double)best.beats, period = longest;
+    for (size_t parts = 2; parts <= MOST_MISSED + 1; parts++) {
+        Fit fit = try_period(spans, count, longest / (double)parts, keeps_it);
+        if (fit.direct_links >= FEWEST_LINKS && 4 * fit.direct_links >= fit.links &&
+            4 * fit.links >= 3 * best.links)
+            period = fit.length_ms / (double)fit.beats;
+    }
+    best = try_period(spans, count, period, keeps_it);
     return best.links ? best.length_ms / (double)best.beats : 0;
 }

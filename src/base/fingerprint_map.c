@@ -90,7 +90,7 @@ uint32_t fingerprint_map_get(const FingerprintMap *map, Fingerprint print)
 
 void fingerprint_map_put(FingerprintMap *map, Fingerprint print, uint32_t id)
 {
-    if (2 * map->count > map->table->mask)
+    if (3 * map->count > 2 * map->table->mask)
         map->table = grown(map->table);
     uint32_t id_plus_one;
     Slot *slot = probe(map->table, print, &id_plus_one);

@@ -14,16 +14,6 @@ void id_set_release(IdSet *set)
     *set = (IdSet){0};
 }
 
-size_t id_set_next(const IdSet *set, size_t id)
-{
-    for (; id < set->limit; id = (id | 63) + 1) {
-        uint64_t rest = id_set_word(set, id) >> id % 64;
-        if (rest)
-            return id + bits_lowest(rest);
-    }
-    return set->limit;
-}
-
 void id_set_seal(IdSet *set)
 {
     set->members_before = NEW_ARRAY(uint32_t, set->limit / 64 + 1);

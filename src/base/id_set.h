@@ -34,7 +34,15 @@ static inline void id_set_add(IdSet *set, size_t id)
 }
 
 /* The smallest member from `id` up, or `limit`. */
-size_t id_set_next(const IdSet *set, size_t id);
+static inline size_t id_set_next(const IdSet *set, size_t id)
+{
+    for (; id < set->limit; id = (id | 63) + 1) {
+        uint64_t rest = id_set_word(set, id) >> id % 64;
+        if (rest)
+            return id + bits_lowest(rest);
+    }
+    return set->limit;
+}
 
 /* Ends the adding. */
 void id_set_seal(IdSet *set);

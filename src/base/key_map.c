@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+/* Collisions cost more than memory while a table fits in the nearest caches. */
+enum { SPARSE_BELOW = 2048 };
+
 static void grow(KeyMap *map)
 {
     KeyMap old = *map;
@@ -15,7 +18,7 @@ static void grow(KeyMap *map)
 
 void key_map_put(KeyMap *map, uint64_t key, uint32_t value)
 {
-    if (2 * map->count >= map->capacity)
+    if ((map->capacity < SPARSE_BELOW ? 8 : 2) * map->count >= map->capacity)
         grow(map);
     KeyMapSlot *slot = key_map_probe(map, key);
     map->count += !slot->used;

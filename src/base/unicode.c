@@ -1,4 +1,5 @@
 #include "base/unicode.h"
+#include "base/bits.h"
 
 enum { REPLACEMENT = 0xfffd, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, LAST = 0x10ffff };
 
@@ -53,6 +54,9 @@ static uint32_t next_unit(Text bytes, size_t *at)
 void unicode_append_utf8(Buffer *out, Text bytes)
 {
     size_t at = 0;
+    while (at + 8 <= bytes.size &&
+           !(bits_load_little_endian((const uint8_t *)bytes.data + at) & BYTE_HIGH_BITS))
+        at += 8;
     while (at < bytes.size && (uint8_t)bytes.data[at] < 0x80)
         at++;
     buffer_append(out, bytes.data, at);

@@ -197,10 +197,15 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
     scratch->rows.count = 0;
     rows_reserve(&scratch->rows, slice->count);
     Rows rows = scratch->rows;
+    ThreadState state = STATE_NONE;
+    int64_t state_key = 0;
     JfrValues values = {[START] = {job->chunk->header.start_ticks}, [COUNT] = {1}};
     for (size_t i = 0; i < slice->count; i++) {
-        if (i + FETCH_AHEAD < slice->count)
-            PREFETCH(job->chunk->data + slice->offsets[i + FETCH_AHEAD]);
+        if (i + FETCH_AHEAD < slice->count) {
+            size_t coming = slice->offsets[i + FETCH_AHEAD];
+            PREFETCH(job->chunk->data + coming);
+            PREFETCH(job->chunk->data + LESSER(coming + VARINT_MAP_BYTES, job->chunk->size));
+        }
         Cursor in = jfr_event_payload(job->chunk, slice->offsets[i]);
         const uint8_t *record_end = in.end;
         /* Varints read fastest with bytes to spare, so the record's end is checked afterwards. */
@@ -211,10 +216,10 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
             slice->malformed++;
             continue;
         }
-        ThreadState state = STATE_NONE;
-        if (plan->bound[STATE])
-            state = resolver_state(job->resolver, worker, plan->bound[STATE],
-                                   (uint64_t)values[STATE].integer);
+        if (plan->bound[STATE] && (state == STATE_NONE || values[STATE].integer != state_key)) {
+            state_key = values[STATE].integer;
+            state = resolver_state(job->resolver, worker, plan->bound[STATE], (uint64_t)state_key);
+        }
         if (!accepts(job, worker, binding, values, state))
             continue;
         if (job->is_survey) {
@@ -225,8 +230,7 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
         rows.column[COLUMN_START][row] =
             jfr_ticks_since_start(&job->chunk->header, values[START].integer);
         rows.column[COLUMN_SPAN][row] = GREATER(values[SPAN].integer, 0);
-        rows.column[COLUMN_THREAD][row] =
-            resolver_thread(job->resolver, worker, (uint64_t)values[THREAD].integer);
+        rows.column[COLUMN_THREAD][row] = values[THREAD].integer;
         rows.column[COLUMN_STATE][row] = state;
         rows.column[COLUMN_COUNT][row] = CLAMP(values[COUNT].integer, 1, COUNT_LIMIT);
         rows.column[COLUMN_AMOUNT][row] =
@@ -244,6 +248,7 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
         }
     }
     scratch->rows.count = rows.count;
+    resolver_threads(job->resolver, worker, rows.column[COLUMN_THREAD], rows.count);
 }
 
 /* Returns whether any row has a real stack. */

@@ -48,6 +48,7 @@ Resolver *resolver_new(Import *import, const JfrChunk *chunk, DecodedChunk *deco
     jfr_plan_bind(plan, METHOD_CLASS, "type", JFR_KEY);
     jfr_plan_bind(plan, METHOD_NAME, "name", JFR_TEXT);
     jfr_plan_bind(plan, METHOD_DESCRIPTOR, "descriptor", JFR_TEXT);
+    resolver->symbol_type = jfr_type_named(&chunk->metadata, "jdk.types.Symbol");
     plan = start_reader(chunk, &resolver->classes, "java.lang.Class");
     jfr_plan_bind(plan, CLASS_NAME, "name", JFR_TEXT);
     plan = start_reader(chunk, &resolver->objects, "jdk.types.OldObject");
@@ -67,17 +68,11 @@ void resolver_drop_caches(Resolver *resolver)
         if (!cache)
             continue;
         frame_cache_release(&cache->frames);
-        void *const blocks[] = {cache->is_listed,
-                                (void *)cache->found.items,
-                                cache->unresolved.items,
-                                cache->memo_keys.items,
-                                cache->threads.slots,
-                                cache->states.slots,
-                                cache->kinds.slots,
-                                cache->lock_classes.slots,
-                                cache->stack.data,
-                                cache->text.data,
-                                cache};
+        void *const blocks[] = {
+            cache->is_listed,       (void *)cache->found.items, cache->unresolved.items,
+            cache->memo_keys.items, cache->threads.slots,       cache->states.slots,
+            cache->kinds.slots,     cache->lock_classes.slots,  cache->stack.data,
+            cache->text.data,       cache->function_key.data,   cache};
         for (size_t b = 0; b < LENGTH(blocks); b++)
             free(blocks[b]);
         resolver->caches[i] = NULL;
@@ -204,6 +199,14 @@ uint32_t resolver_thread(Resolver *resolver, unsigned worker, uint64_t key)
     pthread_mutex_unlock(&resolver->lock);
     key_map_put(known, key, index);
     return index;
+}
+
+void resolver_threads(Resolver *resolver, unsigned worker, int64_t *keys, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = key_map_get(&cache_of(resolver, worker)->threads, (uint64_t)keys[i]);
+        keys[i] = index != NO_ID ? index : resolver_thread(resolver, worker, (uint64_t)keys[i]);
+    }
 }
 
 uint32_t resolver_gap(Resolver *resolver, Gap gap)

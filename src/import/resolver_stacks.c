@@ -2,7 +2,23 @@
 #include "import/resolver_state.h"
 
 /* Producers stop at 2048 frames unless told otherwise. Deeper stacks lose their root end. */
-enum { DEPTH_LIMIT = 1 << 16, FETCH_AHEAD = 4, BATCH_STACKS = 8, USUAL_FRAME_VARINTS = 4 };
+enum { DEPTH_LIMIT = 1 << 16, FETCH_AHEAD = 6, BATCH_STACKS = 8, USUAL_FRAME_VARINTS = 4 };
+
+static Role resolve_role(Resolver *resolver, WorkerCache *cache, const JfrValues method)
+{
+    const JfrField *field = resolver->methods.plan.bound[METHOD_DESCRIPTOR];
+    JfrConstant *descriptor = field && field->pooled && field->type == resolver->symbol_type
+                                  ? jfr_pool_find(jfr_chunk_pool(resolver->chunk, field->type),
+                                                  (uint64_t)method[METHOD_DESCRIPTOR].integer)
+                                  : NULL;
+    if (descriptor && recall(descriptor) != NO_ID)
+        return (Role)recall(descriptor);
+    cache->text.size = 0;
+    append_text(resolver, &resolver->methods, method, METHOD_DESCRIPTOR, &cache->text);
+    /* No Java method can have this descriptor, whatever the frame's type says. */
+    Role role = text_ends_with(buffer_as_text(&cache->text), ")L;") ? ROLE_NATIVE : ROLE_JAVA;
+    return descriptor ? (Role)remember(descriptor, role) : role;
+}
 
 static FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_t key)
 {
@@ -16,18 +32,16 @@ static FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_
         return recall(constant);
     JfrValues values;
     read_constant(resolver, &resolver->methods, constant, values);
-    Buffer *text = &cache->text;
-    text->size = 0;
-    append_text(resolver, &resolver->methods, values, METHOD_DESCRIPTOR, text);
-    /* No Java method can have this descriptor, whatever the frame's type says. */
-    Role role = text_ends_with(buffer_as_text(text), ")L;") ? ROLE_NATIVE : ROLE_JAVA;
-    text->size = 0;
-    append_class_name(resolver, (uint64_t)values[METHOD_CLASS].integer, text);
-    size_t name_at = text->size;
-    append_text(resolver, &resolver->methods, values, METHOD_NAME, text);
-    Text both = buffer_as_text(text);
-    Function function = {role, text_slice(both, 0, name_at), text_slice(both, name_at, both.size)};
-    return remember(constant, symbols_add_function(symbols, function));
+    Buffer *function = &cache->function_key;
+    if (!function->size || cache->last_class != values[METHOD_CLASS].integer) {
+        cache->last_class = values[METHOD_CLASS].integer;
+        symbols_start_key(function);
+        append_class_name(resolver, (uint64_t)cache->last_class, function);
+    }
+    size_t name_at = function->size;
+    append_text(resolver, &resolver->methods, values, METHOD_NAME, function);
+    Role role = resolve_role(resolver, cache, values);
+    return remember(constant, symbols_add_key(symbols, role, function, name_at));
 }
 
 static uint32_t resolve_kind(Resolver *resolver, WorkerCache *cache, uint64_t key)
@@ -208,8 +222,11 @@ static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t diale
     size_t count = cache->unresolved.count, kept = 0;
     cache->memo_keys.count = 0;
     for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
-        if (i + FETCH_AHEAD < count)
+        if (i + FETCH_AHEAD + FETCH_AHEAD < count) {
+            PREFETCH(&pool->constants.items[stacks[i + FETCH_AHEAD + FETCH_AHEAD].key]);
+            PREFETCH(&pool->sizes.items[stacks[i + FETCH_AHEAD + FETCH_AHEAD].key]);
             fetch_stack(resolver, stacks[i + FETCH_AHEAD].key);
+        }
         if (i < count)
             VEC_PUSH(&cache->memo_keys,
                      stack_memo_key(memo, dialect,

@@ -24,6 +24,8 @@ typedef struct {
     FrameCache frames;
     KeyMap threads, states, kinds, lock_classes;
     Buffer stack, text;
+    Buffer function_key; /* holds the name of `last_class`, as methods come class by class */
+    int64_t last_class;
     VEC(JfrConstant *) found;
     VEC(SortItem) unresolved;   /* the key is an index in the stack pool */
     VEC(Fingerprint) memo_keys; /* of the unresolved */
@@ -35,6 +37,7 @@ struct Resolver {
     const JfrChunk *chunk;
     DecodedChunk *decoded;
     PoolReader stacks, methods, classes, objects, threads;
+    const JfrType *symbol_type; /* its constants remember the role that they give as a descriptor */
     JfrPlan frame;
     unsigned varints_per_frame; /* 0 when frames are not all varints, and cannot be cached */
     WorkerCache **caches;

@@ -150,7 +150,9 @@ static void number_stacks(Numbering *n, Workers *workers)
 {
     Dataset *dataset = n->dataset;
     stack_sort(n->stacks, n->stack_count, workers);
-    dataset->final_stack_ids = NEW_ARRAY(StackId, stack_table_id_limit(dataset->stack_table));
+    dataset->final_stack_ids =
+        memory_bulk_zeroed(stack_table_id_limit(dataset->stack_table), sizeof(StackId));
+    dataset->stacks.items = memory_bulk(dataset->stacks.capacity = n->stack_count, sizeof(Stack));
     for (size_t i = 0; i < n->stack_count; i++) {
         if (!stack_repeats(n->stacks, i))
             VEC_PUSH(&dataset->stacks,

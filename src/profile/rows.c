@@ -34,64 +34,53 @@ void rows_free_array(Rows *array, size_t count)
     free(array);
 }
 
-/* One load of eight bytes always reaches all of a value. */
-static unsigned packed_width(const Segment *segment, size_t column)
+/* Whole bytes unpack twice as fast as bits. */
+static unsigned packed_bytes(const Segment *segment, size_t column)
 {
-    unsigned width = bits_width((uint64_t)segment->columns[column].most -
-                                (uint64_t)segment->columns[column].least);
-    return width > 56 ? 64 : width;
+    return (bits_width((uint64_t)segment->columns[column].most -
+                       (uint64_t)segment->columns[column].least) +
+            7) /
+           8;
 }
 
 void values_range(const int64_t *values, size_t count, int64_t *least, int64_t *most)
 {
-    int64_t low = values[0], high = low;
+    int64_t low = values[0], high = low, other_low = low, other_high = low;
     /* Most columns are constant, which memcmp sees fastest. */
     if (memcmp(values, values + 1, (count - 1) * sizeof *values) != 0) {
-        for (size_t i = 1; i < count; i++) {
+        /* From both ends, so that each comparison need not wait for the one before. */
+        for (size_t i = 0; 2 * i < count; i++) {
             low = LESSER(low, values[i]);
             high = GREATER(high, values[i]);
+            other_low = LESSER(other_low, values[count - 1 - i]);
+            other_high = GREATER(other_high, values[count - 1 - i]);
         }
     }
-    *least = low;
-    *most = high;
-}
-
-static void pack(const int64_t *values, size_t count, uint64_t least, unsigned width, uint64_t *out)
-{
-    uint64_t word = 0;
-    unsigned filled = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t value = (uint64_t)values[i] - least;
-        word |= value << filled;
-        filled += width;
-        if (filled >= 64) {
-            bits_store_little_endian((uint8_t *)out++, word);
-            filled -= 64;
-            word = value >> 1 >> (width - filled - 1);
-        }
-    }
-    bits_store_little_endian((uint8_t *)out, word);
+    *least = LESSER(low, other_low);
+    *most = GREATER(high, other_high);
 }
 
 Segment *segment_pack(const Rows *rows)
 {
-    if (!rows->count)
+    size_t count = rows->count, bytes = 0;
+    if (!count)
         return NULL;
-    Segment head = {.count = rows->count};
-    size_t words = 0;
+    Segment head = {.count = count};
     for (size_t c = 0; c < COLUMN_LIMIT; c++) {
-        values_range(rows->column[c], rows->count, &head.columns[c].least, &head.columns[c].most);
-        head.columns[c].first_word = words;
-        words += (rows->count * packed_width(&head, c) + 63) / 64;
+        values_range(rows->column[c], count, &head.columns[c].least, &head.columns[c].most);
+        head.columns[c].first_byte = bytes;
+        bytes += count * packed_bytes(&head, c);
     }
-    /* Packing and unpacking both touch the word after a column's last. */
-    Segment *segment = memory_resize(NULL, 1, sizeof head + (words + 1) * sizeof(uint64_t));
+    /* Each value is written and read as a whole word. */
+    Segment *segment = memory_resize(NULL, 1, sizeof head + bytes + sizeof(uint64_t));
     *segment = head;
-    segment->words[words] = 0;
-    for (size_t c = 0; c < COLUMN_LIMIT; c++)
-        if (packed_width(segment, c))
-            pack(rows->column[c], rows->count, (uint64_t)head.columns[c].least,
-                 packed_width(segment, c), segment->words + head.columns[c].first_word);
+    for (size_t c = 0; c < COLUMN_LIMIT; c++) {
+        const int64_t *values = rows->column[c];
+        uint64_t least = (uint64_t)head.columns[c].least;
+        uint8_t *out = segment->bytes + head.columns[c].first_byte;
+        for (size_t i = 0, size = packed_bytes(&head, c); size && i < count; i++)
+            bits_store_little_endian(out + i * size, (uint64_t)values[i] - least);
+    }
     return segment;
 }
 
@@ -99,17 +88,16 @@ static void unpack_column(const Segment *segment, size_t column, size_t first, s
                           int64_t *out)
 {
     int64_t least = segment->columns[column].least;
-    unsigned width = packed_width(segment, column);
-    if (!width) {
+    size_t size = packed_bytes(segment, column);
+    if (!size) {
         for (size_t i = 0; i < count; i++)
             out[i] = least;
         return;
     }
-    const uint8_t *bytes = (const uint8_t *)(segment->words + segment->columns[column].first_word);
-    uint64_t mask = UINT64_MAX >> (64 - width);
-    for (size_t i = 0, bit = first * width; i < count; i++, bit += width)
-        out[i] = (int64_t)((bits_load_little_endian(bytes + bit / 8) >> bit % 8 & mask) +
-                           (uint64_t)least);
+    const uint8_t *bytes = segment->bytes + segment->columns[column].first_byte + first * size;
+    uint64_t mask = UINT64_MAX >> (64 - 8 * size);
+    for (size_t i = 0; i < count; i++)
+        out[i] = (int64_t)((bits_load_little_endian(bytes + i * size) & mask) + (uint64_t)least);
 }
 
 void segment_unpack_columns(const Segment *segment, Rows *rows, unsigned columns)

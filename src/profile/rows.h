@@ -1,4 +1,4 @@
-/* The time matrix is sparse: one row per sample or interval. Rows are stored bit-packed in
+/* The time matrix is sparse: one row per sample or interval. Rows are stored packed in
  * segments, and unpacked a segment at a time to be worked on. */
 #pragma once
 
@@ -45,9 +45,9 @@ typedef struct {
     size_t count;
     struct {
         int64_t least, most;
-        size_t first_word;
+        size_t first_byte;
     } columns[COLUMN_LIMIT];
-    uint64_t words[];
+    uint8_t bytes[];
 } Segment;
 
 static inline bool segment_varies(const Segment *segment, Column column)

@@ -1,6 +1,5 @@
 #include "profile/symbols.h"
 
-#include "base/buffer.h"
 #include "base/interner.h"
 #include "base/memory.h"
 
@@ -29,15 +28,29 @@ void symbols_free(Symbols *symbols)
     free(symbols);
 }
 
+void symbols_start_key(Buffer *key)
+{
+    key->size = 0;
+    buffer_append(key, &(FunctionHead){0}, sizeof(FunctionHead));
+}
+
+FunctionId symbols_add_key(Symbols *symbols, Role role, Buffer *key, size_t name_at)
+{
+    FunctionHead head = {role, (uint32_t)(name_at - sizeof head)};
+    memcpy(key->data, &head, sizeof head);
+    FunctionId id = interner_add(symbols->functions, key->data, key->size);
+    key->size = name_at;
+    return id;
+}
+
 FunctionId symbols_add_function(Symbols *symbols, Function function)
 {
-    FunctionHead head = {function.role, (uint32_t)function.owner.size};
     Buffer key = {0};
-    buffer_room(&key, sizeof head + function.owner.size + function.name.size);
-    buffer_append(&key, &head, sizeof head);
+    buffer_room(&key, sizeof(FunctionHead) + function.owner.size + function.name.size);
+    symbols_start_key(&key);
     buffer_text(&key, function.owner);
     buffer_text(&key, function.name);
-    FunctionId id = interner_add(symbols->functions, key.data, key.size);
+    FunctionId id = symbols_add_key(symbols, function.role, &key, key.size - function.name.size);
     free(key.data);
     return id;
 }

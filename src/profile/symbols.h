@@ -2,6 +2,7 @@
  * Ids follow the order of arrival; see numbering.h for the final ones. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/text.h"
 
 #include <stdint.h>
@@ -46,6 +47,10 @@ Symbols *symbols_new(void);
 void symbols_free(Symbols *symbols);
 
 FunctionId symbols_add_function(Symbols *symbols, Function function);
+/* The same without copying, for many functions of one owner: start a key, append the owner, and
+ * then for each function its name. The name is taken off again. */
+void symbols_start_key(Buffer *key);
+FunctionId symbols_add_key(Symbols *symbols, Role role, Buffer *key, size_t name_at);
 FrameId symbols_add_frame(Symbols *symbols, Frame frame);
 /* The frame of a function that has no line and no kind. */
 FrameId symbols_add_plain_frame(Symbols *symbols, Function function);
