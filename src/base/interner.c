@@ -1,6 +1,5 @@
 #include "base/interner.h"
 
-#include "base/arena.h"
 #include "base/memory.h"
 
 #include <pthread.h>
@@ -42,28 +41,24 @@ static void lock(Interner *interner)
     pthread_mutex_lock(&interner->lock);
 }
 
-static Text keep(Interner *interner, Text bytes)
+Text interner_copy(Arena *storage, Text bytes)
 {
-    char *copy = arena_take(&interner->storage, bytes.size + SPARE_BYTES);
+    char *copy = arena_take(storage, bytes.size + SPARE_BYTES);
     if (bytes.size)
         memcpy(copy, bytes.data, bytes.size);
     memset(copy + bytes.size, 0, SPARE_BYTES);
     return (Text){copy, bytes.size};
 }
 
+/* Called with the lock held. */
 static uint32_t add(Interner *interner, Text bytes, Fingerprint print, bool copies)
 {
     uint32_t id = interner_find(interner, print);
     if (id != UINT32_MAX)
         return id;
-    lock(interner);
-    id = interner_find(interner, print);
-    if (id == UINT32_MAX) {
-        id = (uint32_t)interner->entries.count;
-        VEC_PUSH(&interner->entries, copies ? keep(interner, bytes) : bytes);
-        fingerprint_map_put(&interner->ids, print, id);
-    }
-    pthread_mutex_unlock(&interner->lock);
+    id = (uint32_t)interner->entries.count;
+    VEC_PUSH(&interner->entries, copies ? interner_copy(&interner->storage, bytes) : bytes);
+    fingerprint_map_put(&interner->ids, print, id);
     return id;
 }
 
@@ -74,12 +69,22 @@ uint32_t interner_find(const Interner *interner, Fingerprint print)
 
 uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print)
 {
-    return add(interner, (Text){bytes, size}, print, true);
+    uint32_t id = interner_find(interner, print);
+    if (id != UINT32_MAX)
+        return id;
+    lock(interner);
+    id = add(interner, (Text){bytes, size}, print, true);
+    pthread_mutex_unlock(&interner->lock);
+    return id;
 }
 
-uint32_t interner_add_borrowed(Interner *interner, Text bytes, Fingerprint print)
+void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t count)
 {
-    return add(interner, bytes, print, false);
+    lock(interner);
+    for (InternerEntry *entry = entries; entry < entries + count; entry++)
+        if (entry->id == UINT32_MAX)
+            entry->id = add(interner, entry->bytes, entry->print, false);
+    pthread_mutex_unlock(&interner->lock);
 }
 
 uint32_t interner_add(Interner *interner, const void *bytes, size_t size)

@@ -2,6 +2,7 @@
  * bytes that are already there takes no lock. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/fingerprint_map.h"
 #include "base/text.h"
 
@@ -17,8 +18,18 @@ void interner_free(Interner *interner);
 uint32_t interner_add(Interner *interner, const void *bytes, size_t size);
 uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print);
 
-/* The same without a copy: the bytes must last as long as the interner. */
-uint32_t interner_add_borrowed(Interner *interner, Text bytes, Fingerprint print);
+/* A copy like the interner's own. */
+Text interner_copy(Arena *storage, Text bytes);
+
+typedef struct {
+    Text bytes;
+    Fingerprint print;
+    uint32_t id;
+} InternerEntry;
+
+/* Gives an id to each entry that has UINT32_MAX, under one lock. Their bytes are not copied, and
+ * must live as long as the interner. */
+void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t count);
 /* UINT32_MAX when it is not there. */
 uint32_t interner_find(const Interner *interner, Fingerprint print);
 /* Announces an addition, so that it need not wait for memory. */

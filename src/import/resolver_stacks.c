@@ -2,7 +2,7 @@
 #include "import/resolver_state.h"
 
 /* Producers stop at 2048 frames unless told otherwise. Deeper stacks lose their root end. */
-enum { DEPTH_LIMIT = 1 << 16, FETCH_AHEAD = 6, BATCH_STACKS = 8, USUAL_FRAME_VARINTS = 4 };
+enum { DEPTH_LIMIT = 1 << 16, FETCH_AHEAD = 6, BATCH_STACKS = 64, USUAL_FRAME_VARINTS = 4 };
 
 static Role resolve_role(Resolver *resolver, WorkerCache *cache, const JfrValues method)
 {
@@ -145,35 +145,42 @@ static size_t decode_stack(Resolver *resolver, WorkerCache *cache, const JfrCons
     return depth + has_marker;
 }
 
-static void fetch_stack(const Resolver *resolver, int64_t index)
+/* Announces the reading of the `left` stacks from `next` on: where they lie, and then their bytes.
+ */
+static void fetch_ahead(const Resolver *resolver, const SortItem *next, size_t left)
 {
-    Text bytes = jfr_pool_bytes(resolver->chunk, resolver->stacks.pool, (size_t)index);
-    for (size_t at = 0; at < bytes.size && at < 768; at += 64)
-        PREFETCH(bytes.data + at);
+    const JfrPool *pool = resolver->stacks.pool;
+    if (left <= FETCH_AHEAD + FETCH_AHEAD)
+        return;
+    PREFETCH(&pool->constants.items[next[FETCH_AHEAD + FETCH_AHEAD].key]);
+    PREFETCH(&pool->sizes.items[next[FETCH_AHEAD + FETCH_AHEAD].key]);
+    Text bytes = jfr_pool_bytes(resolver->chunk, pool, (size_t)next[FETCH_AHEAD].key);
+    for (size_t at = 0; at < bytes.size + 64 && at < 768; at += 64)
+        PREFETCH(bytes.data + LESSER(at, bytes.size));
 }
 
 /* A few at a time, so that the wait for one stack's memory overlaps with decoding the next. */
-static void resolve_batch(Resolver *resolver, WorkerCache *cache, size_t first)
+static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
 {
+    WorkerCache *cache = cache_of(resolver, worker);
     StackTable *table = resolver->import->dataset->stack_table;
     JfrConstant *pool = resolver->stacks.pool->constants.items;
     const SortItem *stacks = cache->unresolved.items + first;
-    size_t left = cache->unresolved.count - first, count = LESSER(left, BATCH_STACKS),
-           depths[BATCH_STACKS];
-    Fingerprint prints[BATCH_STACKS];
+    size_t left = cache->unresolved.count - first, count = LESSER(left, BATCH_STACKS);
+    InternerEntry decoded[BATCH_STACKS];
     cache->stack.size = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < left)
-            fetch_stack(resolver, stacks[i + FETCH_AHEAD].key);
-        size_t start = cache->stack.size;
-        depths[i] = decode_stack(resolver, cache, &pool[stacks[i].key]);
-        prints[i] =
-            stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depths[i]);
+        fetch_ahead(resolver, stacks + i, left - i);
+        size_t start = cache->stack.size,
+               depth = decode_stack(resolver, cache, &pool[stacks[i].key]);
+        decoded[i] =
+            stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depth);
     }
-    const FrameId *frames = (FrameId *)(void *)cache->stack.data;
-    for (size_t i = 0; i < count; frames += depths[i++])
-        remember(&pool[stacks[i].key],
-                 stack_table_add_announced(table, frames, depths[i], prints[i]));
+    for (size_t i = 0, at = 0; i < count; at += decoded[i++].bytes.size)
+        decoded[i].bytes.data = (const char *)cache->stack.data + at;
+    stack_table_add_announced(table, worker, decoded, count);
+    for (size_t i = 0; i < count; i++)
+        remember(&pool[stacks[i].key], decoded[i].id);
 }
 
 /* Only async-profiler keeps its keys from chunk to chunk, and defines every one that it uses. */
@@ -222,15 +229,12 @@ static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t diale
     size_t count = cache->unresolved.count, kept = 0;
     cache->memo_keys.count = 0;
     for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
-        if (i + FETCH_AHEAD + FETCH_AHEAD < count) {
-            PREFETCH(&pool->constants.items[stacks[i + FETCH_AHEAD + FETCH_AHEAD].key]);
-            PREFETCH(&pool->sizes.items[stacks[i + FETCH_AHEAD + FETCH_AHEAD].key]);
-            fetch_stack(resolver, stacks[i + FETCH_AHEAD].key);
-        }
-        if (i < count)
+        if (i < count) {
+            fetch_ahead(resolver, stacks + i, count - i);
             VEC_PUSH(&cache->memo_keys,
                      stack_memo_key(memo, dialect,
                                     jfr_pool_bytes(resolver->chunk, pool, (size_t)stacks[i].key)));
+        }
         if (i < FETCH_AHEAD)
             continue;
         size_t at = i - FETCH_AHEAD;
@@ -245,8 +249,9 @@ static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t diale
     cache->unresolved.count = kept;
 }
 
-static void resolve_listed(Resolver *resolver, WorkerCache *cache)
+static void resolve_listed(Resolver *resolver, unsigned worker)
 {
+    WorkerCache *cache = cache_of(resolver, worker);
     /* In the order of the file, the processor finds the pages sooner. */
     sort_by_key(cache->unresolved.items, NULL, cache->unresolved.count);
     if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
@@ -256,7 +261,7 @@ static void resolve_listed(Resolver *resolver, WorkerCache *cache)
         recall_stacks(resolver, cache, dialect);
     size_t count = cache->unresolved.count;
     for (size_t first = 0; first < count; first += BATCH_STACKS)
-        resolve_batch(resolver, cache, first);
+        resolve_batch(resolver, worker, first);
     if (!dialect || resolver->lacks_a_method)
         return;
     StackId *ids = NEW_ARRAY(StackId, count);
@@ -286,7 +291,7 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, s
         cache->is_listed[index] = true;
         VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, 0});
     }
-    resolve_listed(resolver, cache);
+    resolve_listed(resolver, worker);
     for (size_t i = 0; i < count; i++)
         ids[i] = found[i] ? recall(found[i]) : NO_ID;
 }

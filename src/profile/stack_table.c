@@ -2,22 +2,24 @@
 
 #include "base/key_map.h"
 #include "base/memory.h"
+#include "base/workers.h"
 #include <pthread.h>
 
-/* The fingerprint picks a shard, so that threads seldom wait for one another. */
-enum { SHARD_BITS = 2, SHARD_COUNT = 1 << SHARD_BITS };
-
 struct StackTable {
-    Interner *shards[SHARD_COUNT];
+    Interner *stacks;
     pthread_mutex_t sharers_lock;
     VEC(StackPair) sharers;
+    /* A worker copies frames, and waits for fresh memory, without holding a lock. */
+    struct {
+        Arena frames;
+        char own_cache_lines[128];
+    } by_worker[WORKERS_LIMIT];
 };
 
 StackTable *stack_table_new(void)
 {
     StackTable *table = NEW(StackTable);
-    for (size_t i = 0; i < SHARD_COUNT; i++)
-        table->shards[i] = interner_new();
+    table->stacks = interner_new();
     pthread_mutex_init(&table->sharers_lock, NULL);
     return table;
 }
@@ -26,38 +28,40 @@ void stack_table_free(StackTable *table)
 {
     if (!table)
         return;
-    for (size_t i = 0; i < SHARD_COUNT; i++)
-        interner_free(table->shards[i]);
+    interner_free(table->stacks);
+    for (size_t i = 0; i < WORKERS_LIMIT; i++)
+        arena_release(&table->by_worker[i].frames);
     pthread_mutex_destroy(&table->sharers_lock);
     free(table->sharers.items);
     free(table);
 }
 
-Fingerprint stack_table_announce(const StackTable *table, const FrameId *frames, size_t depth)
+InternerEntry stack_table_announce(const StackTable *table, const FrameId *frames, size_t depth)
 {
-    Fingerprint print = fingerprint_of(frames, depth * sizeof *frames);
-    interner_prefetch(table->shards[print.high % SHARD_COUNT], print);
-    return print;
+    Text bytes = {(const char *)frames, depth * sizeof *frames};
+    InternerEntry stack = {bytes, fingerprint_of(bytes.data, bytes.size)};
+    interner_prefetch(table->stacks, stack.print);
+    return stack;
 }
 
-static StackId id_in_shard(Fingerprint print, uint32_t index)
+void stack_table_add_announced(StackTable *table, unsigned worker, InternerEntry *stacks,
+                               size_t count)
 {
-    if (index >= NO_ID >> (SHARD_BITS + 1))
-        memory_exhausted();
-    return index << SHARD_BITS | (uint32_t)(print.high % SHARD_COUNT);
-}
-
-StackId stack_table_add_announced(StackTable *table, const FrameId *frames, size_t depth,
-                                  Fingerprint print)
-{
-    return id_in_shard(print, interner_add_known(table->shards[print.high % SHARD_COUNT], frames,
-                                                 depth * sizeof *frames, print));
+    bool any_new = false;
+    for (InternerEntry *stack = stacks; stack < stacks + count; stack++) {
+        stack->id = interner_find(table->stacks, stack->print);
+        if (stack->id != NO_ID)
+            continue;
+        stack->bytes = interner_copy(&table->by_worker[worker].frames, stack->bytes);
+        any_new = true;
+    }
+    if (any_new)
+        interner_add_borrowed(table->stacks, stacks, count);
 }
 
 StackId stack_table_add(StackTable *table, const FrameId *frames, size_t depth)
 {
-    return stack_table_add_announced(table, frames, depth,
-                                     stack_table_announce(table, frames, depth));
+    return interner_add(table->stacks, frames, depth * sizeof *frames);
 }
 
 /* Of how it was made, which spares reading the frames. Each step can be undone, so two recipes
@@ -71,14 +75,7 @@ static Fingerprint extension_print(FrameId root, StackId stack, FrameId leaf)
 
 void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId leaf)
 {
-    Fingerprint print = extension_print(NO_ID, stack, leaf);
-    interner_prefetch(table->shards[print.high % SHARD_COUNT], print);
-}
-
-static StackId find(const StackTable *table, Fingerprint print)
-{
-    uint32_t index = interner_find(table->shards[print.high % SHARD_COUNT], print);
-    return index == NO_ID ? NO_ID : id_in_shard(print, index);
+    interner_prefetch(table->stacks, extension_print(NO_ID, stack, leaf));
 }
 
 /* Most allocation sites have one class, which fits in the interner's room after the frames. */
@@ -88,12 +85,12 @@ static StackId extend_in_place(StackTable *table, StackId stack, Text frames, Fr
     FrameId *room = (FrameId *)(void *)(frames.data + frames.size);
     pthread_mutex_lock(&table->sharers_lock);
     /* Another thread may just have made it. */
-    StackId id = find(table, print);
+    StackId id = interner_find(table->stacks, print);
     if (id == NO_ID && leaf && !*room) {
         *room = leaf;
-        id = id_in_shard(
-            print, interner_add_borrowed(table->shards[print.high % SHARD_COUNT],
-                                         (Text){frames.data, frames.size + sizeof leaf}, print));
+        InternerEntry longer = {{frames.data, frames.size + sizeof leaf}, print, NO_ID};
+        interner_add_borrowed(table->stacks, &longer, 1);
+        id = longer.id;
         VEC_PUSH(&table->sharers, (StackPair){stack, id});
     }
     pthread_mutex_unlock(&table->sharers_lock);
@@ -105,10 +102,10 @@ StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, Frame
     if (root == NO_ID && leaf == NO_ID)
         return stack;
     Fingerprint print = extension_print(root, stack, leaf);
-    StackId id = find(table, print);
+    StackId id = interner_find(table->stacks, print);
     if (id != NO_ID)
         return id;
-    Text old = interner_get_locked(table->shards[stack % SHARD_COUNT], stack >> SHARD_BITS);
+    Text old = interner_get_locked(table->stacks, stack);
     size_t depth = old.size / sizeof(FrameId);
     id = root == NO_ID ? extend_in_place(table, stack, old, leaf, print) : NO_ID;
     if (id != NO_ID)
@@ -117,26 +114,20 @@ StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, Frame
     frames[0] = root;
     memcpy(frames + 1, old.data, old.size);
     frames[depth + 1] = leaf;
-    id = stack_table_add_announced(table, frames + (root == NO_ID),
-                                   depth + (root != NO_ID) + (leaf != NO_ID), print);
+    id = interner_add_known(table->stacks, frames + (root == NO_ID),
+                            (depth + (root != NO_ID) + (leaf != NO_ID)) * sizeof *frames, print);
     free(frames);
     return id;
 }
 
 size_t stack_table_id_limit(const StackTable *table)
 {
-    size_t fullest = 0;
-    for (size_t i = 0; i < SHARD_COUNT; i++)
-        fullest = GREATER(fullest, interner_count(table->shards[i]));
-    return fullest << SHARD_BITS;
+    return interner_count(table->stacks);
 }
 
 Stack stack_table_get(const StackTable *table, StackId id)
 {
-    const Interner *shard = table->shards[id % SHARD_COUNT];
-    if (id >> SHARD_BITS >= interner_count(shard))
-        return (Stack){NULL, 0};
-    Text bytes = interner_get(shard, id >> SHARD_BITS);
+    Text bytes = interner_get(table->stacks, id);
     return (Stack){(FrameId *)(void *)bytes.data, (uint32_t)(bytes.size / sizeof(FrameId))};
 }
 

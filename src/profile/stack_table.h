@@ -26,13 +26,14 @@ typedef struct StackTable StackTable;
 StackTable *stack_table_new(void);
 void stack_table_free(StackTable *table);
 
-/* Copies `frames`. Equal stacks get equal ids, which are small but not consecutive. */
+/* Copies `frames`. Equal stacks get equal ids, which count from 0. */
 StackId stack_table_add(StackTable *table, const FrameId *frames, size_t depth);
 
-/* The same in two steps. With other work between them, the second need not wait for memory. */
-Fingerprint stack_table_announce(const StackTable *table, const FrameId *frames, size_t depth);
-StackId stack_table_add_announced(StackTable *table, const FrameId *frames, size_t depth,
-                                  Fingerprint print);
+/* The same for many, which is several times faster. Announce each as soon as its frames are known,
+ * so that adding need not wait for memory; then give `bytes` its final place, and add them. */
+InternerEntry stack_table_announce(const StackTable *table, const FrameId *frames, size_t depth);
+void stack_table_add_announced(StackTable *table, unsigned worker, InternerEntry *stacks,
+                               size_t count);
 
 /* The stack with one more frame at its root, its leaf or both. Pass NO_ID for neither.
  * The result may be equal to a stack with another id. A stack that has got a leaf takes no second.
@@ -43,7 +44,6 @@ void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId l
 
 /* These must not overlap with adding. The frames live as long as the table. */
 size_t stack_table_id_limit(const StackTable *table);
-/* The depth is 0 for an id below the limit that was never given out. */
 Stack stack_table_get(const StackTable *table, StackId id);
 
 /* The first stack that extends another by a leaf shares its memory. */
