@@ -193,6 +193,11 @@ static bool check_profiles(Options *options, Error *err)
         return error_set(err, "the %s format takes one profile", format_name(options->format));
     if (options->total && options->measure)
         return error_set(err, "give either --total or --measure");
+    /* Other kinds of time can be compared only once the recording is read. */
+    bool is_comparable = import->from.kind == import->to.kind &&
+                         (import->from.kind == TIME_EPOCH || import->from.kind == TIME_FROM_START);
+    if (is_comparable && import->from.ns >= import->to.ns)
+        return error_set(err, "--from is not before --to");
     return true;
 }
 

@@ -38,10 +38,12 @@ static void names_and_stacks_are_styled(void **state)
 
 static void what_cannot_apply_is_an_error(void **state)
 {
-    static const char *const wrong[] = {"--grain 1",     "-o otlp",   "--title x",
-                                        "--cpu --alloc", "--tail 5%", "--alloc --state sleeping",
-                                        "--from noon",   "-I (",      "--jobs 0",
-                                        "--frobnicate"};
+    static const char *const wrong[] = {"--grain 1",        "-o otlp",
+                                        "--title x",        "--cpu --alloc",
+                                        "--tail 5%",        "--alloc --state sleeping",
+                                        "--from noon",      "-I (",
+                                        "--jobs 0",         "--frobnicate",
+                                        "--from 2s --to 1s"};
     for (size_t i = 0; i < LENGTH(wrong); i++)
         assert_int_equal(convert(wrong[i], TWO).status, EXIT_USAGE);
 }
