@@ -1,7 +1,7 @@
 /** The weight of any run of stacks, in a selection and in its baseline. */
 import { type Query, weighStacks } from "./aggregate";
-import { accumulate } from "./streams";
 import type { Range } from "./ranges";
+import { accumulate } from "./streams";
 
 /** The sums of the rows' squares tell how noisy the two values are. */
 export interface Tally {

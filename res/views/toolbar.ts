@@ -99,7 +99,7 @@ export function toolbar(app: App): View {
     if (search.value !== store.state.search) search.value = store.state.search;
     actions.hidden = !foundStacks?.includes(1);
     matched.textContent = cache.get("share", [sums, foundStacks, state.search], () => {
-      if (!foundStacks) return state.search && "This expression is too slow";
+      if (!foundStacks) return state.search && "This expression is too complex";
       return `${formatShare(sums.total(foundStacks).value, sums.total().value)} match`;
     });
   }

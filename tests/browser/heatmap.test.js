@@ -7,6 +7,8 @@ import {
   corpus,
   EPOCH,
   file,
+  LONG_RECORDING_SAMPLES,
+  longRecording,
   NEEDS_SHARED,
   page,
   recording,
@@ -206,5 +208,31 @@ pageTest(
     });
     assert.match(await tab.locator(".failure").innerText(), /cut short/);
     await tab.locator(".failure").evaluate((message) => message.classList.add("expected"));
+  },
+);
+
+pageTest(
+  "a long recording is drawn from its preview, and then answers from its rows",
+  () => page(longRecording()),
+  async (ui, tab) => {
+    assert.equal(await ui.total(), LONG_RECORDING_SAMPLES);
+    await tab.waitForFunction(() => performance.getEntriesByName("view-painted").length === 2);
+    await ui.goTo({ from: EPOCH + 2020, to: EPOCH + 2080 });
+    assert.equal(await ui.total(), 60 + 20);
+
+    // Without animation frames the rows are held back, so the key arrives during the preview.
+    await tab.addInitScript(() => {
+      const request = window.requestAnimationFrame;
+      window.requestAnimationFrame = (callback) => {
+        window.resume = () => request(callback);
+        window.requestAnimationFrame = request;
+      };
+    });
+    await ui.goTo({});
+    await tab.reload();
+    await tab.waitForFunction(() => window.resume, undefined, { polling: 20 });
+    await tab.keyboard.press("T");
+    await tab.evaluate(() => window.resume());
+    assert.match(await ui.text("#filter-threads"), /one[\s\S]*two/);
   },
 );

@@ -230,10 +230,12 @@ pageTest("the keyboard's cursor survives a zoom and a menu", PAGE, async (ui, ta
 });
 
 pageTest(
-  "an expression that would backtrack for ever is given up",
+  "an expression that would backtrack for ever gets its answer, or is given up",
   page(sample("library.jfr")),
   async (ui) => {
     await ui.goTo({ search: "(.*)*(.*)*#" });
-    assert.match(await ui.text("#matched"), /too slow/);
+    assert.match(await ui.text("#matched"), /^0.*% match/);
+    await ui.goTo({ search: "(.*)*\\1#" });
+    assert.match(await ui.text("#matched"), /too complex/);
   },
 );

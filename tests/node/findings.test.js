@@ -136,3 +136,14 @@ test("a monitor's previous owner is named", NEEDS_SHARED, () => {
   execFileSync("zstd", ["-qd", shared("bench/shop-jdk.jfr.zst"), "-o", path]);
   assert.ok(findingsOf(path).some(({ details }) => /Previous owner: /.test(details)));
 });
+
+test("a period is not taken for its multiple when beats are missed", () => {
+  const beats = [0, 3, 5, 6, 8, 9, 12, 15, 17, 18, 20, 21];
+  const bursts = beats.map(
+    (beat) =>
+      `jdk.ExecutionSample at=${8000 + beat * 5000} thread=w-0 stack=a/A.burst times=400 every=1`,
+  );
+  const [first] = findingsOf(load(() => 150, bursts.join("\n")));
+  assert.ok(Math.abs(first.period_ms - 5000) < 50, first.text);
+  assert.equal(first.occurrences.length, beats.length);
+});

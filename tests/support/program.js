@@ -35,6 +35,14 @@ export function recording(text, name = "test.jfr") {
   return file(name, execFileSync(join(BUILD, "tests/make_recording"), options));
 }
 
+export const LONG_RECORDING_SAMPLES = 1_050_000;
+
+/** Enough rows for the page to get a preview. It starts and ends off any round time. */
+export const longRecording = () =>
+  recording(`chunk start=1260 length=900010
+jdk.ExecutionSample at=1260 thread=one stack=A.main;A.often times=900000 every=1
+jdk.ExecutionSample at=1263 thread=two stack=A.main;A.seldom times=150000 every=3`);
+
 export function run(args, options = {}) {
   return spawnSync(BINARY, args, {
     encoding: "utf8",
