@@ -24,6 +24,7 @@ import { toolbar } from "./views/toolbar";
 const page = document.getElementById("app") as HTMLElement;
 
 function showFailure(error: unknown): void {
+  page.inert = false;
   const cause = error instanceof Error ? error.message : String(error);
   const advice = "Get a fresh copy of the file, and open it in a current browser.";
   page.replaceChildren(
@@ -71,25 +72,25 @@ async function start(): Promise<void> {
     const shown = views[state.view];
     if (shown.element.parentNode !== pane) pane.replaceChildren(shown.element);
     for (const view of [...bars, shown]) view.render(scene);
-    page.ariaBusy = "false";
+    page.ariaBusy = String(isPreview);
     performance.mark("view-painted");
   }
 
-  async function replacePreview(): Promise<void> {
-    const shown = app.scene?.profile;
-    if (!shown?.preview) return;
-    // Let the browser show the preview first.
-    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
-    await recording.loadRows(shown.info);
-    while (app.scene.profile.preview) await render();
+  const opening = chosenProfile(manifest, store.state);
+  if (opening.preview && suitsPreview(store.state)) {
+    // A preview answers no other question than the one it is drawn for, so it takes no input.
+    page.inert = true;
+    await render(true);
+    // The browser shows it first, unless the tab is hidden and gets no frames.
+    if (!document.hidden)
+      await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+    await recording.loadRows(opening);
+    page.inert = false;
   }
-
-  await render(suitsPreview(store.state));
-  app.hasRows = replacePreview();
+  await render();
   listenForCommands(app);
   addEventListener("resize", () => store.preview({}));
   DARK_QUERY.addEventListener("change", () => store.preview({}));
-  await app.hasRows;
 }
 
 start().catch(showFailure);

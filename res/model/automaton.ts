@@ -22,7 +22,9 @@ const TOKEN =
   /\((?:\?(?:<?[=!]|<\w+>|:))?|\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[a-zA-Z]|.)|\[(?:\\.|[^\]\\])*\]|(?:[*+?]|\{\d+(?:,\d*)?\})\??|./gs;
 const REPEAT = /^(?:([*+?])|\{(\d+)(,(\d*))?\})/;
 const STEP_LIMIT = 2000;
-let searches = 0;
+/** For one text. Only lookarounds get near it, as each starts a search of its own. */
+const MOVE_LIMIT = 5e6;
+let [searches, movesLeft] = [0, 0];
 
 /** Whether a path leads from `first`, at any place from `from` to `to`, to a step without more. */
 function search(first: Step, text: string, from: number, to: number): boolean {
@@ -33,6 +35,7 @@ function search(first: Step, text: string, from: number, to: number): boolean {
     for (let step: Step | undefined = first, at = start; step; at = places.pop() as number) {
       if (step.visits[at] !== id && (!step.test || step.test(text, at))) {
         if (!step.next.length) return true;
+        if (--movesLeft < 0) throw new RangeError("too many moves");
         step.visits[at] = id;
         for (const next of step.next) {
           steps.push(next);
@@ -112,12 +115,19 @@ class Compiler {
   }
 }
 
-/** `source` is valid. Nothing if it has a back-reference, or repeats so much that it grows huge. */
+/**
+ * `source` is valid. Nothing if it has a back-reference, or repeats so much that it grows huge.
+ * `test` throws when a text takes too long.
+ */
 export function automatonOf(source: string): { test(text: string): boolean } | undefined {
   const compiler = new Compiler(source.match(TOKEN) ?? []);
   try {
     const first = compiler.alternatives()(compiler.step([]));
-    return { test: (text) => search(first, text, 0, text.length) };
+    const test = (text: string) => {
+      movesLeft = MOVE_LIMIT;
+      return search(first, text, 0, text.length);
+    };
+    return { test };
   } catch {
     return undefined;
   }

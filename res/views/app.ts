@@ -17,8 +17,6 @@ export interface App {
   readonly manifest: Manifest;
   /** What is on the screen. */
   scene: Scene;
-  /** Settles once `scene` is no longer a preview. */
-  hasRows: Promise<void>;
   tracks: Profile[];
   pointed?: Pointed;
 }

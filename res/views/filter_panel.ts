@@ -110,8 +110,7 @@ function checklist(
   return section;
 }
 
-export async function showFilters(app: App): Promise<void> {
-  await app.hasRows;
+export function showFilters(app: App): void {
   const { manifest, scene } = app;
   const byThread = scene.unfilteredThreadTotals;
   const one = (name: string, id: number): Entry => ({ name, ids: [id] });

@@ -2,11 +2,13 @@
 
 #include "profile/stack_totals.h"
 
+#include <assert.h>
+
 enum { FEWEST_ROWS = 1 << 20, FEWEST_ROWS_PER_STACK = 4, MOST_RECORDED_GRAINS = 1 << 17 };
 
 int64_t preview_grain_ms(const Dataset *dataset, const Profile *profile)
 {
-    /* Each divides the cells that the page would choose for so much time. */
+    /* On a usual screen, each divides the cells that the page chooses for so much time. */
     static const int64_t grains_ms[] = {100, 1000, 10000, 60000};
     if (profile != dataset->profiles.items || dataset->compares ||
         profile->row_count < GREATER(FEWEST_ROWS, FEWEST_ROWS_PER_STACK * profile->stacks.count) ||
@@ -44,7 +46,9 @@ static int64_t *start_rows(Block *block, const Dataset *dataset, const Measure *
 void preview_by_time(Block *block, const Dataset *dataset, const Profile *profile)
 {
     const Measure *measure = profile->measures[0];
-    int64_t grain = preview_grain_ms(dataset, profile), first = dataset->axis_ms.from / grain;
+    int64_t grain = preview_grain_ms(dataset, profile);
+    assert(grain > 0);
+    int64_t first = dataset->axis_ms.from / grain;
     size_t count = (size_t)((dataset->axis_ms.to - 1) / grain - first + 1);
     int64_t *totals = start_rows(block, dataset, measure, count);
     for (size_t i = 1; i < count; i++)

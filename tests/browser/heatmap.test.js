@@ -216,11 +216,11 @@ pageTest(
   () => page(longRecording()),
   async (ui, tab) => {
     assert.equal(await ui.total(), LONG_RECORDING_SAMPLES);
-    await tab.waitForFunction(() => performance.getEntriesByName("view-painted").length === 2);
+    assert.equal(await tab.evaluate(() => performance.getEntriesByName("view-painted").length), 2);
     await ui.goTo({ from: EPOCH + 2020, to: EPOCH + 2080 });
     assert.equal(await ui.total(), 60 + 20);
 
-    // Without animation frames the rows are held back, so the key arrives during the preview.
+    // Without animation frames the rows are held back, so the input arrives during the preview.
     await tab.addInitScript(() => {
       const request = window.requestAnimationFrame;
       window.requestAnimationFrame = (callback) => {
@@ -231,8 +231,13 @@ pageTest(
     await ui.goTo({});
     await tab.reload();
     await tab.waitForFunction(() => window.resume, undefined, { polling: 20 });
+    assert.ok(await tab.locator("#graph-target canvas").isVisible());
     await tab.keyboard.press("T");
+    await tab.mouse.click(...(await ui.point("#heatmap .plot", 0.5, 0.5)));
     await tab.evaluate(() => window.resume());
+    assert.deepEqual(await ui.fragment(), {});
+    assert.equal(await tab.locator("#filter-threads").count(), 0);
+    await ui.press("T");
     assert.match(await ui.text("#filter-threads"), /one[\s\S]*two/);
   },
 );

@@ -152,5 +152,6 @@ test("the automaton agrees with the browser's matcher, and does not run away", (
     }
   }
   assert.equal(model.nameMatcher("^(\\w+\\s?)*$")(`${"a".repeat(200)}.`), false);
-  assert.equal(model.nameMatcher("((a{99}){99}){99}"), undefined);
+  for (const hopeless of ["((a{99}){99}){99}", "(?=.*(?=.*(?=.*(?=.*#))))"])
+    assert.throws(() => model.nameMatcher(hopeless)("a".repeat(200)), RangeError);
 });
