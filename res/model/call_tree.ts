@@ -34,6 +34,7 @@ export interface CallTreeOptions {
 }
 
 const PLACE = 3;
+const SLAB_SIZE = 1 << 14;
 const ALL_KINDS = Array.from({ length: KIND_COUNT }, (_, kind) => kind);
 const GROUP_WIDTH = TALLY_WIDTH + KIND_COUNT;
 
@@ -66,6 +67,8 @@ export class CallTree {
   private readonly keys: readonly number[];
   private readonly groupOfKey: Int32Array;
   private groupSums = new Float64Array(GROUP_WIDTH << 6);
+  private slab = new Int32Array(0);
+  private slabLeft = 0;
 
   readonly detail: Detail;
   private readonly split?: Split;
@@ -226,7 +229,15 @@ export class CallTree {
       larger.set(this.groupSums);
       this.groupSums = larger;
     }
-    this.groupSums.fill(0, at, at + GROUP_WIDTH);
+    for (let i = 0; i < GROUP_WIDTH; i++) this.groupSums[at + i] = 0;
+  }
+
+  /** Most nodes have a few places, and an array of their own would cost more than filling it. */
+  private roomFor(size: number): Int32Array {
+    if (size > SLAB_SIZE / 16) return new Int32Array(size);
+    if (this.slabLeft < size) [this.slab, this.slabLeft] = [new Int32Array(SLAB_SIZE), SLAB_SIZE];
+    this.slabLeft -= size;
+    return this.slab.subarray(this.slabLeft, this.slabLeft + size);
   }
 
   /** Makes a node of the steps that read alike. */
@@ -247,13 +258,10 @@ export class CallTree {
       }
       ends[group] += PLACE;
       const sumsAt = group * GROUP_WIDTH;
-      sums.addTo(this.groupSums, sumsAt, places[at + 1], places[at + 2]);
-      this.groupSums[sumsAt + TALLY_WIDTH + kindOf[frame]] += sums.weight(
-        places[at + 1],
-        places[at + 2],
-      );
+      const weight = sums.addTo(this.groupSums, sumsAt, places[at + 1], places[at + 2]);
+      this.groupSums[sumsAt + TALLY_WIDTH + kindOf[frame]] += weight;
     }
-    const sorted = new Int32Array(size);
+    const sorted = this.roomFor(size);
     const nodes: CallNode[] = [];
     for (let group = 0, start = 0; group < groupKeys.length; group++) {
       const own = sorted.subarray(start, start + ends[group]);

@@ -26,6 +26,13 @@ function groupNames(manifest: Manifest, by: SplitBy): string[] {
   });
 }
 
+function markStacks(stacks: Uint32Array, seen: Int32Array): void {
+  for (let i = 0, count = stacks.length; i < count; i++) {
+    const stack = stacks[i] | 0;
+    seen[stack >> 5] |= 1 << stack;
+  }
+}
+
 /** Numbers the stacks of one group after another, each group's in the order of the old numbers. */
 class Renumbering {
   readonly oldStack: Uint32Array;
@@ -43,7 +50,7 @@ class Renumbering {
   /** Replaces the group's stacks by their new numbers. */
   addGroup(stacks: Uint32Array): void {
     const { seen, numberOf, oldStack } = this;
-    for (let i = 0; i < stacks.length; i++) seen[stacks[i] >>> 5] |= 1 << stacks[i];
+    markStacks(stacks, seen);
     const isFew = stacks.length * SORTING_COST < seen.length;
     const sorted = isFew ? stacks.slice().sort() : undefined;
     let { end } = this;
@@ -57,7 +64,7 @@ class Renumbering {
       seen[word] = 0;
     }
     this.end = end;
-    for (let i = 0; i < stacks.length; i++) stacks[i] = numberOf[stacks[i]];
+    lookUp(stacks, numberOf);
   }
 }
 
@@ -88,7 +95,7 @@ function placeRows(
 }
 
 function lookUp(places: Uint32Array, table: Uint32Array): void {
-  for (let row = 0; row < places.length; row++) places[row] = table[places[row]];
+  for (let row = 0, count = places.length; row < count; row++) places[row] = table[places[row]];
 }
 
 export function splitRows(

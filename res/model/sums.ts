@@ -61,11 +61,14 @@ export class StackSums {
     return this.value(first, end) + base;
   }
 
-  /** Adds to the Tally that tallyAt() reads. */
-  addTo(into: Float64Array, at: number, first: number, end: number): void {
+  /** Adds to the Tally that tallyAt() reads, and returns the weight. */
+  addTo(into: Float64Array, at: number, first: number, end: number): number {
     const { cells, width } = this;
-    for (let i = 0; i < width; i++)
+    const value = cells[end * width] - cells[first * width];
+    into[at] += value;
+    for (let i = 1; i < width; i++)
       into[at + i] += cells[end * width + i] - cells[first * width + i];
+    return width > 1 ? this.weight(first, end) : value;
   }
 
   /** Of all stacks, or of the flagged ones. */
