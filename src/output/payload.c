@@ -8,7 +8,7 @@
 #include "output/streams.h"
 
 enum {
-    ROWS_PER_PART = 1 << 17,
+    ROWS_PER_PART = 1 << 16,
     STACKS_PER_PART = 80000,
     /* Varints have few repeats for deflate to find; names have many, and are small. */
     NUMBERS_LEVEL = 1,

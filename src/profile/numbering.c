@@ -6,14 +6,21 @@
 enum { STACKS_PER_TASK = 8192, FETCH_AHEAD = 8 };
 
 typedef struct {
+    Function function;
+    FunctionId old_id;
+} FunctionEntry;
+
+typedef struct {
     Dataset *dataset;
     const Symbols *symbols;
     FrameStyle style;
+    Workers *workers;
     SortedStack *stacks;
     size_t stack_count;
     IdSet used_frames;
     bool **is_seen; /* by worker and frame: storing a flag is faster than adding to a set */
-    IdSet covered;  /* stacks whose frames are those of a longer one in use */
+    VEC(FunctionEntry) functions; /* all of them, in their final form and order */
+    IdSet covered;                /* stacks whose frames are those of a longer one in use */
     uint32_t *final_functions, *final_frames; /* by id in `symbols` */
 } Numbering;
 
@@ -37,6 +44,11 @@ static void gather_stacks(Numbering *n)
         n->stacks[n->stack_count++] = (SortedStack){stack.frames, stack.depth, (uint32_t)id};
     }
     id_set_release(&used);
+}
+
+static size_t stack_tasks(const Numbering *n)
+{
+    return (n->stack_count + STACKS_PER_TASK - 1) / STACKS_PER_TASK;
 }
 
 /* Marks the frames in use or, once they have their final ids, writes those. */
@@ -64,11 +76,6 @@ static void visit_frames(void *context, size_t task, unsigned worker)
     }
 }
 
-typedef struct {
-    Function function;
-    FunctionId old_id;
-} FunctionEntry;
-
 static int compare_functions(const void *left, const void *right)
 {
     const Function *a = left, *b = right;
@@ -77,14 +84,32 @@ static int compare_functions(const void *left, const void *right)
     return order ? order : ORDER(a->role, b->role);
 }
 
-static Function final_function(Numbering *n, FunctionId id, Buffer *scratch)
+static void sort_functions(Numbering *n)
 {
-    Function function = function_styled(symbols_function(n->symbols, id), n->style.names, scratch);
-    if (n->style.as_text && (function.role == ROLE_NATIVE || !function.owner.size))
-        function = (Function){.role = ROLE_NATIVE, .name = function.name};
-    function.owner = arena_copy(&n->dataset->storage, function.owner);
-    function.name = arena_copy(&n->dataset->storage, function.name);
-    return function;
+    Buffer scratch = {0};
+    for (FunctionId id = 0; id < symbols_function_count(n->symbols); id++) {
+        Function function =
+            function_styled(symbols_function(n->symbols, id), n->style.names, &scratch);
+        if (n->style.as_text && (function.role == ROLE_NATIVE || !function.owner.size))
+            function = (Function){.role = ROLE_NATIVE, .name = function.name};
+        function.owner = arena_copy(&n->dataset->storage, function.owner);
+        function.name = arena_copy(&n->dataset->storage, function.name);
+        VEC_PUSH(&n->functions, (FunctionEntry){function, id});
+    }
+    VEC_SORT(&n->functions, compare_functions);
+    free(scratch.data);
+}
+
+/* These two need nothing of each other. */
+static void sort_functions_or_mark_frames(void *context, size_t task, unsigned worker)
+{
+    Numbering *n = context;
+    if (task == 0) {
+        sort_functions(n);
+        return;
+    }
+    gather_stacks(n);
+    workers_run(n->workers, stack_tasks(n), visit_frames, n);
 }
 
 static void number_functions(Numbering *n)
@@ -92,21 +117,17 @@ static void number_functions(Numbering *n)
     IdSet used = id_set_make(symbols_function_count(n->symbols));
     FOR_EACH_ID (id, &n->used_frames)
         id_set_add(&used, symbols_frame(n->symbols, (FrameId)id).function);
-    VEC(FunctionEntry) entries = {0};
-    Buffer scratch = {0};
-    FOR_EACH_ID (id, &used)
-        VEC_PUSH(&entries,
-                 (FunctionEntry){final_function(n, (FunctionId)id, &scratch), (FunctionId)id});
-    VEC_SORT(&entries, compare_functions);
-
     n->final_functions = NEW_ARRAY(uint32_t, used.limit);
-    for (size_t i = 0; i < entries.count; i++) {
-        if (i == 0 || compare_functions(&entries.items[i - 1], &entries.items[i]) != 0)
-            VEC_PUSH(&n->dataset->functions, entries.items[i].function);
-        n->final_functions[entries.items[i].old_id] = (uint32_t)n->dataset->functions.count - 1;
+    const FunctionEntry *last = NULL;
+    for (size_t i = 0; i < n->functions.count; i++) {
+        const FunctionEntry *entry = &n->functions.items[i];
+        if (!id_set_has(&used, entry->old_id))
+            continue;
+        if (!last || compare_functions(last, entry) != 0)
+            VEC_PUSH(&n->dataset->functions, entry->function);
+        n->final_functions[entry->old_id] = (uint32_t)n->dataset->functions.count - 1;
+        last = entry;
     }
-    free(entries.items);
-    free(scratch.data);
     id_set_release(&used);
 }
 
@@ -146,10 +167,10 @@ static void number_frames(Numbering *n)
     free(order.items);
 }
 
-static void number_stacks(Numbering *n, Workers *workers)
+static void number_stacks(Numbering *n)
 {
     Dataset *dataset = n->dataset;
-    stack_sort(n->stacks, n->stack_count, workers);
+    stack_sort(n->stacks, n->stack_count, n->workers);
     dataset->final_stack_ids =
         memory_bulk_zeroed(stack_table_id_limit(dataset->stack_table), sizeof(StackId));
     dataset->stacks.items = memory_bulk(dataset->stacks.capacity = n->stack_count, sizeof(Stack));
@@ -172,25 +193,27 @@ static void number_stacks(Numbering *n, Workers *workers)
 
 void dataset_number(Dataset *dataset, const Symbols *symbols, FrameStyle style, Workers *workers)
 {
-    Numbering n = {dataset, symbols, style,
+    Numbering n = {dataset,
+                   symbols,
+                   style,
+                   workers,
                    .used_frames = id_set_make(symbols_frame_count(symbols)),
                    .is_seen = NEW_ARRAY(bool *, workers_count(workers))};
-    gather_stacks(&n);
-    size_t tasks = (n.stack_count + STACKS_PER_TASK - 1) / STACKS_PER_TASK;
-    workers_run(workers, tasks, visit_frames, &n);
+    workers_run(workers, 2, sort_functions_or_mark_frames, &n);
     for (unsigned worker = 0; worker < workers_count(workers); worker++)
         for (size_t frame = 0; n.is_seen[worker] && frame < n.used_frames.limit; frame++)
             if (n.is_seen[worker][frame])
                 id_set_add(&n.used_frames, frame);
     number_functions(&n);
     number_frames(&n);
-    workers_run(workers, tasks, visit_frames, &n);
-    number_stacks(&n, workers);
+    workers_run(workers, stack_tasks(&n), visit_frames, &n);
+    number_stacks(&n);
     id_set_release(&n.used_frames);
     id_set_release(&n.covered);
     for (unsigned worker = 0; worker < workers_count(workers); worker++)
         free(n.is_seen[worker]);
     free((void *)n.is_seen);
+    free(n.functions.items);
     free(n.stacks);
     free(n.final_functions);
     free(n.final_frames);
