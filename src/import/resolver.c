@@ -28,6 +28,7 @@ static void bind_frames(Resolver *resolver)
     plan->fields_to_read = frames->type->field_count;
     if (frames->type->only_varints && frames->type->field_count <= CACHED_FRAME_BYTES)
         resolver->varints_per_frame = (unsigned)frames->type->field_count;
+    resolver->ends_with_frames = frames == &stack_type->fields[stack_type->field_count - 1];
     /* Stop where the frames start, rather than skip them only to come back. */
     resolver->stacks.plan.fields_to_read = (size_t)(frames - stack_type->fields);
 }
@@ -68,6 +69,8 @@ void resolver_drop_caches(Resolver *resolver)
         if (!cache)
             continue;
         frame_cache_release(&cache->frames);
+        for (size_t r = 0; r < RECENT_STACKS; r++)
+            free(cache->recent[r].frames.data);
         void *const blocks[] = {
             cache->is_listed,       (void *)cache->found.items, cache->unresolved.items,
             cache->memo_keys.items, cache->threads.slots,       cache->states.slots,

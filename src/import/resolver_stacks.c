@@ -70,9 +70,10 @@ static FrameId decode_frame(Resolver *resolver, WorkerCache *cache, Cursor *in)
     return symbols_add_frame(resolver->import->symbols, frame);
 }
 
-/* Fills `frames` from `depth` down for as long as the cache knows them; returns what is left. */
+/* Fills `frames` from `depth` down for as long as the cache knows them and they start at `last` or
+ * before; returns what is left. */
 static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cursor *in,
-                                   FrameId *frames, size_t depth)
+                                   const uint8_t *last, FrameId *frames, size_t depth)
 {
     const FrameCache known = *cache;
     /* With a map of where varints end, finding a frame's end does not wait for the frame before. */
@@ -85,7 +86,7 @@ static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cu
             if (!ends && start)
                 break;
             size_t end = ends ? bits_lowest(ends) + 1 : VARINT_MAP_BYTES;
-            FrameId frame = depth && end - start <= CACHED_FRAME_BYTES
+            FrameId frame = depth && at + start <= last && end - start <= CACHED_FRAME_BYTES
                                 ? frame_cache_find(&known, frame_key(at + start, end - start))
                                 : NO_ID;
             if (frame == NO_ID) {
@@ -108,18 +109,20 @@ static bool has_nine_byte_varint(const uint8_t *bytes, size_t size)
     return continued == 8;
 }
 
-/* The recording has the leaf first, so `frames` fills from its end. */
-static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, FrameId *frames,
-                          size_t depth)
+/* The recording has the leaf first, so `frames` fills from its end. The bytes from `known` on are
+ * those of the stack that it still holds. A byte below 128 ends a varint whatever came before it,
+ * so after such a byte they mean the same, too. */
+static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, const uint8_t *known,
+                          FrameId *frames, size_t depth)
 {
     const unsigned varints = resolver->varints_per_frame;
     for (;;) {
         /* With the usual count as a constant, the compiler unrolls the hottest loop there is. */
         if (varints == USUAL_FRAME_VARINTS)
-            depth = recall_frames(&cache->frames, USUAL_FRAME_VARINTS, &in, frames, depth);
+            depth = recall_frames(&cache->frames, USUAL_FRAME_VARINTS, &in, known, frames, depth);
         else if (varints)
-            depth = recall_frames(&cache->frames, varints, &in, frames, depth);
-        if (!depth)
+            depth = recall_frames(&cache->frames, varints, &in, known, frames, depth);
+        if (!depth || (in.at > known && in.at[-1] < 0x80))
             return;
         Cursor before = in;
         frames[--depth] = decode_frame(resolver, cache, &in);
@@ -131,17 +134,42 @@ static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, Fra
     }
 }
 
-/* Appends the stack's frames to the worker's buffer, and returns how many they are. */
-static size_t decode_stack(Resolver *resolver, WorkerCache *cache, const JfrConstant *stack)
+/* How many bytes two runs share at their ends, or up to seven fewer. */
+static size_t common_suffix(Text a, Text b)
 {
+    size_t size = 0, limit = LESSER(a.size, b.size);
+    while (size + 8 <= limit &&
+           memcmp(a.data + a.size - size - 8, b.data + b.size - size - 8, 8) == 0)
+        size += 8;
+    return size;
+}
+
+/* Appends the stack's frames to the worker's buffer, and returns how many they are. */
+static size_t decode_stack(Resolver *resolver, WorkerCache *cache, SortItem stack)
+{
+    const JfrPool *pool = resolver->stacks.pool;
     JfrValues values;
-    Cursor in = read_constant(resolver, &resolver->stacks, stack, values);
+    Cursor in =
+        read_constant(resolver, &resolver->stacks, &pool->constants.items[stack.key], values);
     size_t recorded = cursor_count(&in), depth = LESSER(recorded, DEPTH_LIMIT);
-    FrameId *frames = (FrameId *)(void *)buffer_room(&cache->stack, (depth + 1) * sizeof(FrameId));
+    Text whole = jfr_pool_bytes(resolver->chunk, pool, (size_t)stack.key),
+         bytes = {(const char *)in.at, 0};
+    if (resolver->varints_per_frame && resolver->ends_with_frames && depth == recorded &&
+        bytes.data < whole.data + whole.size)
+        bytes.size = (size_t)(whole.data + whole.size - bytes.data);
+    RecentStack *recent = &cache->recent[stack.index % RECENT_STACKS];
+    size_t common = common_suffix(bytes, recent->bytes);
+    recent->bytes = bytes;
+    /* Should the file change as it is read, what is left there must be frames all the same. */
+    while (recent->frames.size <= depth * sizeof(FrameId))
+        buffer_append(&recent->frames, &resolver->import->no_frames, sizeof(FrameId));
+    FrameId *frames = (FrameId *)(void *)recent->frames.data;
+    decode_frames(resolver, cache, in, common ? in.at + bytes.size - common : in.end, frames + 1,
+                  depth);
+
     bool has_marker = !depth || depth < recorded || values[STACK_TRUNCATED].integer;
     frames[0] = depth ? resolver->import->truncated : resolver->import->no_frames;
-    decode_frames(resolver, cache, in, frames + has_marker, depth);
-    cache->stack.size += (depth + has_marker) * sizeof(FrameId);
+    buffer_append(&cache->stack, frames + !has_marker, (depth + has_marker) * sizeof(FrameId));
     return depth + has_marker;
 }
 
@@ -171,8 +199,7 @@ static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
     cache->stack.size = 0;
     for (size_t i = 0; i < count; i++) {
         fetch_ahead(resolver, stacks + i, left - i);
-        size_t start = cache->stack.size,
-               depth = decode_stack(resolver, cache, &pool[stacks[i].key]);
+        size_t start = cache->stack.size, depth = decode_stack(resolver, cache, stacks[i]);
         decoded[i] =
             stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depth);
     }
@@ -252,8 +279,6 @@ static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t diale
 static void resolve_listed(Resolver *resolver, unsigned worker)
 {
     WorkerCache *cache = cache_of(resolver, worker);
-    /* In the order of the file, the processor finds the pages sooner. */
-    sort_by_key(cache->unresolved.items, NULL, cache->unresolved.count);
     if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
         resolve_all_methods(resolver, cache);
     uint64_t dialect = resolver->dialect;
@@ -271,8 +296,8 @@ static void resolve_listed(Resolver *resolver, unsigned worker)
     free(ids);
 }
 
-void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
-                     StackId *ids)
+void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
+                     const int64_t *threads, size_t count, StackId *ids)
 {
     WorkerCache *cache = cache_of(resolver, worker);
     while (cache->found.count < count)
@@ -289,7 +314,7 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, s
         if (!found[i] || recall(found[i]) != NO_ID || cache->is_listed[index])
             continue;
         cache->is_listed[index] = true;
-        VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, 0});
+        VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, (size_t)threads[i]});
     }
     resolve_listed(resolver, worker);
     for (size_t i = 0; i < count; i++)

@@ -20,14 +20,23 @@ typedef struct {
     const JfrPool *pool;
 } PoolReader;
 
+/* The stack that was last decoded for a thread. The next one mostly has the same root end. */
+typedef struct {
+    Text bytes;    /* of its frames, leaf first; empty if they cannot be reused */
+    Buffer frames; /* a marker, then its frames, root first */
+} RecentStack;
+
+enum { RECENT_STACKS = 256 };
+
 typedef struct {
     FrameCache frames;
     KeyMap threads, states, kinds, lock_classes;
     Buffer stack, text;
+    RecentStack recent[RECENT_STACKS]; /* by thread, modulo their number */
     Buffer function_key; /* holds the name of `last_class`, as methods come class by class */
     int64_t last_class;
     VEC(JfrConstant *) found;
-    VEC(SortItem) unresolved;   /* the key is an index in the stack pool */
+    VEC(SortItem) unresolved;   /* the key is an index in the stack pool, the index a thread */
     VEC(Fingerprint) memo_keys; /* of the unresolved */
     bool *is_listed;            /* by index in the stack pool */
 } WorkerCache;
@@ -40,6 +49,7 @@ struct Resolver {
     const JfrType *symbol_type; /* its constants remember the role that they give as a descriptor */
     JfrPlan frame;
     unsigned varints_per_frame; /* 0 when frames are not all varints, and cannot be cached */
+    bool ends_with_frames;      /* whether a stack has no field after them */
     WorkerCache **caches;
     atomic_bool has_all_methods, lacks_a_method;
     _Atomic uint64_t dialect; /* for the stack memo; 0 when it does not apply */

@@ -135,3 +135,19 @@ test("a preview holds the totals of the rows, by stack and by time", async () =>
   assert.ok(["", "view=table&theme=dark"].every(suits));
   assert.ok(!["from=1", "view=threads", "threads=0", "measure=time", "search=a"].some(suits));
 });
+
+test("stacks that share their root end, wholly or nearly, keep their own frames", () => {
+  const random = seededRandom(11);
+  const frame = () => `A.f${random(3)}:${[1, 129, 257, 16385][random(4)]}`;
+  const [lines, expected, latest] = [[], {}, [[], []]];
+  for (let at = 0; at < 900; at++) {
+    const thread = random(2);
+    const stack = latest[thread].slice(0, 40 - random(12));
+    if (stack.length && !random(4)) stack[random(stack.length)] = frame();
+    for (let more = stack.length ? random(9) : 30; more; more--) stack.push(frame());
+    latest[thread] = stack;
+    lines.push(`jdk.ExecutionSample at=${at} thread=t${thread} stack=${stack.join(";")}`);
+    expected[stack.join(";")] = (expected[stack.join(";")] ?? 0) + 1;
+  }
+  assert.deepEqual(collapsed("--lines", recording(lines.join("\n"))), expected);
+});
