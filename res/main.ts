@@ -91,6 +91,13 @@ async function start(): Promise<void> {
   listenForCommands(app);
   addEventListener("resize", () => store.preview({}));
   DARK_QUERY.addEventListener("change", () => store.preview({}));
+
+  // Lanes, filters and splits all start with this, so it is done while the user looks around.
+  const { blocks } = await recording.loadRows(opening);
+  for (const block of blocks) {
+    await new Promise((resume) => setTimeout(resume));
+    block.column("thread");
+  }
 }
 
 start().catch(showFailure);

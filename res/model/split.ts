@@ -68,13 +68,8 @@ class Renumbering {
   }
 }
 
-function countRows(
-  { rows }: Block,
-  { values, mask }: Column,
-  groupOfId: Int32Array,
-  counts: Uint32Array,
-): void {
-  for (let row = 0; row < rows; row++) counts[groupOfId[values[row & mask]]]++;
+function countRows({ rows }: Block, { values, mask }: Column, counts: Uint32Array): void {
+  for (let row = 0; row < rows; row++) counts[values[row & mask]]++;
 }
 
 /** Puts each row's stack in the next place of its group, and returns those places. */
@@ -110,7 +105,9 @@ export function splitRows(
   const groupOfId = Int32Array.from(nameOfId, (name) => groupOfName.get(name) as number);
   const idsOf = (block: Block) => block.column(by === "state" ? "state" : "thread");
   const starts = new Uint32Array(names.length + 1);
-  for (const block of blocks) countRows(block, idsOf(block), groupOfId, starts.subarray(1));
+  const rowsOfId = new Uint32Array(groupOfId.length);
+  for (const block of blocks) countRows(block, idsOf(block), rowsOfId);
+  for (const [id, group] of groupOfId.entries()) starts[group + 1] += rowsOfId[id];
   for (let group = 1; group <= names.length; group++) starts[group] += starts[group - 1];
 
   const byGroup = new Uint32Array(starts[names.length]);

@@ -151,3 +151,15 @@ test("stacks that share their root end, wholly or nearly, keep their own frames"
   }
   assert.deepEqual(collapsed("--lines", recording(lines.join("\n"))), expected);
 });
+
+test("a split is right for busy threads, and for those with a few of many stacks", async () => {
+  const random = seededRandom(12);
+  const lines = Array.from({ length: 9000 }, (_, i) => {
+    const stack = `A.f${random(150)};A.g${random(150)}`;
+    const thread = i % 100 ? random(2) : 2 + random(30);
+    return `jdk.ExecutionSample at=${i % 900} thread=t${thread} stack=${stack} times=${1 + random(2)} every=30`;
+  });
+  const input = recording(lines.join("\n"));
+  const scene = await sceneOf(await openPage(page(input)), { split: "thread" });
+  assert.deepEqual(stacksOf(scene), collapsed("--threads", input));
+});
