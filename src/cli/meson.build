@@ -1,0 +1,11 @@
+sources += files(
+  'browser.c',
+  'formats.c',
+  'messages.c',
+  'option_table.c',
+  'options.c',
+  'output_file.c',
+  'reference.c',
+  'run.c',
+  'writing.c',
+)

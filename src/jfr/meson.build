@@ -1,0 +1,10 @@
+sources += files(
+  'chunk.c',
+  'header.c',
+  'legacy.c',
+  'legacy_metadata.c',
+  'metadata.c',
+  'plan.c',
+  'strings.c',
+  'writer.c',
+)

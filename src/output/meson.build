@@ -1,0 +1,16 @@
+sources += files(
+  'block.c',
+  'collapsed.c',
+  'escape.c',
+  'flame_svg.c',
+  'gzip.c',
+  'heatmap_svg.c',
+  'manifest.c',
+  'page.c',
+  'payload.c',
+  'pprof.c',
+  'preview.c',
+  'report.c',
+  'streams.c',
+  'svg.c',
+)

@@ -1,0 +1,16 @@
+sources += files(
+  'classify.c',
+  'dataset.c',
+  'kinds.c',
+  'measure.c',
+  'names.c',
+  'notes.c',
+  'numbering.c',
+  'pattern.c',
+  'rows.c',
+  'stack_sort.c',
+  'stack_table.c',
+  'stack_totals.c',
+  'symbols.c',
+  'units.c',
+)
