@@ -8,6 +8,7 @@ sources += files(
   'interner.c',
   'key_map.c',
   'memory.c',
+  'nearest.c',
   'sort.c',
   'unicode.c',
   'workers.c',

@@ -1,12 +1,13 @@
 #include "cli/options.h"
 
+#include "base/nearest.h"
 #include "cli/option_table.h"
 #include "input/recognition.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_RESOLUTION_MS = 20, NAME_LIMIT = 32 };
+enum { DEFAULT_RESOLUTION_MS = 20 };
 #define DEFAULT_LEAK_TAIL 0.1
 
 typedef VEC(const Option *) UsedOptions;
@@ -22,40 +23,17 @@ static const Option *find_option(Text word)
     return NULL;
 }
 
-/* Insertions, deletions and replacements. `typed` is at most NAME_LIMIT long. */
-static size_t edit_distance(Text typed, const char *name)
-{
-    size_t row[NAME_LIMIT + 1];
-    for (size_t i = 0; i <= typed.size; i++)
-        row[i] = i;
-    for (; *name; name++) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i <= typed.size; i++) {
-            size_t replaced = diagonal + (typed.data[i - 1] != *name);
-            diagonal = row[i];
-            row[i] = LESSER(replaced, LESSER(row[i], row[i - 1]) + 1);
-        }
-    }
-    return row[typed.size];
-}
-
 static bool refuse_unknown(const char *argument, Error *err)
 {
-    const char *start = argument + strspn(argument, "-"), *nearest = NULL;
-    Text typed = {start, LESSER(strcspn(start, "="), NAME_LIMIT)};
-    size_t least = typed.size > 3 ? 3 : typed.size - (typed.size > 0);
-    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
-        size_t distance = edit_distance(typed, option->name),
-               shared = LESSER(typed.size, strlen(option->name));
-        if (shared > 2 && strncmp(typed.data, option->name, shared) == 0)
-            distance = LESSER(distance, 1);
-        if (option->help && distance < least) {
-            least = distance;
-            nearest = option->name;
-        }
-    }
-    return nearest ? error_set(err, "unknown option %s; did you mean --%s?", argument, nearest)
-                   : error_set(err, "unknown option %s", argument);
+    const char *start = argument + strspn(argument, "-");
+    Nearest nearest = {{start, strcspn(start, "=")}};
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
+        if (option->help)
+            nearest_offer(&nearest, text_of(option->name));
+    if (!nearest.name.size)
+        return error_set(err, "unknown option %s", argument);
+    return error_set(err, "unknown option %s; did you mean --%.*s?", argument,
+                     TEXT_ARGS(nearest.name));
 }
 
 static bool parse_arguments(Options *options, char **argv, char **end, UsedOptions *used,

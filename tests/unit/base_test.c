@@ -4,6 +4,7 @@
 #include "base/cursor.h"
 #include "base/interner.h"
 #include "base/memory.h"
+#include "base/nearest.h"
 #include "base/sort.h"
 #include "base/unicode.h"
 #include "base/workers.h"
@@ -208,6 +209,28 @@ static void batches_spread_as_their_samples_lie(void **state)
     }
 }
 
+static const char *nearest_to(const char *typed, const char *first, const char *second)
+{
+    Nearest nearest = {text_of(typed)};
+    nearest_offer(&nearest, text_of(first));
+    nearest_offer(&nearest, text_of(second));
+    return nearest.name.size ? nearest.name.data : "";
+}
+
+static void the_nearest_name_is_found_at_any_length(void **state)
+{
+    assert_string_equal(nearest_to("jdk.filered", "jdk.FileReads", "jdk.FileRead"), "jdk.FileRead");
+    assert_string_equal(nearest_to("jdk.Deopt", "jdk.Park", "jdk.Deoptimize"), "jdk.Deoptimize");
+    assert_string_equal(nearest_to("wxyzab", "wxy!!!", ""), "");
+    assert_string_equal(nearest_to("", "a", "ab"), "");
+    static char typed[60000], near[sizeof typed], far[sizeof typed];
+    memset(typed, 'a', sizeof typed - 1);
+    memset(far, 'b', sizeof far - 1);
+    memcpy(near, typed, sizeof near);
+    near[7] = near[50000] = 'b';
+    assert_ptr_equal(nearest_to(typed, far, near), near);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +243,7 @@ int main(void)
         cmocka_unit_test(threads_that_intern_at_once_agree),
         cmocka_unit_test(modified_and_broken_utf8_become_valid),
         cmocka_unit_test(batches_spread_as_their_samples_lie),
+        cmocka_unit_test(the_nearest_name_is_found_at_any_length),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
