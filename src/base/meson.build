@@ -1,6 +1,7 @@
 sources += files(
   'arena.c',
   'buffer.c',
+  'cores.c',
   'cursor.c',
   'error.c',
   'fingerprint_map.c',

@@ -214,7 +214,7 @@ const Option OPTIONS[] = {
     {"minwidth", 0, "PERCENT", "hide narrower frames", FOR_FLAMES, parse_min_width},
 
     {"General"},
-    {"jobs", 'j', "N", "threads to work with (one for each core)", FOR_ALL, parse_jobs},
+    {"jobs", 'j', "N", "threads to work with (one for each core that affinity and cgroup quota allow)", FOR_ALL, parse_jobs},
     {"quiet", 'q', NULL, "print only errors and damage", FOR_ALL, set_flag, AT(quiet)},
     {"help", 'h', NULL, "show this help", FOR_ALL, ask_for_help},
     {"reference", 0, "KIND", "print the man page, or completions: man, markdown, bash, zsh, fish", FOR_ALL, set_text, AT(reference), REFERENCE_NAMES},

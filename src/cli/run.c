@@ -1,11 +1,13 @@
 #include "cli/run.h"
 
+#include "base/cores.h"
 #include "cli/browser.h"
 #include "cli/messages.h"
 #include "cli/output_file.h"
 #include "cli/reference.h"
 #include "cli/writing.h"
 
+#include <pthread.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -13,6 +15,9 @@
 
 static void die_of_exhaustion(void)
 {
+    /* Threads run out together. The first one speaks, and the others wait here for the end. */
+    static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&first);
     output_file_abandon();
     progress_clear();
     fputs("jfr2heatmap: error: out of memory; name fewer profiles or inputs, or use --jobs 1\n",
@@ -60,8 +65,7 @@ static ExitStatus obey(Options *options, Error *err)
         puts("jfr2heatmap " JFR2HEATMAP_VERSION);
         return EXIT_DONE;
     }
-    Workers *workers = workers_new(
-        options->jobs ? options->jobs : (unsigned)GREATER(sysconf(_SC_NPROCESSORS_ONLN), 1));
+    Workers *workers = workers_new(options->jobs ? options->jobs : cores_available());
     Dataset *dataset = dataset_new();
     ExitStatus status = convert(options, dataset, workers, err);
     dataset_free(dataset);
