@@ -15,8 +15,10 @@ static atomic_bool has_temporary;
 
 void output_file_abandon(void)
 {
-    if (atomic_exchange(&has_temporary, false))
+    /* Cleared last, or a second signal could end the process before the file is gone. */
+    if (has_temporary)
         unlink(temporary_path);
+    has_temporary = false;
 }
 
 static void abandon_and_die(int signal_number)

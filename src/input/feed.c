@@ -34,6 +34,11 @@ typedef struct {
     bool member_is_perf;
 } Stream;
 
+typedef struct {
+    Extent extent;
+    uint32_t earlier; /* the last one before it with the same identity, or NO_ID */
+} GivenChunk;
+
 struct Feed {
     pthread_mutex_t lock;
     Notes *notes;
@@ -45,7 +50,7 @@ struct Feed {
     VEC(const ListedFile *) streamed;
     size_t next_planned, next_streamed, file_count;
     Stream stream;
-    VEC(Extent) given;
+    VEC(GivenChunk) given;
     KeyMap given_by_identity;
     int64_t position;
     int64_t total_bytes, finished_bytes;
@@ -231,17 +236,26 @@ bool feed_may_lack_constants(const Feed *feed)
     return feed->streamed.count > 0;
 }
 
+/* Whole copies differ in size when each was filtered, as by `jfr scrub`, and both have news. */
+static bool adds_to(const Extent *copy, const Extent *given)
+{
+    if (!jfr_header_same_chunk(&copy->header, &given->header))
+        return true;
+    return extent_is_whole(copy) && extent_is_whole(given) ? copy->size != given->size
+                                                           : extent_is_better(copy, given);
+}
+
 /* False for a chunk that has been given in a copy as good. */
 static bool admit(Feed *feed, RawChunk *chunk)
 {
     const JfrHeader *header = &chunk->extent.header;
     uint64_t identity = (uint64_t)header->start_ns * 31 + (uint64_t)header->start_ticks;
-    uint32_t index = key_map_get(&feed->given_by_identity, identity);
-    if (index != NO_ID && jfr_header_same_chunk(header, &feed->given.items[index].header) &&
-        !extent_is_better(&chunk->extent, &feed->given.items[index]))
-        return false;
+    uint32_t last = key_map_get(&feed->given_by_identity, identity);
+    for (uint32_t at = last; at != NO_ID; at = feed->given.items[at].earlier)
+        if (!adds_to(&chunk->extent, &feed->given.items[at].extent))
+            return false;
     key_map_put(&feed->given_by_identity, identity, (uint32_t)feed->given.count);
-    VEC_PUSH(&feed->given, chunk->extent);
+    VEC_PUSH(&feed->given, (GivenChunk){chunk->extent, last});
     return true;
 }
 
@@ -384,7 +398,7 @@ void feed_give_back(Feed *feed, RawChunk *chunk)
 {
     if (chunk->block.data)
         block_give_back(feed->blocks, chunk->block);
-    else if (mapping_close(chunk->data, (size_t)chunk->extent.size))
+    else if (mapping_close(chunk->data))
         notes_add(feed->notes, NOTE_DAMAGE, chunk->name, chunk->extent.offset,
                   "the file shrank while the chunk at byte %" PRId64 " was being read",
                   chunk->extent.offset);

@@ -1,5 +1,6 @@
-/* Turns the inputs that a user names into a sequence of chunks, each at most once in its best
- * copy so far. Plain files are scanned ahead; compressed files, archives and pipes are streamed. */
+/* Turns the inputs that a user names into a sequence of chunks. A chunk comes again only in a
+ * better copy, or in a whole one of another size. Plain files are scanned ahead; compressed files,
+ * archives and pipes are streamed. */
 #pragma once
 
 #include "input/splitter.h"

@@ -5,10 +5,12 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import {
   BINARY,
   collapsed,
   file,
+  longRecording,
   output,
   page,
   recording,
@@ -152,11 +154,46 @@ test("a closed pipe ends the program without a word", () => {
   assert.equal(stderr, "");
 });
 
-test("an interrupt leaves nothing behind", async () => {
+/** Signals as soon as the temporary file is there. Null when the output was finished by then. */
+async function leftAfterSignal(input, signal) {
   const path = folder();
-  const child = spawn(BINARY, ["-", join(path, "out.html")]);
-  await new Promise((written) => child.stdin.write(readFileSync(ASPROF), written));
-  child.kill("SIGINT");
-  assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
-  assert.deepEqual(readdirSync(path), []);
+  const child = spawn(BINARY, [input, join(path, "out.html")], { stdio: "ignore" });
+  const exit = once(child, "exit");
+  while (!readdirSync(path).length && child.exitCode === null && !child.signalCode)
+    await setImmediate();
+  child.kill(signal);
+  const [, killedBy] = await exit;
+  const left = readdirSync(path);
+  return left.includes("out.html") ? null : { killedBy, left };
+}
+
+test("an interrupt while writing leaves nothing behind", async () => {
+  const input = longRecording();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    let outcome = null;
+    for (let tries = 0; tries < 50 && !outcome; tries++)
+      outcome = await leftAfterSignal(input, signal);
+    assert.deepEqual(outcome, { killedBy: signal, left: [] });
+  }
+});
+
+const limited = (kilobytes, ...args) => shell(`ulimit -v ${kilobytes}; exec "$@"`, BINARY, ...args);
+const EMULATED = { skip: BINARY.includes("emulated") && "the limit would be the emulator's" };
+
+test("running out of memory is said once, and leaves nothing behind", EMULATED, () => {
+  const input = longRecording();
+  for (const jobs of ["1", "4"]) {
+    // The limit rises until it suffices, so that memory runs out at each stage, writing too.
+    let failures = 0;
+    for (let kilobytes = 4000; kilobytes < 2e6; kilobytes += 4000) {
+      if (limited(kilobytes - 2000, "--version").status !== 0) continue;
+      const path = folder();
+      const { status, stderr } = limited(kilobytes, "--jobs", jobs, input, join(path, "out.html"));
+      if (status === 0) break;
+      assert.match(stderr, /^jfr2heatmap: error: out of memory;.*\n$/);
+      assert.deepEqual([status, readdirSync(path)], [1, []]);
+      failures++;
+    }
+    assert.ok(failures > 0);
+  }
 });
