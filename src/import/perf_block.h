@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/decoded.h"
+#include "perf/script.h"
 
 typedef struct {
     int64_t pid, tid;
@@ -22,7 +23,8 @@ typedef struct {
     size_t file_number;
     int64_t position;
     TimeRange time_ns;
-    int64_t epoch_offset_ns;
+    PerfHeader header;
+    int64_t tod_ns, time_at_tod_ns; /* the two times of a sample that has a `tod`, else 0 */
     size_t strange_lines;
     VEC(PerfThread) threads;
     VEC(PerfRun) runs;

@@ -1,4 +1,5 @@
-/* Turns blocks of `perf script` text into decoded chunks: one for each process of each file. */
+/* Turns blocks of `perf script` text into decoded chunks: one for each process of each capture.
+ * A capture is one file, or several that were exported from one recording and overlap. */
 #pragma once
 
 #include "import/decoded.h"

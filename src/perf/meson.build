@@ -1,3 +1,8 @@
 sources += files(
+  'event.c',
+  'frame.c',
+  'likeness.c',
+  'overlap.c',
   'script.c',
+  'symbol.c',
 )

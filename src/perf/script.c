@@ -1,262 +1,224 @@
 #include "perf/script.h"
 
 #include "base/memory.h"
+#include "perf/event.h"
+#include "perf/words.h"
 
-enum { DIGIT_LIMIT = 18, SECOND_DIGITS = 9, LINES_TO_TELL = 50 };
+enum { MICROSECOND_DIGITS = 6, NANOSECOND_DIGITS = 9, MISC_PADDING = 5 };
 #define LATEST_SECOND INT64_C(4102444800)
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static bool is_hex(char c)
-{
-    return is_digit(c) || (c >= 'a' && c <= 'f');
-}
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t' || c == '\r';
-}
-
-static Text trimmed(Text text)
-{
-    while (text.size && is_blank(text.data[text.size - 1]))
-        text.size--;
-    for (; text.size && is_blank(*text.data); text.size--)
-        text.data++;
-    return text;
-}
-
-static Text take_first_word(Text *text)
-{
-    size_t end = 0;
-    while (end < text->size && !is_blank(text->data[end]))
-        end++;
-    Text word = text_slice(*text, 0, end);
-    *text = trimmed(text_slice(*text, end, text->size));
-    return word;
-}
-
-static Text take_last_word(Text *text)
-{
-    size_t start = text->size;
-    while (start && !is_blank(text->data[start - 1]))
-        start--;
-    Text word = text_slice(*text, start, text->size);
-    *text = trimmed(text_slice(*text, 0, start));
-    return word;
-}
-
-/* perf writes -1 for an id that it does not know. */
-static bool parse_number(Text word, int64_t *number)
-{
-    *number = 0;
-    for (size_t i = 0; i < word.size && i < DIGIT_LIMIT && is_digit(word.data[i]); i++) {
-        *number = *number * 10 + (word.data[i] - '0');
-        if (i + 1 == word.size)
-            return true;
-    }
-    *number = 0;
-    return text_is(word, "-1");
-}
-
-static size_t index_of(Text text, char c)
-{
-    const char *found = text.size ? memchr(text.data, c, text.size) : NULL;
-    return found ? (size_t)(found - text.data) : text.size;
-}
-
-static size_t after_last(Text text, char c)
-{
-    size_t at = text.size;
-    while (at && text.data[at - 1] != c)
-        at--;
-    return at;
-}
+#define NS_PER_SECOND INT64_C(1000000000)
 
 static bool parse_seconds(Text word, int64_t *ns)
 {
-    size_t point = index_of(word, '.');
-    Text fraction = text_slice(word, point + 1, word.size);
     int64_t seconds;
-    if (!parse_number(text_slice(word, 0, point), &seconds) || seconds > LATEST_SECOND ||
-        fraction.size > SECOND_DIGITS || !parse_number(fraction, ns))
+    if (!parse_number(take_until(&word, '.'), &seconds) || seconds > LATEST_SECOND ||
+        word.size > NANOSECOND_DIGITS || !parse_number(word, ns))
         return false;
-    for (size_t i = fraction.size; i < SECOND_DIGITS; i++)
+    for (size_t i = word.size; i < NANOSECOND_DIGITS; i++)
         *ns *= 10;
-    *ns += seconds * 1000000000;
+    *ns += seconds * NS_PER_SECOND;
+    return true;
+}
+
+static bool is_exact(Text time)
+{
+    size_t digits = time.size - after_last(time, '.');
+    return digits == MICROSECOND_DIGITS || digits == NANOSECOND_DIGITS;
+}
+
+static bool take_part(Text *text, char separator, int64_t least, int64_t most, int64_t *part)
+{
+    return parse_number(take_until(text, separator), part) && *part >= least && *part <= most;
+}
+
+/* Takes "2027-01-04 10:00:00.123456" off the end. timegm() would take a lock for each sample. */
+static bool take_tod(Text *words, int64_t *ns)
+{
+    static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+    Text rest = *words, clock = take_last_word(&rest);
+    int64_t year, month, day, hour, minute, seconds_ns;
+    if (!is_exact(clock) || !take_part(&clock, ':', 0, 23, &hour) ||
+        !take_part(&clock, ':', 0, 59, &minute) || !parse_seconds(clock, &seconds_ns) ||
+        seconds_ns > 61 * NS_PER_SECOND)
+        return false;
+    Text date = take_last_word(&rest);
+    if (!take_part(&date, '-', 1970, 2099, &year) || !take_part(&date, '-', 1, 12, &month) ||
+        !take_part(&date, '-', 1, 31, &day))
+        return false;
+    int64_t leap_days = (year - 1969 + (month > 2)) / 4,
+            days = (year - 1970) * 365 + leap_days + days_before[month - 1] + day - 1;
+    *ns = ((days * 24 + hour) * 60 + minute) * 60 * NS_PER_SECOND + seconds_ns;
+    *words = rest;
     return true;
 }
 
 Text perf_take_line(Text *text)
 {
-    size_t end = index_of(*text, '\n');
-    Text line = text_slice(*text, 0, end);
-    *text = text_slice(*text, end + 1, text->size);
-    return line;
+    return take_until(text, '\n');
 }
 
-/* What stands before the time: a command, which may have spaces, ids and a CPU, each optional. */
-static void parse_owner(Text words, PerfHead *head)
+Text perf_without_byte_order_mark(Text text)
 {
-    Text before = words, word = take_last_word(&words);
-    int64_t cpu;
-    if (text_starts_with(word, "[") && text_ends_with(word, "]") &&
-        parse_number(text_slice(word, 1, word.size - 1), &cpu)) {
-        before = words;
-        word = take_last_word(&words);
-    }
+    take_prefix(&text, "\xEF\xBB\xBF");
+    return text;
+}
+
+static bool take_cpu(Text *words)
+{
+    Text rest = *words, word = take_last_word(&rest);
+    bool is_cpu = take_prefix(&word, "[") && take_suffix(&word, "]") &&
+                  (consists_of(word, is_digit) || text_starts_with(word, "-"));
+    if (is_cpu)
+        *words = rest;
+    return is_cpu;
+}
+
+static bool take_ids(Text *words, PerfHead *head)
+{
+    Text rest = *words, word = take_last_word(&rest);
     size_t slash = after_last(word, '/');
-    bool has_ids = parse_number(text_slice(word, slash, word.size), &head->tid) &&
-                   (!slash || parse_number(text_slice(word, 0, slash - 1), &head->pid));
-    head->command = has_ids ? words : before;
+    int64_t pid = 0, tid;
+    if (!parse_number(from(word, slash), &tid) ||
+        (slash && !parse_number(before(word, slash - 1), &pid)))
+        return false;
+    head->pid = pid;
+    head->tid = tid;
+    *words = rest;
+    return true;
 }
 
-/* "cycles:pppH" and "cpu/cycles/P" lose their modifiers; "sched:sched_switch" stays whole. */
-static Text without_modifiers(Text event)
+static bool take_cpu_and_ids(Text *words, PerfHead *head)
 {
-    size_t start = GREATER(after_last(event, ':'), after_last(event, '/'));
-    for (size_t i = start; i < event.size; i++)
-        if (!strchr("ukhIGHpPSDWeb", event.data[i]))
-            return event;
-    return start ? text_slice(event, 0, start - (event.data[start - 1] == ':')) : event;
+    bool has_cpu = take_cpu(words);
+    return take_ids(words, head) || has_cpu;
+}
+
+/* What stands before the times: a command, which may have spaces, ids, a CPU and the `misc` field,
+ * each optional. `padding` is the number of blanks after them. */
+static void parse_owner(Text words, size_t padding, PerfHead *head)
+{
+    static const char *const modes[] = {"K", "U", "H", "G", "g", "M", "E", "S", "Sp", NULL};
+    head->command = words;
+    if (take_cpu_and_ids(&head->command, head))
+        return;
+    /* A command can end in such a letter too. */
+    if (is_one_of(take_last_word(&words), modes) &&
+        (take_cpu_and_ids(&words, head) || padding >= MISC_PADDING))
+        head->command = words;
+}
+
+static size_t word_end(Text line, size_t at)
+{
+    while (at < line.size && !is_blank(line.data[at]))
+        at++;
+    return at;
+}
+
+/* Finds `time`, `tod` or both, each of which has a colon. Returns where they end, or 0. */
+static size_t parse_times(Text line, PerfHead *head, Text *owner)
+{
+    for (size_t colon = index_of(line, ':'), end; colon < line.size;
+         colon = end + index_of(from(line, end), ':')) {
+        end = word_end(line, colon);
+        if (!colon || !is_digit(line.data[colon - 1]))
+            continue;
+        *owner = before(line, end);
+        if (end > colon + 1 && take_tod(owner, &head->tod_ns)) {
+            head->time_ns = head->tod_ns;
+            head->has_exact_time = true;
+            Text rest = trimmed(from(line, end)), time = take_first_word(&rest);
+            int64_t ns;
+            if (!take_suffix(&time, ":") || !parse_seconds(time, &ns))
+                return end;
+            head->time_ns = ns;
+            return (size_t)(time.data - line.data) + time.size + 1;
+        }
+        Text time = take_last_word(owner);
+        if (take_suffix(&time, ":") && parse_seconds(time, &head->time_ns)) {
+            head->has_exact_time = is_exact(time);
+            return end;
+        }
+    }
+    return 0;
+}
+
+/* As take_first_word(), but the blanks after the word stay. */
+static Text take_field(Text *text)
+{
+    size_t start = 0;
+    while (start < text->size && is_blank(text->data[start]))
+        start++;
+    size_t end = word_end(*text, start);
+    Text field = text_slice(*text, start, end);
+    *text = from(*text, end);
+    return field;
+}
+
+static void parse_period_and_event(Text rest, PerfHead *head)
+{
+    enum { ADDRESS_COLUMNS = 16 };
+    head->rest = rest;
+    Text word = take_field(&rest), after_following = rest, following = take_field(&after_following);
+    head->is_other_record = text_starts_with(word, "PERF_RECORD_");
+    /* An address can be all digits too, but it is padded wider than a period, and a symbol follows
+     * it, not an event or an address. */
+    bool is_wide =
+        head->rest.size - rest.size > ADDRESS_COLUMNS && text_starts_with(head->rest, "  ");
+    bool may_be_period = text_ends_with(following, ":") ||
+                         (!is_wide && (!following.size || consists_of(following, is_hex)));
+    if (may_be_period && parse_number(word, &head->period)) {
+        head->rest = rest;
+        word = following;
+        rest = after_following;
+    }
+    if (take_suffix(&word, ":")) {
+        head->event = perf_event_without_modifiers(word);
+        head->rest = rest;
+    }
 }
 
 bool perf_head_parse(Text line, PerfHead *head)
 {
     *head = (PerfHead){.period = 0};
-    Text rest = line = trimmed(line), word;
-    do {
-        if (!rest.size)
-            return false;
-        word = take_first_word(&rest);
-    } while (!text_ends_with(word, ":") ||
-             !parse_seconds(text_slice(word, 0, word.size - 1), &head->time_ns));
-    parse_owner(trimmed(text_slice(line, 0, (size_t)(word.data - line.data))), head);
-
-    head->rest = rest;
-    word = take_first_word(&rest);
-    Text next = rest;
-    /* An address can be all digits too, but a symbol follows it, not an event or an address. */
-    Text following = take_first_word(&next);
-    PerfFrame frame;
-    bool may_be_period =
-        !following.size || text_ends_with(following, ":") || perf_frame_parse(rest, &frame);
-    if (may_be_period && parse_number(word, &head->period)) {
-        head->rest = rest;
-        word = take_first_word(&rest);
-    }
-    if (text_ends_with(word, ":")) {
-        head->event = without_modifiers(text_slice(word, 0, word.size - 1));
-        head->rest = rest;
-    }
+    line = trimmed(line);
+    Text owner;
+    size_t end = parse_times(line, head, &owner), padding = 0;
+    if (!end)
+        return false;
+    while (is_blank(line.data[owner.size + padding]))
+        padding++;
+    parse_owner(owner, padding, head);
+    parse_period_and_event(from(line, end), head);
     return true;
 }
 
-/* The parenthesis that the text's last one closes, or the text's size. */
-static size_t last_group(Text text)
+void perf_header_parse(Text line, PerfHeader *header)
 {
-    for (size_t at = text.size, depth = 0; text_ends_with(text, ")") && at--;) {
-        depth += (text.data[at] == ')') - (text.data[at] == '(');
-        if (!depth)
-            return at;
+    if (take_prefix(&line, "# hostname :")) {
+        header->host = trimmed(line);
+    } else if (take_prefix(&line, "# reference time:")) {
+        int64_t times[2];
+        for (size_t i = 0; i < LENGTH(times); i++) {
+            take_until(&line, '=');
+            if (!parse_seconds(take_field(&line), &times[i]))
+                return;
+        }
+        header->epoch_offset_ns = GREATER(times[0] - times[1], 0);
     }
-    return text.size;
 }
 
-static Text bare_symbol(Text symbol)
+bool perf_is_source_code(Text line)
 {
-    size_t plus = after_last(symbol, '+');
-    if (plus && text_starts_with(text_slice(symbol, plus, symbol.size), "0x"))
-        symbol.size = plus - 1;
-    /* Go's "pkg.(*Type).Method" and C++'s "(anonymous namespace)" are no parameters. */
-    for (size_t at = 1, depth = 0; at < symbol.size; at++) {
-        Text rest = text_slice(symbol, at, symbol.size);
-        depth += (*rest.data == '<' || *rest.data == '{') -
-                 (depth && (*rest.data == '>' || *rest.data == '}'));
-        if (*rest.data == '(' && !depth && symbol.data[at - 1] != '.' &&
-            !text_starts_with(rest, "(anonymous namespace)"))
-            symbol.size = at;
-    }
-    return text_is(symbol, "[unknown]") ? text_of("") : symbol;
-}
-
-bool perf_frame_parse(Text line, PerfFrame *frame)
-{
-    line = trimmed(line);
-    Text address = take_first_word(&line);
-    for (size_t i = 0; i < address.size; i++)
-        if (!is_hex(address.data[i]))
-            return false;
-    size_t open = last_group(line);
-    bool has_library = open < line.size && (!open || line.data[open - 1] == ' ');
-    Text path = has_library ? text_slice(line, open + 1, line.size - 1) : text_of("");
-    path = text_slice(path, 0, text_find(path, " (deleted)"));
-    *frame = (PerfFrame){bare_symbol(has_library ? trimmed(text_slice(line, 0, open)) : line),
-                         text_slice(path, after_last(path, '/'), path.size)};
-    Text library = frame->library;
-    if (text_is(library, "inlined"))
-        frame->place = PERF_INLINED;
-    else if (text_starts_with(library, "[kernel.") ||
-             (address.size == 16 && text_starts_with(address, "ffff")))
-        frame->place = PERF_KERNEL;
-    else if ((text_starts_with(library, "perf-") && text_ends_with(library, ".map")) ||
-             text_starts_with(library, "jitted-"))
-        frame->place = PERF_JIT;
-    /* These files are named after one run's pid, and would keep runs from merging. */
-    if (text_is(library, "[unknown]") || frame->place == PERF_INLINED ||
-        (frame->place == PERF_JIT && frame->symbol.size))
-        frame->library = text_of("");
-    return address.size > 0;
-}
-
-bool perf_reference_parse(Text line, int64_t *offset_ns)
-{
-    int64_t times[2];
-    if (!text_starts_with(line, "# reference time:"))
-        return false;
-    for (size_t i = 0; i < LENGTH(times); i++) {
-        line = trimmed(text_slice(line, index_of(line, '=') + 1, line.size));
-        if (!parse_seconds(take_first_word(&line), &times[i]))
-            return false;
-    }
-    *offset_ns = times[0] - times[1];
-    return *offset_ns > 0;
-}
-
-PerfLikeness perf_likeness(Text start)
-{
-    if (text_starts_with(start, "PERFILE2"))
-        return PERF_BINARY;
-    if (index_of(start, 0) < start.size)
-        return PERF_NOT;
-    PerfHead head;
-    PerfFrame frame;
-    bool has_frames = false;
-    for (int lines = 0; start.size && lines < LINES_TO_TELL;) {
-        Text line = perf_take_line(&start);
-        if (text_starts_with(line, "#"))
-            continue;
-        lines++;
-        /* A GC log has such times too, but neither a thread before them nor frames after. */
-        Text rest = start, next = perf_take_line(&rest);
-        if (perf_head_parse(line, &head) &&
-            ((head.tid && head.event.size) || perf_frame_parse(head.rest, &frame) ||
-             (next.size && is_blank(*next.data) && perf_frame_parse(next, &frame))))
-            return PERF_SCRIPT;
-        has_frames |= text_starts_with(line, "\t ") && perf_frame_parse(line, &frame);
-    }
-    return has_frames ? PERF_WITHOUT_TIMES : PERF_NOT;
+    return line.size > 1 && line.data[0] == '|' && is_digit(line.data[1]);
 }
 
 size_t perf_last_sample(Text text)
 {
     PerfHead head;
     for (size_t end = after_last(text, '\n'), start; end; end = start) {
-        start = after_last(text_slice(text, 0, end - 1), '\n');
-        if (text.data[start] != '\t' && perf_head_parse(text_slice(text, start, end - 1), &head))
+        start = after_last(before(text, end - 1), '\n');
+        Text line = text_slice(text, start, end - 1);
+        if (text.data[start] != '\t' && !perf_is_source_code(line) && perf_head_parse(line, &head))
             return start;
     }
     return 0;
