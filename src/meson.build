@@ -15,6 +15,7 @@ libraries = [
   dependency('libxml-2.0', include_type: 'system'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   dependency('threads'),
+  dependency('zlib'),
 ]
 
 core = declare_dependency(

@@ -161,6 +161,7 @@ PARSER(refuse)
 const Option OPTIONS[] = {
     {"Output"},
     {"output", 'o', "FORMAT", "heatmap, collapsed, pprof, pb.gz, svg, svg-heatmap, summary or json", FOR_ALL, parse_format, 0, FORMAT_NAMES},
+    {"force", 0, NULL, "replace an OUTPUT that holds something else, though never a recording", FOR_ALL, set_flag, AT(force)},
     {"open", 0, NULL, "show the output in the browser", FOR_PICTURES, set_flag, AT(open)},
     {"resolution", 0, "TIME", "length of the time buckets, from 1ms (20ms)", FOR_HEATMAPS, parse_resolution},
     {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_PAGE | FOR_COLLAPSED, set_flag, AT(import.compares)},

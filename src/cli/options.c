@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/nearest.h"
+#include "cli/occupant.h"
 #include "cli/option_table.h"
 #include "input/recognition.h"
 
@@ -73,27 +74,15 @@ static bool is_directory(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-/* Less the extensions of containers, and then ".jfr". */
-static Text without_extensions(Text name, bool *is_recording)
-{
-    static const char *const extensions[] = {".gz",  ".tgz", ".zst", ".lz4", ".xz",
-                                             ".bz2", ".zip", ".tar", ".jfr"};
-    for (size_t i = 0; i < LENGTH(extensions); i++)
-        if ((*is_recording = text_ends_with(name, extensions[i])))
-            name.size -= strlen(extensions[i]);
-    return name;
-}
-
-static bool names_output(const Options *options, const char *name)
+/* With -o, one that turns out to hold a recording is an input after all. */
+static bool may_name_output(const Options *options, const char *name)
 {
     /* Reading its own standard output would hang the program. */
     if (strcmp(name, "-") == 0 || strcmp(name, "/dev/stdout") == 0 ||
         strcmp(name, "/dev/null") == 0 || format_of_file_name(name) != FORMAT_COUNT)
         return true;
-    bool has_recording_name;
-    without_extensions(text_of(name), &has_recording_name);
-    return options->has_format && !is_directory(name) && !has_recording_name &&
-           !file_holds_recording(name);
+    return options->has_format && !is_directory(name) && !name_promises_recording(name) &&
+           !path_is_open_for_reading(name);
 }
 
 static const char *default_output(Options *options)
@@ -107,12 +96,47 @@ static const char *default_output(Options *options)
     size_t start = name.size;
     while (start && name.data[start - 1] != '/')
         start--;
-    bool ignored;
-    name = without_extensions(text_slice(name, start, name.size), &ignored);
+    name = text_slice(name, start, name.size);
+    name_strip_extensions(&name);
     bool is_nameless = inputs->count > 1 || !name.size || name.data[0] == '.' || text_is(name, "-");
     buffer_text(&options->default_output, is_nameless ? text_of("heatmap") : name);
     buffer_string(&options->default_output, format_extension(options->format));
     return buffer_as_string(&options->default_output);
+}
+
+static bool check_occupant(const Options *options, Occupant occupant, Error *err)
+{
+    if (occupant == OCCUPANT_RECORDING)
+        return error_set(err, "%s holds a recording, and is never overwritten", options->output);
+    if (occupant == OCCUPANT_UNREADABLE)
+        return error_set(
+            err,
+            "%s cannot be read or unpacked and may hold a recording, so it is never overwritten",
+            options->output);
+    if (occupant == OCCUPANT_OTHER && !options->force)
+        return error_set(err,
+                         "%s would be the output, but holds something other than the %s format; "
+                         "name another output, or give --force to replace it",
+                         options->output, format_name(options->format));
+    return true;
+}
+
+/* Takes the last argument off the inputs, if it is the output. */
+static bool take_output(Options *options, Occupant *occupant)
+{
+    StringList *inputs = &options->import.inputs;
+    const char *last = inputs->items[inputs->count - 1];
+    if (inputs->count < 2 || !may_name_output(options, last))
+        return false;
+    Format implied = format_of_file_name(last);
+    if (!options->has_format && implied != FORMAT_COUNT)
+        options->format = implied;
+    *occupant = occupant_of(last, options->format);
+    if (*occupant == OCCUPANT_RECORDING && implied == FORMAT_COUNT &&
+        strcmp(last, "/dev/stdout") != 0)
+        return false;
+    options->output = inputs->items[--inputs->count];
+    return true;
 }
 
 static bool choose_output(Options *options, Error *err)
@@ -120,26 +144,23 @@ static bool choose_output(Options *options, Error *err)
     StringList *inputs = &options->import.inputs;
     if (!inputs->count)
         return error_set(err, "no input");
-    const char *last = inputs->items[inputs->count - 1];
-    if (inputs->count > 1 && names_output(options, last)) {
-        options->output = inputs->items[--inputs->count];
-        if (!options->has_format && format_of_file_name(options->output) != FORMAT_COUNT)
-            options->format = format_of_file_name(options->output);
-    } else if (inputs->count > 1 && !options->has_format && !strstr(last, ".jfr") &&
-               access(last, F_OK) != 0) {
-        return error_set(
-            err, "%s is no input, and its name tells no format; end it in .html, or give -o", last);
-    } else {
+    Occupant occupant;
+    if (!take_output(options, &occupant)) {
+        const char *last = inputs->items[inputs->count - 1];
+        if (inputs->count > 1 && !options->has_format && !strstr(last, ".jfr") &&
+            access(last, F_OK) != 0)
+            return error_set(
+                err, "%s is no input, and its name tells no format; end it in .html, or give -o",
+                last);
         options->output = default_output(options);
+        occupant = occupant_of(options->output, options->format);
     }
     if (options->open && strcmp(options->output, "-") == 0)
         return error_set(err, "--open needs a file as the output");
     if (options->import.compares && inputs->count != 2)
         return error_set(
             err, "--diff takes two inputs; to merge recordings on a side, give their directory");
-    if (strcmp(options->output, "-") != 0 && file_holds_recording(options->output))
-        return error_set(err, "%s holds a recording, and is never overwritten", options->output);
-    return true;
+    return check_occupant(options, occupant, err);
 }
 
 static bool check_profiles(Options *options, Error *err)

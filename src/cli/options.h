@@ -11,7 +11,7 @@ typedef struct {
     PageOptions page;
     CollapsedOptions stacks;
     Format format;
-    bool has_format, version, quiet, open;
+    bool has_format, version, quiet, open, force;
     const char *reference;
     PatternList highlight_pattern;
     const char *output;

@@ -54,6 +54,13 @@ static FILE *open_temporary(const char *target, mode_t mode)
     return fdopen(fd, "wb");
 }
 
+bool path_names_descriptor(const char *path)
+{
+    static const char *const descriptors[] = {"/dev/fd/", "/proc/self/fd/", NULL};
+    return strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/stderr") == 0 ||
+           text_starts_with_any(text_of(path), descriptors);
+}
+
 bool output_file_open(OutputFile *file, const char *path, Error *err)
 {
     handle_signals();
@@ -62,8 +69,7 @@ bool output_file_open(OutputFile *file, const char *path, Error *err)
     bool exists = stat(path, &old) == 0;
     if (strcmp(path, "-") == 0) {
         *file = (OutputFile){stdout, "standard output", NULL};
-    } else if ((exists && !S_ISREG(old.st_mode)) || strcmp(path, "/dev/stdout") == 0 ||
-               text_starts_with(text_of(path), "/dev/fd/")) {
+    } else if ((exists && !S_ISREG(old.st_mode)) || path_names_descriptor(path)) {
         file->stream = fopen(path, "ab");
     } else {
         mode_t mask = umask(0);

@@ -12,6 +12,9 @@ typedef struct {
     char *target; /* what the temporary file is renamed to; NULL for pipes and devices */
 } OutputFile;
 
+/* Whether it names a descriptor, as /dev/stdout does. That file is added to, not replaced. */
+bool path_names_descriptor(const char *path);
+
 /* "-" is standard output. */
 bool output_file_open(OutputFile *file, const char *path, Error *err);
 /* Closes the file and puts it in place. The message is empty when a pipe's reader has left. */

@@ -15,23 +15,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { IN_WORK_BYTES = 256 << 20, STREAM_LANES = 3 };
-
-/* What an input turned out to hold. */
-typedef enum { HOLDS_NOTHING, HOLDS_OTHER_DATA, HOLDS_EMPTY_FILE, HOLDS_RECORDING } Holding;
-
-typedef struct {
-    const char *name;
-    Holding holding;
-    const char *failure; /* why unpacking stopped, or what else it is; or NULL */
-} Input;
+enum {
+    IN_WORK_BYTES = 256 << 20,
+    STREAM_LANES = 3,
+    /* What seems no recording may be one whose start unpacked wrongly, but also a huge heap dump.
+     */
+    OTHER_CHECKED_BYTES = 16 << 20,
+};
 
 typedef struct {
     const ListedFile *file;
     int fd;
     Unpacker *unpacker;
     Splitter member; /* has no name between members */
-    bool member_is_perf;
+    Content content;
+    OutcomesPosition start;
 } Stream;
 
 typedef struct {
@@ -43,8 +41,7 @@ struct Feed {
     pthread_mutex_t lock;
     Notes *notes;
     BlockPool *blocks;
-    Arena storage;
-    VEC(Input) inputs;
+    Outcomes outcomes;
     Listing files;
     VEC(RawChunk) planned; /* of plain files, not yet read */
     VEC(const ListedFile *) streamed;
@@ -67,41 +64,47 @@ static const char *name_of(const ListedFile *file)
     return is_standard_input(file) ? "standard input" : file->path;
 }
 
-/* Records what a file or an archive's member held, once it has been split. */
-static void finish_file(Feed *feed, const ListedFile *file, Splitter *splitter)
+static void start_file(Splitter *splitter, Content content, bool is_input)
 {
-    bool has_jfr_name = text_ends_with(text_of(splitter->name), ".jfr");
-    bool is_input = file->is_named && splitter->name == name_of(file);
-    Holding holding = splitter->is_recording ? HOLDS_RECORDING : HOLDS_OTHER_DATA;
-    if (splitter->is_empty && (has_jfr_name || is_input)) {
-        holding = HOLDS_EMPTY_FILE;
-        notes_add(feed->notes, NOTE_REMARK, splitter->name, 0, "the file is empty");
-    } else if (!splitter->is_recording && has_jfr_name && !is_input &&
-               !text_starts_with(text_of(path_base_name(splitter->name)), "._")) {
-        notes_add(feed->notes, NOTE_DAMAGE, splitter->name, 0, "left out: not a JFR recording");
-    }
-    Input *input = &feed->inputs.items[file->input];
-    input->holding = GREATER(input->holding, holding);
+    /* Other files in a directory or archive may be huge, and are not searched for stray chunks. */
+    bool is_searched =
+        content.kind == CONTENT_OTHER && (is_input || name_promises_recording(splitter->name));
+    Cursor first = window_peek(&splitter->window, 0, 1);
+    splitter->is_empty = !cursor_left(&first);
+    splitter->is_recording = content.kind == CONTENT_PERF_TEXT;
+    splitter->has_ended = content.kind != CONTENT_JFR && !is_searched;
+}
+
+/* Records what a file or an archive's member held, once it has been split. */
+static void finish_file(Feed *feed, const ListedFile *file, Splitter *splitter, Content content,
+                        const char *failure)
+{
+    outcomes_add_file(&feed->outcomes,
+                      &(FileOutcome){.name = splitter->name,
+                                     .input = file->input,
+                                     .is_input = file->is_named && splitter->name == name_of(file),
+                                     .is_recording = splitter->is_recording,
+                                     .is_empty = splitter->is_empty,
+                                     .content = content,
+                                     .failure = failure});
     window_release(&splitter->window);
     *splitter = (Splitter){0};
 }
 
-/* Other files in a directory or archive may be huge, and are not searched for stray chunks. */
-static bool is_worth_searching(Splitter *splitter, bool is_named)
-{
-    Cursor magic = window_peek(&splitter->window, 0, JFR_MAGIC_BYTES);
-    return is_named || jfr_has_magic(magic.at, cursor_left(&magic)) ||
-           text_ends_with(text_of(splitter->name), ".jfr");
-}
-
-static void plan_plain_file(Feed *feed, const ListedFile *file, int fd)
+static void plan_regular_file(Feed *feed, const ListedFile *file, int fd)
 {
     Splitter splitter = {.window = {feed->blocks, fd}, .name = file->path, .notes = feed->notes};
-    splitter.has_ended = !is_worth_searching(&splitter, file->is_named);
+    Content content = content_recognise(&splitter.window);
+    if (content.kind != CONTENT_JFR && (content.kind == CONTENT_PERF_TEXT || file_is_packed(fd))) {
+        VEC_PUSH(&feed->streamed, file);
+        window_release(&splitter.window);
+        return;
+    }
+    start_file(&splitter, content, file->is_named);
     RawChunk chunk = {.name = file->path, .file_number = feed->file_count++};
     while (splitter_next(&splitter, &chunk.extent))
         VEC_PUSH(&feed->planned, chunk);
-    finish_file(feed, file, &splitter);
+    finish_file(feed, file, &splitter, content, NULL);
 }
 
 static bool plan_file(Feed *feed, const ListedFile *file, Error *err)
@@ -115,14 +118,12 @@ static bool plan_file(Feed *feed, const ListedFile *file, Error *err)
     if (fd < 0 && file->is_named)
         return error_set(err, "%s: %s", file->path, strerror(errno));
     if (fd < 0) {
-        notes_add(feed->notes, NOTE_DAMAGE, file->path, 0, "left out: %s", strerror(errno));
+        notes_add(feed->notes, name_promises_recording(file->path) ? NOTE_DAMAGE : NOTE_REMARK,
+                  file->path, 0, "left out: %s", strerror(errno));
         return true;
     }
     feed->total_bytes += fstat(fd, &status) == 0 ? status.st_size : 0;
-    if (file_needs_streaming(feed->blocks, fd))
-        VEC_PUSH(&feed->streamed, file);
-    else
-        plan_plain_file(feed, file, fd);
+    plan_regular_file(feed, file, fd);
     close(fd);
     return true;
 }
@@ -179,13 +180,12 @@ Feed *feed_new(const char *const *inputs, size_t input_count, Notes *notes, Erro
 {
     Feed *feed = NEW(Feed);
     pthread_mutex_init(&feed->lock, NULL);
-    feed->notes = notes;
+    feed->notes = feed->outcomes.notes = notes;
     feed->blocks = block_pool_new();
     bool usable = true;
     for (size_t i = 0; usable && i < input_count; i++) {
-        VEC_PUSH(&feed->inputs,
-                 (Input){.name = strcmp(inputs[i], "-") ? inputs[i] : "standard input"});
-        usable = listing_add(&feed->files, inputs[i], i, &feed->storage, err);
+        outcomes_add_input(&feed->outcomes, strcmp(inputs[i], "-") ? inputs[i] : "standard input");
+        usable = listing_add(&feed->files, inputs[i], i, &feed->outcomes, err);
     }
     for (size_t i = 0; usable && i < feed->files.count; i++)
         usable = plan_file(feed, &feed->files.items[i], err);
@@ -203,8 +203,7 @@ void feed_free(Feed *feed)
         return;
     pthread_mutex_destroy(&feed->lock);
     block_pool_free(feed->blocks);
-    arena_release(&feed->storage);
-    free(feed->inputs.items);
+    outcomes_release(&feed->outcomes);
     free(feed->files.items);
     free(feed->planned.items);
     free((void *)feed->streamed.items);
@@ -263,12 +262,19 @@ static bool open_next_stream(Feed *feed)
 {
     while (feed->next_streamed < feed->streamed.count) {
         const ListedFile *file = feed->streamed.items[feed->next_streamed++];
-        int fd = is_standard_input(file) ? dup(STDIN_FILENO) : open(file->path, O_RDONLY);
+        /* /dev/stdin cannot be opened when it is a socket. */
+        bool is_inherited = is_standard_input(file) || strcmp(file->path, "/dev/stdin") == 0;
+        int fd = is_inherited ? dup(STDIN_FILENO) : open(file->path, O_RDONLY);
         if (fd >= 0) {
-            feed->stream = (Stream){.file = file, .fd = fd, .unpacker = unpacker_new(fd)};
+            feed->stream = (Stream){.file = file,
+                                    .fd = fd,
+                                    .unpacker = unpacker_new(fd),
+                                    .start = outcomes_position(&feed->outcomes)};
             return true;
         }
-        notes_add(feed->notes, NOTE_DAMAGE, name_of(file), 0, "left out: %s", strerror(errno));
+        outcomes_add_file(
+            &feed->outcomes,
+            &(FileOutcome){name_of(file), file->input, file->is_named, .failure = strerror(errno)});
     }
     return false;
 }
@@ -276,57 +282,68 @@ static bool open_next_stream(Feed *feed)
 static void close_stream(Feed *feed)
 {
     Stream *stream = &feed->stream;
-    const char *failure = unpacker_failure(stream->unpacker);
-    if (failure) {
-        feed->inputs.items[stream->file->input].failure =
-            arena_copy(&feed->storage, text_of(failure)).data;
-        notes_add(feed->notes, NOTE_DAMAGE, name_of(stream->file), INT64_MAX, "%s", failure);
-    }
+    outcomes_end_archive(&feed->outcomes, stream->start, stream->file->path,
+                         stream->file->is_named);
     feed->finished_bytes += GREATER(lseek(stream->fd, 0, SEEK_CUR), 0);
     unpacker_free(stream->unpacker);
     close(stream->fd);
     *stream = (Stream){0};
 }
 
-static void open_member(Feed *feed)
+static const char *name_of_member(Feed *feed)
 {
-    Stream *stream = &feed->stream;
-    const char *name = name_of(stream->file), *member = unpacker_name(stream->unpacker);
+    const char *name = name_of(feed->stream.file), *member = unpacker_name(feed->stream.unpacker);
     if (*member) {
         Buffer joined = {0};
         buffer_printf(&joined, "%s/%s", name, member);
-        name = arena_copy(&feed->storage, buffer_as_text(&joined)).data;
+        name = arena_copy(&feed->outcomes.storage, buffer_as_text(&joined)).data;
         free(joined.data);
+    }
+    return name;
+}
+
+static void open_member(Feed *feed)
+{
+    Stream *stream = &feed->stream;
+    const char *name = name_of_member(feed);
+    if (unpacker_is_special(stream->unpacker)) {
+        outcomes_add_other(&feed->outcomes, name);
+        return;
     }
     stream->member = (Splitter){
         .window = {feed->blocks, .stream = stream->unpacker}, .name = name, .notes = feed->notes};
-    PerfLikeness likeness = perf_text_likeness(&stream->member.window);
-    stream->member_is_perf = stream->member.is_recording = likeness == PERF_SCRIPT;
-    stream->member.has_ended =
-        likeness != PERF_NOT ||
-        !is_worth_searching(&stream->member, stream->file->is_named && !*member);
-    if (likeness > PERF_SCRIPT)
-        feed->inputs.items[stream->file->input].failure =
-            likeness == PERF_BINARY
-                ? "this is perf's binary format; convert it with `perf script`"
-                : "this perf text has no times; add `time` to the fields of `perf script -F`";
+    stream->content = content_recognise(&stream->member.window);
+    start_file(&stream->member, stream->content,
+               stream->file->is_named && name == name_of(stream->file));
     feed->file_count++;
+}
+
+static void close_member(Feed *feed)
+{
+    Stream *stream = &feed->stream;
+    const char *failure = unpacker_finish(
+        stream->unpacker, stream->member.is_recording ? INT64_MAX : OTHER_CHECKED_BYTES);
+    if (failure)
+        stream->member.name = name_of_member(feed);
+    finish_file(feed, stream->file, &stream->member, stream->content, failure);
 }
 
 static bool next_from_streams(Feed *feed, RawChunk *chunk)
 {
     Stream *stream = &feed->stream;
     while (stream->unpacker || open_next_stream(feed)) {
-        *chunk = (RawChunk){.name = stream->member.name, .file_number = feed->file_count};
+        *chunk = (RawChunk){.name = stream->member.name,
+                            .file_number = feed->file_count,
+                            .is_perf_text = stream->content.kind == CONTENT_PERF_TEXT};
         if (!chunk->name) {
             if (unpacker_next(stream->unpacker))
                 open_member(feed);
             else
                 close_stream(feed);
-        } else if (!(stream->member_is_perf ? perf_text_next : splitter_next)(&stream->member,
-                                                                              &chunk->extent)) {
-            finish_file(feed, stream->file, &stream->member);
-        } else if ((chunk->is_perf_text = stream->member_is_perf) || admit(feed, chunk)) {
+        } else if (!(chunk->is_perf_text ? perf_text_next : splitter_next)(&stream->member,
+                                                                           &chunk->extent)) {
+            close_member(feed);
+        } else if (chunk->is_perf_text || admit(feed, chunk)) {
             chunk->block =
                 window_take(&stream->member.window, chunk->extent.offset, stream->member.offset);
             chunk->data = chunk->block.data;
@@ -404,18 +421,7 @@ void feed_give_back(Feed *feed, RawChunk *chunk)
                   chunk->extent.offset);
 }
 
-bool feed_check(const Feed *feed, Error *err)
+bool feed_check(Feed *feed, Error *err)
 {
-    for (size_t i = 0; i < feed->inputs.count; i++) {
-        const Input *input = &feed->inputs.items[i];
-        struct stat status;
-        if (input->holding >= HOLDS_EMPTY_FILE)
-            continue;
-        if (stat(input->name, &status) == 0 && S_ISDIR(status.st_mode))
-            return error_set(err, "%s: no recordings in this directory", input->name);
-        return error_set(err, "%s: %s", input->name,
-                         input->failure ? input->failure
-                                        : "not a JFR recording, nor the text of `perf script`");
-    }
-    return true;
+    return outcomes_finish(&feed->outcomes, err);
 }

@@ -35,5 +35,6 @@ bool feed_may_lack_constants(const Feed *feed);
 bool feed_next(Feed *feed, RawChunk *chunk);
 void feed_give_back(Feed *feed, RawChunk *chunk);
 
-/* After the last chunk: fails when an input turned out to hold no recording. */
-bool feed_check(const Feed *feed, Error *err);
+/* Once, after the last chunk: notes the files left out, and fails when an input held no recording.
+ */
+bool feed_check(Feed *feed, Error *err);

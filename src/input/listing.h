@@ -1,9 +1,7 @@
 /* The files behind an input's name. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include "input/outcomes.h"
 
 typedef struct {
     const char *path; /* "-" is standard input */
@@ -13,6 +11,6 @@ typedef struct {
 
 typedef VEC(ListedFile) Listing;
 
-/* Appends the file, or the regular files below the directory in order of name. Links to
- * directories are not followed below the top. Paths are kept in `storage`. */
-bool listing_add(Listing *listing, const char *path, size_t input, Arena *storage, Error *err);
+/* Appends the file, or each regular file below the directory once: in order of name, and then
+ * those that only links lead to. `outcomes` hears of what is passed over, and keeps the paths. */
+bool listing_add(Listing *listing, const char *path, size_t input, Outcomes *outcomes, Error *err);

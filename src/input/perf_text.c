@@ -1,27 +1,18 @@
 #include "input/perf_text.h"
 
-/* The header of a machine with hundreds of CPUs fits in the first. */
-enum { LOOK_BYTES = 1 << 18, BLOCK_BYTES = 2 << 20, SAMPLE_LIMIT_BYTES = 64 << 20 };
+#include "input/mangling.h"
+#include "perf/script.h"
 
-static Text peek_text(Window *window, int64_t offset, size_t size)
-{
-    Cursor bytes = window_peek(window, offset, size);
-    return (Text){(const char *)bytes.at, cursor_left(&bytes)};
-}
-
-PerfLikeness perf_text_likeness(Window *window)
-{
-    Text magic = peek_text(window, 0, JFR_MAGIC_BYTES);
-    return jfr_has_magic((const uint8_t *)magic.data, magic.size)
-               ? PERF_NOT
-               : perf_likeness(peek_text(window, 0, LOOK_BYTES));
-}
+enum { MARK_LIMIT_BYTES = 4, BLOCK_BYTES = 2 << 20, SAMPLE_LIMIT_BYTES = 64 << 20 };
 
 bool perf_text_next(Splitter *splitter, Extent *extent)
 {
+    if (!splitter->offset)
+        splitter->offset = (int64_t)mangling_utf8_mark_size(
+            window_peek_text(&splitter->window, 0, MARK_LIMIT_BYTES));
     size_t size = 0;
     for (size_t wanted = BLOCK_BYTES; !size; wanted *= 2) {
-        Text text = peek_text(&splitter->window, splitter->offset, wanted);
+        Text text = window_peek_text(&splitter->window, splitter->offset, wanted);
         if (!text.size)
             return false;
         size =

@@ -1,20 +1,71 @@
 #include "input/recognition.h"
 
-#include "input/perf_text.h"
+#include "input/mangling.h"
+#include "input/splitter.h"
+#include "perf/script.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { TEXT_BYTES = 1 << 18 };
+/* perf's header on a machine with hundreds of CPUs fits in the second. */
+enum { JFR_LOOK_BYTES = 1 << 14, TEXT_LOOK_BYTES = 1 << 18 };
 
-static bool starts_with_magic(int fd)
+static Content recognise_jfr(Window *window)
 {
-    uint8_t magic[JFR_MAGIC_BYTES];
-    return jfr_has_magic(magic, file_read_at(fd, magic, sizeof magic, 0));
+    const char *cause = mangling_cause(window_peek_text(window, 0, JFR_LOOK_BYTES));
+    return cause && !splitter_starts_chunk(window, 0) ? (Content){CONTENT_MANGLED, cause}
+                                                      : (Content){CONTENT_JFR};
 }
 
-static bool is_packed(int fd)
+static bool is_utf16_perf_text(Text head)
+{
+    Buffer narrow = {0};
+    bool is_perf =
+        mangling_narrow_utf16(head, &narrow) && perf_likeness(buffer_as_text(&narrow)) != PERF_NOT;
+    free(narrow.data);
+    return is_perf;
+}
+
+static Content recognise_other(Text head)
+{
+    const char *cause = mangling_cause(head);
+    if (cause)
+        return (Content){CONTENT_MANGLED, cause};
+    if (mangling_is_base64(head))
+        return (Content){CONTENT_UNUSABLE,
+                         "it is encoded in base64; decode it first, as with `base64 -d`"};
+    if (is_utf16_perf_text(head))
+        return (Content){CONTENT_UNUSABLE,
+                         "this perf text is in UTF-16, as PowerShell's `>` writes "
+                         "it; convert it with `iconv -f UTF-16 -t UTF-8`"};
+    switch (perf_likeness(text_slice(head, mangling_utf8_mark_size(head), head.size))) {
+    case PERF_SCRIPT:
+        return (Content){CONTENT_PERF_TEXT};
+    case PERF_BINARY:
+        return (Content){CONTENT_UNUSABLE,
+                         "this is perf's binary format; convert it with `perf script`"};
+    case PERF_WITHOUT_TIMES:
+        return (Content){
+            CONTENT_UNUSABLE,
+            "this perf text has no times; add `time` to the fields of `perf script -F`"};
+    default:
+        return (Content){CONTENT_OTHER};
+    }
+}
+
+static bool starts_with_magic(Window *window)
+{
+    Cursor magic = window_peek(window, 0, JFR_MAGIC_BYTES);
+    return jfr_has_magic(magic.at, cursor_left(&magic));
+}
+
+Content content_recognise(Window *window)
+{
+    return starts_with_magic(window)
+               ? recognise_jfr(window)
+               : recognise_other(window_peek_text(window, 0, TEXT_LOOK_BYTES));
+}
+
+bool file_is_packed(int fd)
 {
     Unpacker *unpacker = unpacker_new(fd);
     unpacker_next(unpacker);
@@ -23,44 +74,52 @@ static bool is_packed(int fd)
     return packed;
 }
 
-static bool starts_like_perf(BlockPool *blocks, int fd)
+static bool member_holds_recording(Unpacker *unpacker, BlockPool *blocks)
 {
-    Window window = {blocks, fd};
-    bool is_perf = perf_text_likeness(&window) != PERF_NOT;
-    window_release(&window);
-    return is_perf;
-}
-
-bool file_needs_streaming(BlockPool *blocks, int fd)
-{
-    return !starts_with_magic(fd) && (is_packed(fd) || starts_like_perf(blocks, fd));
-}
-
-bool file_holds_recording(const char *path)
-{
-    struct stat status;
-    int fd = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY) : -1;
-    if (fd < 0)
-        return false;
-    bool found = starts_with_magic(fd);
-    BlockPool *blocks = block_pool_new();
     Notes ignored = {0};
-    Unpacker *unpacker = found ? NULL : unpacker_new(fd);
-    while (!found && unpacker_next(unpacker)) {
-        Splitter splitter = {{blocks, .stream = unpacker}, path, &ignored};
-        Cursor start = window_peek(&splitter.window, 0, TEXT_BYTES);
-        /* Plain text can be long, and needs no search: the magic has a NUL. */
-        splitter.has_ended = !memchr(start.at, 0, cursor_left(&start));
-        Extent extent;
-        found = perf_text_likeness(&splitter.window) != PERF_NOT ||
-                splitter_next(&splitter, &extent) || splitter.is_recording;
-        window_release(&splitter.window);
-    }
-    /* What cannot be unpacked may well be one. */
-    found = found || (unpacker_failure(unpacker) && !text_ends_with(text_of(path), ".pb.gz"));
+    Splitter splitter = {{blocks, .stream = unpacker}, "", &ignored};
+    bool found = content_recognise(&splitter.window).kind != CONTENT_OTHER;
+    /* Plain text can be long, and needs no search: the magic has a NUL. */
+    Text head = found ? text_of("") : window_peek_text(&splitter.window, 0, TEXT_LOOK_BYTES);
+    Extent extent;
+    if (memchr(head.data, 0, head.size))
+        found = splitter_next(&splitter, &extent) || splitter.is_recording;
+    window_release(&splitter.window);
     notes_release(&ignored);
-    block_pool_free(blocks);
-    unpacker_free(unpacker);
-    close(fd);
     return found;
+}
+
+Holding file_search_for_recording(int fd)
+{
+    lseek(fd, 0, SEEK_SET);
+    BlockPool *blocks = block_pool_new();
+    Unpacker *unpacker = unpacker_new(fd);
+    Holding holding = HOLDS_NO_RECORDING;
+    while (holding != HOLDS_RECORDING && unpacker_next(unpacker)) {
+        if (member_holds_recording(unpacker, blocks))
+            holding = HOLDS_RECORDING;
+        else if (unpacker_finish(unpacker, 0))
+            holding = HOLDS_UNREADABLE_DATA;
+    }
+    unpacker_free(unpacker);
+    block_pool_free(blocks);
+    return holding;
+}
+
+bool name_strip_extensions(Text *name)
+{
+    static const char *const extensions[] = {".gz",  ".tgz", ".zst", ".lz4", ".xz",
+                                             ".bz2", ".zip", ".tar", ".jfr"};
+    bool had_last = false;
+    for (size_t i = 0; i < LENGTH(extensions); i++)
+        if ((had_last = text_ends_with(*name, extensions[i])))
+            name->size -= strlen(extensions[i]);
+    return had_last;
+}
+
+bool name_promises_recording(const char *path)
+{
+    Text name = text_of(path_base_name(path));
+    /* macOS keeps a file's attributes in one named "._" and the same. */
+    return !text_starts_with(name, "._") && name_strip_extensions(&name);
 }

@@ -1,12 +1,33 @@
-/* Tells what a regular file is, by its content. */
+/* Tells what a file is, by its content. */
 #pragma once
 
-#include "input/blocks.h"
+#include "input/window.h"
 
-#include <stdbool.h>
+typedef enum {
+    CONTENT_OTHER, /* though chunks may come later in it */
+    CONTENT_JFR,
+    CONTENT_PERF_TEXT,
+    CONTENT_UNUSABLE, /* samples in a form that is not read */
+    CONTENT_MANGLED,  /* a recording that was taken for text */
+} ContentKind;
 
-/* Whether it is compressed, an archive or perf text, and so cannot be scanned ahead. */
-bool file_needs_streaming(BlockPool *blocks, int fd);
+typedef struct {
+    ContentKind kind;
+    const char *cause; /* why it cannot be read, for the last two kinds */
+} Content;
 
-/* Whether it holds a recording, even a damaged one, whatever its name. */
-bool file_holds_recording(const char *path);
+/* By the first bytes. */
+Content content_recognise(Window *window);
+
+/* Whether it is compressed or an archive. Moves the file's position. */
+bool file_is_packed(int fd);
+
+typedef enum { HOLDS_NO_RECORDING, HOLDS_UNREADABLE_DATA, HOLDS_RECORDING } Holding;
+
+/* In a regular file. A damaged recording counts too. Moves the file's position. */
+Holding file_search_for_recording(int fd);
+
+/* Takes the extensions of containers off a name, and then ".jfr". Returns whether it had that. */
+bool name_strip_extensions(Text *name);
+/* Whether it is named like *.jfr or *.jfr.gz. */
+bool name_promises_recording(const char *path);

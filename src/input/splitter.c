@@ -64,7 +64,7 @@ static bool looks_like_checkpoint(Window *window, int64_t offset, int64_t chunk_
 }
 
 /* The magic alone proves nothing: checkpoints embed copies of their own chunk's header. */
-static bool starts_chunk(Window *window, int64_t offset)
+bool splitter_starts_chunk(Window *window, int64_t offset)
 {
     JfrHeader header;
     Error ignored;
@@ -91,7 +91,7 @@ static int64_t find_chunk(Window *window, int64_t offset, int64_t limit, bool fo
         const uint8_t *magic = memmem(bytes.at, size, JFR_MAGIC, JFR_MAGIC_BYTES);
         if (magic) {
             offset += magic - bytes.at;
-            if (offset >= limit || starts_chunk(window, offset))
+            if (offset >= limit || splitter_starts_chunk(window, offset))
                 break;
             offset += JFR_MAGIC_BYTES;
         } else if (size < SEARCH_STEP_BYTES) {
@@ -155,10 +155,8 @@ bool splitter_next(Splitter *splitter, Extent *extent)
     Window *window = &splitter->window;
     while (!splitter->has_ended) {
         Cursor first = window_peek(window, splitter->offset, 1);
-        if (!cursor_left(&first)) {
-            splitter->is_empty = splitter->offset == 0;
+        if (!cursor_left(&first))
             return false;
-        }
         *extent = (Extent){.offset = splitter->offset};
         Error cause;
         if (read_header(window, extent->offset, &extent->header, &cause)) {

@@ -48,3 +48,6 @@ typedef struct {
 
 /* False at the end. On a stream, the extent's bytes are still in the window. */
 bool splitter_next(Splitter *splitter, Extent *extent);
+
+/* Whether a header is there, and what it points to is in its place. */
+bool splitter_starts_chunk(Window *window, int64_t offset);

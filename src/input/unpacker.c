@@ -1,198 +1,194 @@
 #include "input/unpacker.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
+#include "input/layer.h"
+#include "input/mangling.h"
 #include "jfr/header.h"
-
-#include <archive.h>
-#include <archive_entry.h>
-#include <stdio.h>
 
 enum {
     NESTING_LIMIT = 4,
-    BLOCK_BYTES = 1 << 17,
+    LAYER_LIMIT = 16,
     /* Real recordings expand by 3 to 15. */
     EXPANSION_LIMIT = 500,
     EXPANSION_FREE_BYTES = 256 << 20,
+    SKIP_STEP_BYTES = 1 << 14,
 };
-
-typedef struct {
-    struct archive *archive;
-    /* Bytes of the current entry that were read to recognise it, or for the level inside. */
-    uint8_t block[BLOCK_BYTES];
-    size_t held_at, held_end;
-} Level;
 
 struct Unpacker {
-    Level *levels[NESTING_LIMIT + 1];
-    size_t depth;
+    Layer *file, *top;
     int64_t expanded_bytes;
-    char name[1024];
-    bool packed, failed;
-    Error failure;
+    Buffer name;
+    bool has_started, is_packed, is_special;
+    bool has_converted_line_ends; /* as far as the file's first bytes tell */
 };
-
-static void fail(Unpacker *unpacker, struct archive *archive)
-{
-    const char *cause = archive_error_string(archive);
-    if (!unpacker->failed)
-        error_set(&unpacker->failure, "unpacking failed: %s",
-                  cause ? cause : "the data is damaged");
-    unpacker->failed = true;
-}
-
-static la_ssize_t read_entry(Level *level, uint8_t *into, size_t size)
-{
-    if (level->held_at == level->held_end)
-        return archive_read_data(level->archive, into, size);
-    size = LESSER(size, level->held_end - level->held_at);
-    memmove(into, level->block + level->held_at, size);
-    level->held_at += size;
-    return (la_ssize_t)size;
-}
-
-static la_ssize_t feed_inner_level(struct archive *inner, void *context, const void **block)
-{
-    Level *outer = context;
-    *block = outer->block;
-    la_ssize_t size = read_entry(outer, outer->block, sizeof outer->block);
-    if (size < 0)
-        archive_copy_error(inner, outer->archive);
-    return size;
-}
-
-static struct archive *push_level(Unpacker *unpacker)
-{
-    Level *level = memory_resize(NULL, 1, sizeof *level);
-    level->held_at = level->held_end = 0;
-    struct archive *archive = level->archive = archive_read_new();
-    if (!archive)
-        memory_exhausted();
-    unpacker->levels[unpacker->depth++] = level;
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_lz4(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_format_tar(archive);
-    archive_read_support_format_zip(archive);
-    archive_read_support_format_raw(archive);
-    archive_read_support_format_empty(archive);
-    return archive;
-}
-
-static void pop_level(Unpacker *unpacker)
-{
-    Level *level = unpacker->levels[--unpacker->depth];
-    archive_read_free(level->archive);
-    free(level);
-}
 
 Unpacker *unpacker_new(int fd)
 {
     Unpacker *unpacker = NEW(Unpacker);
-    struct archive *archive = push_level(unpacker);
-    if (archive_read_open_fd(archive, fd, BLOCK_BYTES) != ARCHIVE_OK) {
-        fail(unpacker, archive);
-        unpacker->packed = true;
-    }
+    unpacker->file = unpacker->top = layer_over_file(fd);
     return unpacker;
 }
 
 void unpacker_free(Unpacker *unpacker)
 {
-    while (unpacker && unpacker->depth)
-        pop_level(unpacker);
+    if (!unpacker)
+        return;
+    while (unpacker->top)
+        unpacker->top = layer_free(unpacker->top);
+    free(unpacker->name.data);
     free(unpacker);
 }
 
-/* An archive's member may be packed in its turn; libarchive finds out, on a level of its own. */
-static bool descend_unless_recording(Unpacker *unpacker, Level *level)
+/* The lowest is the cause of those above it. gzip fails while it still has good bytes to give,
+ * which may be whole members of an archive, so its failure counts once they have been read. */
+static Layer *lowest_failed(const Unpacker *unpacker)
 {
-    la_ssize_t size = archive_read_data(level->archive, level->block, JFR_HEADER_BYTES);
-    if (size < 0) {
-        fail(unpacker, level->archive);
-        return true;
-    }
-    level->held_end = (size_t)size;
-    if (size == 0 || jfr_has_magic(level->block, level->held_end))
-        return false;
-    if (unpacker->depth > NESTING_LIMIT) {
-        error_set(&unpacker->failure, "archives are nested over %d deep, the limit", NESTING_LIMIT);
-        unpacker->failed = true;
-        return true;
-    }
-    struct archive *inner = push_level(unpacker);
-    if (archive_read_open(inner, level, NULL, feed_inner_level, NULL) != ARCHIVE_OK)
-        fail(unpacker, inner);
-    return true;
+    Layer *failed = NULL;
+    for (Layer *layer = unpacker->top; layer; layer = layer->below)
+        if (layer->has_failed && (layer->kind != LAYER_GZIP || layer->has_ended))
+            failed = layer;
+    return failed;
 }
 
-bool unpacker_next(Unpacker *unpacker)
-{
-    while (unpacker->depth && !unpacker->failed) {
-        Level *level = unpacker->levels[unpacker->depth - 1];
-        level->held_at = level->held_end = 0;
-        struct archive_entry *entry;
-        int status = archive_read_next_header(level->archive, &entry);
-        unpacker->packed |= archive_filter_count(level->archive) > 1;
-        if (status == ARCHIVE_EOF) {
-            pop_level(unpacker);
-        } else if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
-            fail(unpacker, level->archive);
-            unpacker->packed = true;
-        } else if (archive_format(level->archive) == ARCHIVE_FORMAT_RAW) {
-            return true;
-        } else {
-            const char *name = archive_entry_pathname(entry);
-            snprintf(unpacker->name, sizeof unpacker->name, "%s", name ? name : "member");
-            unpacker->packed = true;
-            if (archive_entry_filetype(entry) == AE_IFREG &&
-                !descend_unless_recording(unpacker, level))
-                return true;
-        }
-    }
-    return false;
-}
-
-const char *unpacker_name(const Unpacker *unpacker)
-{
-    return unpacker->name;
-}
-
-bool unpacker_is_packed(const Unpacker *unpacker)
-{
-    return unpacker->packed;
-}
-
-static void check_expansion(Unpacker *unpacker)
-{
-    int64_t packed_bytes = archive_filter_bytes(unpacker->levels[0]->archive, -1);
-    if (unpacker->expanded_bytes <= EXPANSION_FREE_BYTES + EXPANSION_LIMIT * packed_bytes)
-        return;
-    error_set(&unpacker->failure, "it unpacks to over %d times its size, the limit",
-              EXPANSION_LIMIT);
-    unpacker->failed = true;
-}
-
-size_t unpacker_read(Unpacker *unpacker, uint8_t *into, size_t size)
+static size_t read_from(Unpacker *unpacker, Layer *layer, uint8_t *into, size_t size)
 {
     size_t done = 0;
-    while (done < size && unpacker->depth && !unpacker->failed) {
-        Level *level = unpacker->levels[unpacker->depth - 1];
-        /* In small steps, because libarchive reports no count for a read that fails halfway. */
-        la_ssize_t got = read_entry(level, into + done, LESSER(size - done, BLOCK_BYTES / 8));
-        if (got < 0)
-            fail(unpacker, level->archive);
-        if (got <= 0)
+    for (size_t got = 1; got && done < size; done += got) {
+        if (unpacker->expanded_bytes >
+            EXPANSION_FREE_BYTES + EXPANSION_LIMIT * unpacker->file->given_bytes) {
+            layer_break(unpacker->file, "it unpacks to over %d times its size, the limit",
+                        EXPANSION_LIMIT);
             break;
-        done += (size_t)got;
-        unpacker->expanded_bytes += got;
-        check_expansion(unpacker);
+        }
+        got = layer_read(layer, into + done, size - done);
+        unpacker->expanded_bytes += (int64_t)got;
     }
     return done;
 }
 
-const char *unpacker_failure(const Unpacker *unpacker)
+static void skip(Unpacker *unpacker, Layer *layer, int64_t limit)
 {
-    return unpacker->failed ? unpacker->failure.message : NULL;
+    uint8_t ignored[SKIP_STEP_BYTES];
+    while (limit > 0 && read_from(unpacker, layer, ignored, sizeof ignored) == sizeof ignored)
+        limit -= SKIP_STEP_BYTES;
+}
+
+static bool is_within_limits(Unpacker *unpacker)
+{
+    unsigned layers = 0, archives = 0;
+    for (const Layer *layer = unpacker->top; layer; layer = layer->below, layers++)
+        archives += layer->kind == LAYER_ARCHIVE;
+    if (archives <= NESTING_LIMIT && layers < LAYER_LIMIT)
+        return true;
+    layer_break(unpacker->file, "archives are nested over %d deep, the limit", NESTING_LIMIT);
+    return false;
+}
+
+typedef enum { AT_FILE, AT_MEMBER, AT_END } Arrival;
+
+/* Moves the top layer, an archive, on. */
+static Arrival enter_member(Unpacker *unpacker)
+{
+    Layer *archive = unpacker->top;
+    const char *name;
+    MemberKind kind = layer_next_member(archive, &name);
+    unpacker->name.size = archive->name_size;
+    if (kind == MEMBER_UNPACKED) {
+        /* It only passes bytes on, and has no second member. */
+        archive->kind = LAYER_PLAIN;
+        return AT_FILE;
+    }
+    unpacker->is_packed = true;
+    if (kind == MEMBER_NONE) {
+        /* The checksums around an archive come after its end. */
+        if (!archive->has_failed && archive->below != unpacker->file)
+            skip(unpacker, archive->below, INT64_MAX);
+        return lowest_failed(unpacker) ? AT_FILE : AT_END;
+    }
+    buffer_printf(&unpacker->name, "%s%s", unpacker->name.size ? "/" : "", name);
+    unpacker->is_special = kind == MEMBER_SPECIAL;
+    return unpacker->is_special ? AT_FILE : AT_MEMBER;
+}
+
+/* Adds layers until the top one gives a file's own bytes. */
+static Arrival descend(Unpacker *unpacker)
+{
+    for (Arrival arrival = AT_MEMBER;;) {
+        Layer *below = unpacker->top;
+        Text head = layer_peek(below);
+        if (!head.size || jfr_has_magic((const uint8_t *)head.data, head.size) ||
+            !is_within_limits(unpacker))
+            return AT_FILE;
+        if (below == unpacker->file)
+            unpacker->has_converted_line_ends = mangling_has_only_crlf(head);
+        unpacker->top = layer_over(below);
+        unpacker->top->name_size = unpacker->name.size;
+        if (unpacker->top->kind != LAYER_ARCHIVE)
+            unpacker->is_packed = true;
+        else if ((arrival = enter_member(unpacker)) != AT_MEMBER)
+            return arrival;
+    }
+}
+
+/* Drops layers until the top one is an archive that may have another member. */
+static bool ascend(Unpacker *unpacker, bool has_top_ended)
+{
+    for (; unpacker->top != unpacker->file; unpacker->top = layer_free(unpacker->top)) {
+        Layer *top = unpacker->top, *failed = lowest_failed(unpacker);
+        if (top->kind == LAYER_ARCHIVE && !has_top_ended &&
+            (!failed || (failed == top && !top->is_broken)))
+            return true;
+        has_top_ended = false;
+    }
+    return false;
+}
+
+bool unpacker_next(Unpacker *unpacker)
+{
+    unpacker->is_special = false;
+    Arrival arrival = unpacker->has_started ? AT_END : descend(unpacker);
+    bool has_top_ended = !unpacker->has_started;
+    unpacker->has_started = true;
+    for (; arrival == AT_END; has_top_ended = true) {
+        if (!ascend(unpacker, has_top_ended))
+            return false;
+        arrival = enter_member(unpacker);
+        arrival = arrival == AT_MEMBER ? descend(unpacker) : arrival;
+    }
+    return true;
+}
+
+const char *unpacker_name(Unpacker *unpacker)
+{
+    return buffer_as_string(&unpacker->name);
+}
+
+bool unpacker_is_packed(const Unpacker *unpacker)
+{
+    return unpacker->is_packed;
+}
+
+bool unpacker_is_special(const Unpacker *unpacker)
+{
+    return unpacker->is_special;
+}
+
+size_t unpacker_read(Unpacker *unpacker, uint8_t *into, size_t size)
+{
+    return read_from(unpacker, unpacker->top, into, size);
+}
+
+const char *unpacker_finish(Unpacker *unpacker, int64_t limit)
+{
+    if (unpacker->is_packed)
+        skip(unpacker, unpacker->top, limit);
+    Layer *failed = lowest_failed(unpacker);
+    if (!failed)
+        return NULL;
+    if (failed->is_broken)
+        unpacker->name.size = failed->name_size;
+    bool is_outer_compression = failed->below == unpacker->file && failed->kind != LAYER_ARCHIVE;
+    return is_outer_compression && unpacker->has_converted_line_ends ? MANGLED_BY_CRLF
+                                                                     : failed->failure.message;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "base/text.h"
 #include "input/blocks.h"
 #include "input/unpacker.h"
 
@@ -19,6 +20,12 @@ typedef struct {
 /* Up to `size` bytes, valid until the next call. Fewer mean that the input ends. A stream keeps
  * all it has read until window_forget() or window_take(). */
 Cursor window_peek(Window *window, int64_t offset, size_t size);
+
+static inline Text window_peek_text(Window *window, int64_t offset, size_t size)
+{
+    Cursor bytes = window_peek(window, offset, size);
+    return (Text){(const char *)bytes.at, cursor_left(&bytes)};
+}
 
 /* Promises that nothing before `offset` is wanted again. */
 void window_forget(Window *window, int64_t offset);

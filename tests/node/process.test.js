@@ -1,6 +1,6 @@
 // The program as a process: containers, pipes, merging and failures.
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -18,16 +18,9 @@ import {
   sample,
   scratch,
 } from "../support/program.js";
+import { folder, shell } from "./support/shell.js";
 
 const [ASPROF, JDK] = [sample("library.jfr"), sample("library-jdk.jfr")];
-const shell = (command, ...args) =>
-  spawnSync("bash", ["-c", command, "bash", ...args], { encoding: "utf8" });
-
-function folder() {
-  const path = scratch("folder");
-  mkdirSync(path);
-  return path;
-}
 
 test("a merge, as two files or joined, is the sum of its parts", () => {
   const expected = collapsed(ASPROF);
@@ -54,6 +47,11 @@ const PACKERS = {
   zstd: 'zstd -c "$1"',
   lz4: 'lz4 -c "$1"',
   xz: 'xz -c "$1"',
+  bzip2: 'bzip2 -c "$1"',
+  "gzip in zstd": 'gzip -c "$1" | zstd',
+  "gzip padded with zeros": 'gzip -c "$1"; head -c 9999 /dev/zero',
+  "lz4 and a line end": 'lz4 -c "$1"; echo',
+  pzstd: 'pzstd -qc "$1"',
   zip: 'zip -qj - "$1"',
   "tar.gz with other files": 'tar -czC "$(dirname "$1")" record library.jfr',
   "gzip in a tar": 'cd "$2" && gzip -c "$1" >a && tar -c a',
@@ -67,23 +65,13 @@ for (const [name, command] of Object.entries(PACKERS)) {
   });
 }
 
-test("a damaged recording is not overwritten either, whatever its name", () => {
-  const headless = Buffer.concat([Buffer.alloc(500), readFileSync(JDK)]);
-  const packed = execFileSync("gzip", { input: headless });
-  for (const content of [headless, packed, packed.subarray(0, 100)]) {
-    const path = file("crash", content);
-    run(["-o", "summary", ASPROF, path]);
-    assert.ok(readFileSync(path).equals(content));
-  }
-  assert.match(run(["-o", "summary", ASPROF, "typo.jfr.gz"]).stderr, /typo.jfr.gz: No such file/);
-});
-
 test("messages name the side, the filter or the name that is at fault", () => {
   const cases = [
     [["--diff", "--wall", JDK, ASPROF], /library-jdk.jfr: no samples of the wall profile/],
     [["--cpu", "--state", "sleeping", ASPROF], /no samples are left after --state\n/],
     [[ASPROF, "out.txt"], /out.txt is no input, and its name tells no format/],
     [["--cpu", ASPROF, JDK, "/dev/null"], /taken at different intervals/],
+    [["-o", "summary", ASPROF, "typo.jfr.gz"], /typo.jfr.gz: No such file/],
   ];
   for (const [args, message] of cases) assert.match(run(args).stderr, message);
 });
@@ -131,7 +119,13 @@ test("a chunk beyond 4 GiB is read", () => {
 test("a failed write leaves the old output whole and nothing else", () => {
   const path = folder();
   writeFileSync(join(path, "out.html"), "old");
-  const { status, stderr } = shell('ulimit -f 20; "$@"', BINARY, ASPROF, join(path, "out.html"));
+  const { status, stderr } = shell(
+    'ulimit -f 20; "$@"',
+    BINARY,
+    "--force",
+    ASPROF,
+    join(path, "out.html"),
+  );
   assert.equal(status, 1);
   assert.match(stderr, /out\.html: File too large/);
   assert.deepEqual(readdirSync(path), ["out.html"]);

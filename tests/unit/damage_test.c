@@ -89,7 +89,7 @@ static void other_data_is_named_and_leaves_no_output(void **state)
 
 static void a_message_holds_no_control_characters(void **state)
 {
-    assert_null(strchr(run_with("\033[2J.jfr").messages, '\033'));
+    assert_contains(run_with("\033[2J.jfr").messages, "error:  [2J.jfr: No such file");
 }
 
 static size_t count_chunks(const char *const *inputs, size_t input_count)
@@ -227,6 +227,26 @@ static void a_foreign_bus_error_kills(void **state)
     assert_true(WIFSIGNALED(signalled) && WTERMSIG(signalled) == SIGBUS);
 }
 
+static void no_flipped_bit_of_a_gzip_changes_the_result_in_silence(void **state)
+{
+    Buffer plain = recording_from_text(FIRST THIRD), packed = {0};
+    gzip_append(&packed, buffer_as_text(&plain), 6);
+    uint64_t seed = 8;
+    for (size_t at = 0; at < packed.size; at++) {
+        uint8_t bit = (uint8_t)(1 << next_random(&seed) % 8);
+        packed.data[at] ^= bit;
+        write_file("flipped.gz", packed.data, packed.size);
+        packed.data[at] ^= bit;
+        Result result = run_with("--jobs 1 flipped.gz out.collapsed");
+        if (result.status == EXIT_DONE)
+            assert_string_equal(result.output, "A.a;A.b_[j] 2\nC.c 1\n");
+        else
+            assert_contains(result.messages, "flipped.gz");
+    }
+    free(plain.data);
+    free(packed.data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -239,6 +259,7 @@ int main(void)
         cmocka_unit_test(other_data_is_named_and_leaves_no_output),
         cmocka_unit_test(a_message_holds_no_control_characters),
         cmocka_unit_test(whole_copies_of_a_chunk_come_once_for_each_size),
+        cmocka_unit_test(no_flipped_bit_of_a_gzip_changes_the_result_in_silence),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -53,7 +53,8 @@ static void a_recording_is_never_overwritten(void **state)
     write_recording("a.jfr", TWO);
     write_recording("disguised.html", TWO);
     assert_int_equal(run_with("a.jfr disguised.html").status, EXIT_USAGE);
-    assert_int_equal(run_with("-o collapsed disguised.html out.collapsed").status, EXIT_DONE);
+    assert_int_equal(run_with("--force a.jfr disguised.html").status, EXIT_USAGE);
+    assert_contains(run_with("disguised.html out.collapsed").output, "a/A.run;b/B.put 1\n");
 }
 
 static void the_output_is_named_after_the_input(void **state)
