@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "profile/classify.h"
 
+#include <stdatomic.h>
+
 enum { MATCH_INCLUDE = 1, MATCH_EXCLUDE = 2, MATCHES_PER_TASK = 2048 };
 
 /* A stretch of one thread's time that --latency or --tag keeps. */
@@ -16,15 +18,28 @@ struct RowFilter {
     const ImportOptions *options;
     uint8_t *function_matches, *stack_matches, *thread_matches; /* NULL without patterns */
     StackId *classified;                                        /* NULL without --classify */
+    atomic_bool has_failed;                                     /* whoever sets it fills `err` */
+    Error *err;
     bool needs_span;
     VEC(Span) spans; /* by thread and time, apart */
 };
 
-static uint8_t match(const ImportOptions *options, const Buffer *name)
+/* After one failure nothing is tried, as each can take long. */
+static bool matches_any(RowFilter *filter, const PatternList *patterns, const Buffer *name)
 {
-    Text text = buffer_as_text(name);
-    return (uint8_t)((patterns_match(&options->include, text) ? MATCH_INCLUDE : 0) |
-                     (patterns_match(&options->exclude, text) ? MATCH_EXCLUDE : 0));
+    if (filter->has_failed)
+        return false;
+    Error err;
+    PatternResult result = patterns_match(patterns, buffer_as_text(name), &err);
+    if (result == PATTERN_UNDECIDED && !atomic_exchange(&filter->has_failed, true))
+        *filter->err = err;
+    return result == PATTERN_MATCHES;
+}
+
+static uint8_t match(RowFilter *filter, const Buffer *name)
+{
+    return (uint8_t)((matches_any(filter, &filter->options->include, name) ? MATCH_INCLUDE : 0) |
+                     (matches_any(filter, &filter->options->exclude, name) ? MATCH_EXCLUDE : 0));
 }
 
 static void match_functions(void *context, size_t task, unsigned worker)
@@ -38,7 +53,7 @@ static void match_functions(void *context, size_t task, unsigned worker)
         name.size = 0;
         function_append_name(&name, function_styled(symbols_function(symbols, (FunctionId)id),
                                                     filter->options->matched_names, &scratch));
-        filter->function_matches[id] = match(filter->options, &name);
+        filter->function_matches[id] = match(filter, &name);
     }
     free(name.data);
     free(scratch.data);
@@ -72,7 +87,7 @@ static void match_names(RowFilter *filter)
     for (size_t i = 0; filter->options->match_threads && i < dataset->threads.count; i++) {
         label.size = 0;
         thread_append_label(&label, &dataset->threads.items[i]);
-        filter->thread_matches[i] = match(filter->options, &label);
+        filter->thread_matches[i] = match(filter, &label);
     }
     free(label.data);
 }
@@ -136,8 +151,10 @@ RowFilter *row_filter_new(Import *import, Error *err)
 {
     const ImportOptions *options = import->options;
     RowFilter *filter = NEW(RowFilter);
-    *filter = (RowFilter){
-        .import = import, .options = options, .needs_span = options->has_latency || options->tag};
+    *filter = (RowFilter){.import = import,
+                          .options = options,
+                          .err = err,
+                          .needs_span = options->has_latency || options->tag};
     if (filter->needs_span && !gather_spans(filter)) {
         if (options->tag)
             error_set(err, "--tag: the input has no span tagged '%s'", options->tag);
@@ -151,6 +168,10 @@ RowFilter *row_filter_new(Import *import, Error *err)
         filter->classified = classify_stacks(import->dataset->stack_table, import->symbols);
     if (options->include.count || options->exclude.count)
         match_names(filter);
+    if (filter->has_failed) {
+        row_filter_free(filter);
+        return NULL;
+    }
     return filter;
 }
 

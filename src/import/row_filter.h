@@ -5,7 +5,7 @@
 
 typedef struct RowFilter RowFilter;
 
-/* Returns NULL when an option has nothing in the input to apply to. */
+/* Returns NULL when an option has nothing in the input to apply to, or a match fails. */
 RowFilter *row_filter_new(Import *import, Error *err);
 void row_filter_free(RowFilter *filter);
 

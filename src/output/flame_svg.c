@@ -32,6 +32,7 @@ typedef struct {
     uint32_t *frame_keys;
     VEC(Node) nodes;
     double total;
+    bool has_undecided; /* frames on which --highlight failed */
     Buffer text, scratch;
 } Graph;
 
@@ -138,17 +139,23 @@ static bool draw_node(Graph *g, Svg *svg, const Node *node, double y)
 {
     double scale = g->total > 0 ? GRAPH_WIDTH / g->total : 0, width = node->value * scale,
            x = SVG_MARGIN + node->x * scale;
-    bool is_code = spell(g, node, false),
-         is_match = patterns_match(g->options.highlight, buffer_as_text(&g->text));
+    bool is_code = spell(g, node, false);
+    Error failure;
+    PatternResult match = patterns_match(g->options.highlight, buffer_as_text(&g->text), &failure);
     size_t room = width > 20 ? (size_t)((width - 5) / CHARACTER_WIDTH) : 0,
            full_size = g->text.size;
     buffer_string(&g->text, ": ");
     units_append_amount(&g->text, node->value, g->picture.measure);
     buffer_printf(&g->text, ", %.2f%%", 100 * width / GRAPH_WIDTH);
+    if (match == PATTERN_UNDECIDED) {
+        g->has_undecided = true;
+        buffer_printf(&g->text, "; %s", failure.message);
+    }
     svg_rectangle(svg, (SvgBox){x, y, width > 3 ? width - 0.6 : width, ROW_HEIGHT - 1},
-                  is_match  ? PALETTE_MATCH[2]
-                  : is_code ? PALETTE_KINDS[node->kind]
-                            : NEUTRAL,
+                  match == PATTERN_MATCHES     ? PALETTE_MATCH[2]
+                  : match == PATTERN_UNDECIDED ? PALETTE_MATCH[0]
+                  : is_code                    ? PALETTE_KINDS[node->kind]
+                                               : NEUTRAL,
                   buffer_as_text(&g->text));
     if (room) {
         spell(g, node, full_size > room);
@@ -161,6 +168,14 @@ static bool draw_node(Graph *g, Svg *svg, const Node *node, double y)
         svg_text(svg, x + 3, y + ROW_HEIGHT - 4.5, NULL, NULL, buffer_as_text(&g->text));
     }
     return is_code;
+}
+
+/* Returns where the next one goes. */
+static int draw_legend_entry(Svg *svg, int x, double top, uint32_t colour, const char *label)
+{
+    svg_rectangle(svg, (SvgBox){x, top + 10, 10, 10}, colour, text_of(""));
+    svg_text(svg, x + 15, top + 19, NULL, SVG_MUTED, text_of(label));
+    return x + 100;
 }
 
 void flame_svg_write(FILE *out, Picture picture, FlameOptions options)
@@ -180,12 +195,12 @@ void flame_svg_write(FILE *out, Picture picture, FlameOptions options)
         has_kind[node->kind] |=
             draw_node(&g, svg, node,
                       SVG_HEAD + (is_icicle ? node->depth : deepest - node->depth) * ROW_HEIGHT);
-    for (int kind = 0, x = SVG_MARGIN; kind < FRAME_KIND_COUNT; x += has_kind[kind++] ? 100 : 0) {
-        if (!has_kind[kind])
-            continue;
-        svg_rectangle(svg, (SvgBox){x, bottom + 10, 10, 10}, PALETTE_KINDS[kind], text_of(""));
-        svg_text(svg, x + 15, bottom + 19, NULL, SVG_MUTED, text_of(PALETTE_KIND_NAMES[kind]));
-    }
+    int x = SVG_MARGIN;
+    for (int kind = 0; kind < FRAME_KIND_COUNT; kind++)
+        if (has_kind[kind])
+            x = draw_legend_entry(svg, x, bottom, PALETTE_KINDS[kind], PALETTE_KIND_NAMES[kind]);
+    if (g.has_undecided)
+        draw_legend_entry(svg, x, bottom, PALETTE_MATCH[0], "--highlight failed on these frames");
     svg_finish(svg);
     stack_totals_release(&g.totals);
     void *const blocks[] = {g.order, g.frame_keys, g.nodes.items, g.text.data, g.scratch.data};

@@ -1,4 +1,5 @@
-/* Regular expressions that must match a whole name. Matching is safe from any thread. */
+/* Regular expressions in Java's syntax that must match a whole name. Matching is safe from any
+ * thread. */
 #pragma once
 
 #include "base/error.h"
@@ -6,8 +7,12 @@
 #include "base/text.h"
 
 /* All zeros is empty, and matches nothing. */
-typedef VEC(struct pcre2_real_code_8 *) PatternList;
+typedef VEC(struct Pattern *) PatternList;
+
+/* Undecided: none matches, but one ran into PCRE2's limits and might have. */
+typedef enum { PATTERN_DIFFERS, PATTERN_MATCHES, PATTERN_UNDECIDED } PatternResult;
 
 bool patterns_add(PatternList *patterns, const char *expression, Error *err);
-bool patterns_match(const PatternList *patterns, Text name);
+/* Fills `err` when the result is undecided. */
+PatternResult patterns_match(const PatternList *patterns, Text name, Error *err);
 void patterns_release(PatternList *patterns);
