@@ -32,6 +32,7 @@ typedef struct {
     VEC(FrameId) line_frames;
     VEC(uint32_t) line_of_fields;
     VEC(SourceLine) source_lines;
+    uint32_t last_run;
 
     /* The sample being read. */
     bool has_head, has_tabs;
@@ -114,7 +115,7 @@ static FrameLine parse_frames(Parser *p, Text text)
     return line;
 }
 
-static uint32_t frame_line_of(Parser *p, Text text)
+static inline uint32_t frame_line_of(Parser *p, Text text)
 {
     uint32_t id = interner_add(p->frame_texts, text.data, text.size);
     if (id >= p->frame_lines.count)
@@ -122,7 +123,7 @@ static uint32_t frame_line_of(Parser *p, Text text)
     return id;
 }
 
-static void push_frames(Parser *p, uint32_t id)
+static inline void push_frames(Parser *p, uint32_t id)
 {
     const FrameLine *line = &p->frame_lines.items[id];
     p->last_line = line->count && p->stack.count < DEPTH_LIMIT ? id : NO_ID;
@@ -183,6 +184,28 @@ static uint32_t identify(Parser *p, Interner *known, int64_t tid, Text name)
     return interner_add(known, p->text.data, p->text.size);
 }
 
+static uint32_t thread_of_head(Parser *p)
+{
+    const PerfHead *head = &p->head;
+    uint32_t id = identify(p, p->threads, head->tid, head->command);
+    if (id >= p->block.threads.count)
+        VEC_PUSH(&p->block.threads, (PerfThread){head->pid, head->tid, keep(p, head->command)});
+    return id;
+}
+
+/* Mostly that of the sample before. */
+static uint32_t run_of_head(Parser *p)
+{
+    const PerfHead *head = &p->head;
+    const PerfRun *last = p->block.runs.count ? &p->block.runs.items[p->last_run] : NULL;
+    if (last && last->pid == head->pid && text_equal(last->event, head->event))
+        return p->last_run;
+    p->last_run = identify(p, p->runs, 0, head->event);
+    if (p->last_run >= p->block.runs.count)
+        VEC_PUSH(&p->block.runs, (PerfRun){head->pid, keep(p, head->event)});
+    return p->last_run;
+}
+
 static StackId take_stack(Parser *p)
 {
     push_frame_of_head(p);
@@ -202,12 +225,7 @@ static void finish_sample(Parser *p)
     const PerfHead *head = &p->head;
     PerfBlock *block = &p->block;
     if (p->has_head && !head->is_other_record) {
-        uint32_t thread = identify(p, p->threads, head->tid, head->command),
-                 run = identify(p, p->runs, 0, head->event);
-        if (thread >= block->threads.count)
-            VEC_PUSH(&block->threads, (PerfThread){head->pid, head->tid, keep(p, head->command)});
-        if (run >= block->runs.count)
-            VEC_PUSH(&block->runs, (PerfRun){head->pid, keep(p, head->event)});
+        uint32_t thread = thread_of_head(p), run = run_of_head(p);
         const int64_t row[COLUMN_LIMIT] = {[COLUMN_START] = head->time_ns,
                                            [COLUMN_STACK] = take_stack(p),
                                            [COLUMN_THREAD] = thread,

@@ -135,7 +135,10 @@ PerfLikeness perf_likeness(Text start)
 {
     if (text_starts_with(start, "PERFILE2"))
         return PERF_BINARY;
-    if (index_of(start, 0) < start.size)
+    /* Lines that end in a carriage return alone would read as one sample. */
+    Text content = trimmed(start);
+    if (index_of(start, 0) < start.size ||
+        (index_of(content, '\n') == content.size && index_of(content, '\r') < content.size))
         return PERF_NOT;
     start = perf_without_byte_order_mark(start);
     if (is_mostly_samples(start, is_sample, belongs_to_sample))

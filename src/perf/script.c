@@ -52,11 +52,6 @@ static bool take_tod(Text *words, int64_t *ns)
     return true;
 }
 
-Text perf_take_line(Text *text)
-{
-    return take_until(text, '\n');
-}
-
 Text perf_without_byte_order_mark(Text text)
 {
     take_prefix(&text, "\xEF\xBB\xBF");
@@ -117,13 +112,15 @@ static size_t word_end(Text line, size_t at)
 /* Finds `time`, `tod` or both, each of which has a colon. Returns where they end, or 0. */
 static size_t parse_times(Text line, PerfHead *head, Text *owner)
 {
-    for (size_t colon = index_of(line, ':'), end; colon < line.size;
-         colon = end + index_of(from(line, end), ':')) {
-        end = word_end(line, colon);
-        if (!colon || !is_digit(line.data[colon - 1]))
+    for (size_t colon = index_of(line, ':'); colon < line.size;
+         colon += 1 + index_of(from(line, colon + 1), ':')) {
+        bool ends_word = colon + 1 == line.size || is_blank(line.data[colon + 1]),
+             follows_hour = colon >= 3 && is_blank(line.data[colon - 3]);
+        if (!colon || !is_digit(line.data[colon - 1]) || !(ends_word || follows_hour))
             continue;
+        size_t end = word_end(line, colon);
         *owner = before(line, end);
-        if (end > colon + 1 && take_tod(owner, &head->tod_ns)) {
+        if (!ends_word && take_tod(owner, &head->tod_ns)) {
             head->time_ns = head->tod_ns;
             head->has_exact_time = true;
             Text rest = trimmed(from(line, end)), time = take_first_word(&rest);
@@ -134,7 +131,7 @@ static size_t parse_times(Text line, PerfHead *head, Text *owner)
             return (size_t)(time.data - line.data) + time.size + 1;
         }
         Text time = take_last_word(owner);
-        if (take_suffix(&time, ":") && parse_seconds(time, &head->time_ns)) {
+        if (ends_word && take_suffix(&time, ":") && parse_seconds(time, &head->time_ns)) {
             head->has_exact_time = is_exact(time);
             return end;
         }

@@ -27,7 +27,14 @@ typedef struct {
 } PerfHeader;
 
 /* Takes a line off `text`, without its line end. */
-Text perf_take_line(Text *text);
+static inline Text perf_take_line(Text *text)
+{
+    const char *found = text->size ? memchr(text->data, '\n', text->size) : NULL;
+    Text line = {text->data, found ? (size_t)(found - text->data) : text->size};
+    *text = text_slice(*text, line.size + 1, text->size);
+    return line;
+}
+
 Text perf_without_byte_order_mark(Text text);
 
 bool perf_head_parse(Text line, PerfHead *head);

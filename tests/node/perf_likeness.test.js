@@ -97,3 +97,8 @@ test("sparse or untidy perf text is read", () => {
   ])
     assert.match(run(["-o", "collapsed", file("input", text), "-"]).stdout, /^\S.* \d+\n$/, text);
 });
+
+test("lines that end in a carriage return alone are not taken for one sample", () => {
+  const line = "app 7 1.000000: 1 cycles:           401a00 f+0x1 (/a)\r";
+  assert.match(complaint(line + line), /error/);
+});
