@@ -29,11 +29,6 @@ bool mangling_narrow_utf16(Text head, Buffer *narrow)
     return true;
 }
 
-size_t mangling_utf8_mark_size(Text head)
-{
-    return text_starts_with(head, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
-}
-
 /* By the ASCII bytes of the magics of JFR, zip and gzip, which outlast any re-encoding. */
 static bool started_as_recording(Text text)
 {
@@ -53,7 +48,7 @@ static bool is_utf16_recording(Text head)
 
 static bool is_utf8_recording(Text head)
 {
-    size_t mark_size = mangling_utf8_mark_size(head);
+    size_t mark_size = text_starts_with(head, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
     Text start = text_slice(head, mark_size, LESSER(head.size, JFR_HEADER_BYTES));
     return started_as_recording(start) &&
            (mark_size || text_find(start, UTF8_REPLACEMENT) < start.size);

@@ -19,5 +19,3 @@ bool mangling_is_base64(Text head);
 
 /* Appends the low bytes of UTF-16 text. False when it has no byte order mark. */
 bool mangling_narrow_utf16(Text head, Buffer *narrow);
-/* Of the mark that Windows puts before UTF-8 text; 0 when there is none. */
-size_t mangling_utf8_mark_size(Text head);

@@ -1,15 +1,11 @@
 #include "input/perf_text.h"
 
-#include "input/mangling.h"
 #include "perf/script.h"
 
-enum { MARK_LIMIT_BYTES = 4, BLOCK_BYTES = 2 << 20, SAMPLE_LIMIT_BYTES = 64 << 20 };
+enum { BLOCK_BYTES = 2 << 20, SAMPLE_LIMIT_BYTES = 64 << 20 };
 
 bool perf_text_next(Splitter *splitter, Extent *extent)
 {
-    if (!splitter->offset)
-        splitter->offset = (int64_t)mangling_utf8_mark_size(
-            window_peek_text(&splitter->window, 0, MARK_LIMIT_BYTES));
     size_t size = 0;
     for (size_t wanted = BLOCK_BYTES; !size; wanted *= 2) {
         Text text = window_peek_text(&splitter->window, splitter->offset, wanted);

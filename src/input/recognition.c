@@ -37,7 +37,7 @@ static Content recognise_other(Text head)
         return (Content){CONTENT_UNUSABLE,
                          "this perf text is in UTF-16, as PowerShell's `>` writes "
                          "it; convert it with `iconv -f UTF-16 -t UTF-8`"};
-    switch (perf_likeness(text_slice(head, mangling_utf8_mark_size(head), head.size))) {
+    switch (perf_likeness(head)) {
     case PERF_SCRIPT:
         return (Content){CONTENT_PERF_TEXT};
     case PERF_BINARY:
