@@ -16,6 +16,7 @@ libraries = [
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   dependency('threads'),
   dependency('zlib'),
+  cc.find_library('m', required: false),
 ]
 
 core = declare_dependency(

@@ -15,6 +15,8 @@ export interface Measure {
   base: ValueColumn;
   factor?: ValueColumn;
   total: number;
+  /** The recorder left events out, and nothing tells how many. */
+  lower_bound?: true;
 }
 
 export interface BlockInfo {
@@ -28,8 +30,8 @@ export interface ProfileInfo {
   kind: string;
   title: string;
   remark: string;
-  /** Those that have rows in it. */
-  sources: number[];
+  /** By source, the edges of its recorded ranges, each less the one before; see coverage.ts. */
+  recorded: number[][];
   blocks: BlockInfo[];
   /** The first measure, added up by `grain` milliseconds and by stack. Only where rows are many. */
   preview?: { grain: number; byTime: BlockInfo[]; byStack: BlockInfo[] };

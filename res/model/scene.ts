@@ -204,15 +204,17 @@ export class Scene {
     const { baseline, target, sums, state } = this;
     return this.cache.get("scaling", [sums, state.scale], () => {
       if (!baseline) return undefined;
-      const { sources } = this.profile.info;
-      // Bytes and time already allow for the interval.
-      const key = this.measure.unit === "count" ? this.profile.info.key : "";
       const { value, base } = sums.total();
-      return scalingOf(
-        state.scale,
-        { ...target.exposure(key, sources), total: value },
-        { ...baseline.exposure(key, sources), total: base },
-      );
+      const sideOf = (scope: Scope, total: number) => {
+        const { seconds, interval } = scope.exposure(this.profile.info);
+        // Bytes and time already allow for the interval.
+        return {
+          seconds,
+          total,
+          interval: this.measure.name === "samples" ? interval : Number.NaN,
+        };
+      };
+      return scalingOf(state.scale, sideOf(target, value), sideOf(baseline, base));
     });
   }
 }

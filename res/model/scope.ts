@@ -1,6 +1,7 @@
 /** Which time, threads and sources one side of the view covers. */
 import type { Cache } from "./cache";
-import type { Manifest } from "./manifest";
+import { recordedRanges } from "./coverage";
+import type { Manifest, ProfileInfo } from "./manifest";
 import { complement, duration, intersect, type Range, union, wholeBuckets } from "./ranges";
 import { type Prefix, parseIds, parseRanges, type State } from "./state";
 import { Timeline } from "./timeline";
@@ -79,20 +80,28 @@ export class Scope {
     });
   }
 
+  /** The whole buckets in which any of its sources recorded the profile. */
+  recorded(info: ProfileInfo): Range[] {
+    const { manifest, sources } = this;
+    return this.remember(`recorded ${info.kind}`, [info, sources], () => {
+      const own = recordedRanges(info).filter((_, id) => sources?.[id] !== 0);
+      return union(own.flat().map((range) => wholeBuckets(range, manifest.resolution)));
+    });
+  }
+
   /**
-   * The seconds that its sources recorded within its ranges, added up, and their mean sampling
-   * interval. Only the `recorders` count: the other sources do not have this profile.
+   * The seconds in which its sources recorded the profile within its ranges, added up, and their
+   * mean sampling interval.
    */
-  exposure(profile: string, recorders: readonly number[]): { seconds: number; interval: number } {
+  exposure(info: ProfileInfo): { seconds: number; interval: number } {
     const { manifest, sources } = this;
     const ranges = intersect(this.ranges, [manifest.range]);
     let [ms, ticks] = [0, 0];
-    for (const id of recorders.filter((id) => sources?.[id] !== 0)) {
-      const source = manifest.sources[id];
-      const own = duration(intersect(source.recorded, ranges));
+    recordedRanges(info).forEach((recorded, id) => {
+      const own = sources?.[id] === 0 ? 0 : duration(intersect(recorded, ranges));
       ms += own;
-      ticks += own && own / source.intervals[profile];
-    }
+      ticks += own && own / manifest.sources[id].intervals[info.key];
+    });
     return { seconds: ms / 1000, interval: ms / ticks };
   }
 }

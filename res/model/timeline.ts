@@ -50,17 +50,6 @@ export class Timeline {
       edges.add(Math.floor(from / bucket) * bucket).add(Math.ceil(to / bucket) * bucket),
     ).sort();
   }
-
-  /** How many milliseconds were recorded between each two `edges`. */
-  coverage(edges: Float64Array): Float64Array {
-    const covered = new Float64Array(edges.length - 1);
-    for (const [from, to] of this.recorded) {
-      let cell = Math.max(lowerBound(edges, from) - 1, 0);
-      for (; cell < covered.length && edges[cell] < to; cell++)
-        covered[cell] += Math.max(Math.min(to, edges[cell + 1]) - Math.max(from, edges[cell]), 0);
-    }
-    return covered;
-  }
 }
 
 function interpolate(x: number, xs: readonly number[], ys: readonly number[]): number {

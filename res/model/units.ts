@@ -33,6 +33,16 @@ export function formatValue(value: number, unit: Unit): string {
   return `${threeDigits(value / size)} ${name}`;
 }
 
+/** A figure of what the program did, which may be known only as a lower bound. */
+export function formatTotal(value: number, measure: Measure): string {
+  return (measure.lower_bound ? "at least " : "") + formatAmount(value, measure);
+}
+
+/** The same where room is short. */
+export function formatBriefly(value: number, measure: Measure): string {
+  return (measure.lower_bound && value ? "≥ " : "") + formatValue(value, measure.unit);
+}
+
 /** With the word that a bare count needs. */
 export function formatAmount(value: number, measure: Measure): string {
   const text = formatValue(value, measure.unit);

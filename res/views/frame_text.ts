@@ -4,7 +4,7 @@ import { changeOf, type Scaling } from "../model/compare";
 import type { Scene } from "../model/scene";
 import type { Tally } from "../model/sums";
 import { ROLE } from "../model/symbols";
-import { formatAmount, formatShare, formatValue } from "../model/units";
+import { formatShare, formatTotal, formatValue } from "../model/units";
 import { theme } from "./theme";
 
 /** For a value that has been multiplied by its side's scaling. */
@@ -21,7 +21,7 @@ export function describeTally(scene: Scene, name: string, tally: Tally): string 
   const { scaling, measure, sums } = scene;
   if (!scaling) {
     const share = formatShare(tally.value, sums.total().value);
-    return `${name}: ${formatAmount(tally.value, measure)} (${share})`;
+    return `${name}: ${formatTotal(tally.value, measure)} (${share})`;
   }
   const [base, value] = [tally.base * scaling.base, tally.value * scaling.value];
   const { delta, certain } = changeOf(tally, scaling);

@@ -1,7 +1,7 @@
 /** The title, a tab for each profile, its measures, and what the reader must know about the data. */
 import { Cache } from "../model/cache";
 import { type ProfileInfo, showsTotals } from "../model/manifest";
-import { formatAmount, formatValue } from "../model/units";
+import { formatBriefly, formatTotal } from "../model/units";
 import type { App, View } from "./app";
 import { commandItems, showHelp } from "./commands";
 import { button, choices, el, muted, refill } from "./dom";
@@ -25,7 +25,7 @@ export function header(app: App): View {
   const hasTotals = showsTotals(manifest);
   const menuItems = inMenu.map((profile) => {
     const [first] = profile.measures;
-    const amount = hasTotals ? ` · ${formatAmount(first.total, first)}` : "";
+    const amount = hasTotals ? ` · ${formatTotal(first.total, first)}` : "";
     return { label: profile.title + amount, run: () => choose(profile) };
   });
   const damage = manifest.notes.filter((note) => note.level === "damage");
@@ -34,8 +34,8 @@ export function header(app: App): View {
     const tabs = manifest.profiles
       .filter((profile) => profile === info || !inMenu.includes(profile))
       .map((profile) => {
-        const { total, unit } = profile === info ? measure : profile.measures[0];
-        const amount = hasTotals ? [muted(formatValue(total, unit))] : [];
+        const shown = profile === info ? measure : profile.measures[0];
+        const amount = hasTotals ? [muted(formatBriefly(shown.total, shown))] : [];
         return button([profile.title, ...amount], () => choose(profile), {
           role: "tab",
           "aria-selected": String(profile === info),

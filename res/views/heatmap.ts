@@ -1,12 +1,13 @@
 /** One heatmap with its legend, context tracks and overview. Comparing sources shows two. */
 import { binRows, type Query } from "../model/aggregate";
 import { Cache } from "../model/cache";
+import { coverageOf } from "../model/coverage";
 import { colourCeiling, isFolded, layoutHeat } from "../model/heat_layout";
-import { clamp } from "../model/ranges";
+import { clamp, duration } from "../model/ranges";
 import type { Scene } from "../model/scene";
 import type { Scope } from "../model/scope";
 import type { Prefix } from "../model/state";
-import { formatAmount, formatMs, formatShare } from "../model/units";
+import { formatAmount, formatMs, formatShare, formatTotal } from "../model/units";
 import type { App, View } from "./app";
 import { positionIn, prepare } from "./canvas";
 import { describeScope } from "./compare_bar";
@@ -106,7 +107,8 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
       },
     );
     const { edges } = grid.layout;
-    const coverage = cache.get("coverage", [grid], () => timeline.coverage(edges));
+    const recorded = scope.recorded(scene.profile.info);
+    const coverage = cache.get("coverage", [grid, recorded], () => coverageOf(recorded, edges));
     const [query, matching] = [scene.query(scope), scene.matchQuery(scope)];
     const top = !prefix && state["base-sources"] ? shared.top : 0;
     const heat = cache.get("heat", [grid, query, top], () => heatOf(query, edges, coverage, top));
@@ -133,7 +135,7 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
     const top = formatAmount(Math.min(rate * cellMs, most), scene.measure);
     legend.style.visibility = rate ? "" : "hidden";
     const ramp = swatch((found ? theme.match : theme.heat).gradient, "ramp");
-    const hasGaps = timeline.recorded.length > 1;
+    const hasGaps = duration(scope.recorded(scene.profile.info)) < extent[1] - extent[0];
     fill(
       legend,
       hasGaps && swatch("", "swatch hatched"),
@@ -164,7 +166,7 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
     showTooltip(
       event,
       scene.clock.range(range),
-      coverage[cell] || value ? formatAmount(value, scene.measure) : "Not recorded",
+      coverage[cell] || value ? formatTotal(value, scene.measure) : "Not recorded",
       found && value > 0 && `${formatShare(found.values[cell], value)} match the search`,
       ...tracks.pausesIn(range),
     );

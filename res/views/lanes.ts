@@ -1,6 +1,7 @@
 /** Threads against time: a lane for each, grouped by pool. */
 import { binRows } from "../model/aggregate";
 import { Cache } from "../model/cache";
+import { coverageOf } from "../model/coverage";
 import { colourCeiling, ROUND_TIMES } from "../model/heat_layout";
 import { clamp, hull, lowerBound, type Range } from "../model/ranges";
 import type { Scene } from "../model/scene";
@@ -81,7 +82,10 @@ export function lanesView(app: App): View {
         if (!pool?.isOpen) for (const thread of threads) ofId[thread] = index;
       });
       const values = binRows(query, edges, { by: "thread", ofId, count: near.length });
-      const [count, coverage] = [edges.length - 1, scene.main.timeline.coverage(edges)];
+      const [count, coverage] = [
+        edges.length - 1,
+        coverageOf(scene.main.recorded(scene.profile.info), edges),
+      ];
       const rates = values.map((value, at) => {
         const threads = near[Math.floor(at / count)].threads.length;
         return value && value / threads / (coverage[at % count] || manifest.resolution);

@@ -1,5 +1,6 @@
 /** A strip of the whole recording that shows, and moves, the heatmap's window. */
 import { Cache } from "../model/cache";
+import { coverageOf } from "../model/coverage";
 import type { Range } from "../model/ranges";
 import type { Scene } from "../model/scene";
 import type { Scope } from "../model/scope";
@@ -51,7 +52,10 @@ export function overview(app: App) {
     shown = { scope, width, end: grid.layout.edges[grid.layout.edges.length - 1] };
     const { edges, shares } = cache.get("bars", [query, timeline, width], () => {
       const edges = timeline.edges(timeline.extent, width / 2, scene.grain);
-      return { edges, ...heatOf(query, edges, timeline.coverage(edges)) };
+      return {
+        edges,
+        ...heatOf(query, edges, coverageOf(scope.recorded(scene.profile.info), edges)),
+      };
     });
     const context = prepare(element, GUTTER + width, HEIGHT);
     const x = (time: number) => snap(GUTTER + (timeline.fold(time) / timeline.length) * width);

@@ -7,7 +7,7 @@ import { showsTotals } from "../model/manifest";
 import { duration, intersect, type Range } from "../model/ranges";
 import type { Scene } from "../model/scene";
 import type { Scope } from "../model/scope";
-import { formatAmount, formatMs, formatShare, parseMs } from "../model/units";
+import { formatMs, formatShare, formatTotal, parseMs } from "../model/units";
 import type { App, View } from "./app";
 import { commandItems, runCommand } from "./commands";
 import { button, el, fill, muted, showValue } from "./dom";
@@ -93,7 +93,7 @@ export function timeBar(app: App): View {
     total.dataset.value = String(BigInt(value));
     const hasShare = !isUnfiltered && showsTotals(manifest);
     const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);
-    fill(total, measure.unit !== "count" && muted("Total "), formatAmount(value, measure), share);
+    fill(total, measure.unit !== "count" && muted("Total "), formatTotal(value, measure), share);
     clear.hidden = !main.selection;
     const names: Record<string, string> = { local: "Local time", utc: "UTC", start: "Since start" };
     zone.textContent = `${names[scene.clock.zone] ?? scene.clock.zone} ▾`;

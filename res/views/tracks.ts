@@ -1,6 +1,7 @@
 /** Context under the heatmap, column by column: pauses, CPU load and heap. */
 import { binRows } from "../model/aggregate";
 import { Cache } from "../model/cache";
+import { coverageOf } from "../model/coverage";
 import { isFolded } from "../model/heat_layout";
 import type { Range } from "../model/ranges";
 import type { Profile } from "../model/recording";
@@ -44,7 +45,7 @@ export function contextTracks(app: App) {
     const sums = add(track, 0, scope, layout.columnEdges);
     if (isPause(track)) return sums;
     const counts = add(track, 1, scope, layout.columnEdges);
-    const coverage = scope.timeline.coverage(layout.columnEdges);
+    const coverage = coverageOf(scope.recorded(track.info), layout.columnEdges);
     let held = 0;
     return sums.map((sum, column) => {
       held = counts[column] ? sum / counts[column] : coverage[column] ? held : 0;

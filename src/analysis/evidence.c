@@ -8,7 +8,7 @@ enum { SAMPLE_ROWS = 4000, SAMPLE_MOMENTS = 24, MOMENT_MS = 200 };
 const Measure *evidence_measure(const Profile *profile)
 {
     for (size_t i = 0; profile->kind <= PROFILE_WALL && i < profile->measure_count; i++)
-        if (profile->measures[i]->unit == UNIT_COUNT)
+        if (measure_is_count(profile->measures[i]))
             return profile->measures[i];
     return profile->measures[0];
 }

@@ -108,19 +108,6 @@ static void run_task(void *context, size_t index, unsigned worker)
     series_release(&series);
 }
 
-static size_t period_of(const Source *source, int64_t time)
-{
-    size_t low = 0;
-    for (size_t high = source->recorded_ms.count - 1; low < high;) {
-        size_t middle = (low + high + 1) / 2;
-        if (source->recorded_ms.items[middle].from <= time)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
-}
-
 static void plan_signal(Search *search, const Signal *signal, const Profile *profile)
 {
     const Dataset *dataset = search->survey->dataset;
@@ -129,17 +116,18 @@ static void plan_signal(Search *search, const Signal *signal, const Profile *pro
         Segment *segment = profile->segments.items[s];
         uint32_t id = dataset_source_of(dataset, segment);
         const Source *source = &dataset->sources.items[id];
-        size_t period =
-            source->recorded_ms.count ? period_of(source, segment->columns[COLUMN_START].most) : 0;
-        if (source->side != (Side)dataset->compares || !source->recorded_ms.count ||
-            range_length(source->recorded_ms.items[period]) < SHORTEST_PERIOD_MS)
+        const TimeRanges *periods = &source->periods_ms;
+        if (source->side != (Side)dataset->compares || !periods->count)
+            continue;
+        size_t period = LESSER(ranges_first_after(periods, segment->columns[COLUMN_START].least),
+                               periods->count - 1);
+        if (range_length(periods->items[period]) < SHORTEST_PERIOD_MS)
             continue;
         uint64_t key = (uint64_t)id << 32 | period;
         uint32_t task = key_map_get(&task_of, key);
         if (task >= search->tasks.count) {
             key_map_put(&task_of, key, task = (uint32_t)search->tasks.count);
-            VEC_PUSH(&search->tasks,
-                     (Task){signal, profile, {id, source->recorded_ms.items[period]}});
+            VEC_PUSH(&search->tasks, (Task){signal, profile, {id, periods->items[period]}});
         }
         VEC_PUSH(&search->tasks.items[task].segments, segment);
     }

@@ -85,7 +85,7 @@ Survey survey_make(const Dataset *dataset, Workers *workers)
     add_profiles(&survey, &dataset->profiles);
     add_profiles(&survey, &dataset->tracks);
     for (size_t i = 0; i < dataset->sources.count; i++)
-        survey.rows_per_ms[i] /= (double)source_recorded_ms(&dataset->sources.items[i]) + 1;
+        survey.rows_per_ms[i] /= (double)ranges_length(&dataset->sources.items[i].recorded_ms) + 1;
     for (ProfileKind kind = PROFILE_CPU; kind <= PROFILE_WALL && !survey.running; kind++)
         survey.running = survey.profiles[kind];
     classify_threads(&survey);

@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-enum { WORKERS_LIMIT = 256 };
+/* Each thread keeps some 20 MB of caches, while the steps that run on one thread set the pace. */
+enum { WORKERS_LIMIT = 12 };
 
 typedef struct Workers Workers;
 

@@ -1,6 +1,8 @@
 #include "cli/option_table.h"
 #include "cli/reference.h"
 
+enum { MOST_JOBS = 4096 };
+
 #define PARSER(name)                                                                               \
     static bool name(Options *options, const Option *option, const char *value, Error *err)
 #define FIELD(type) ((type *)(void *)((char *)options + option->field))
@@ -63,7 +65,7 @@ static bool number_between(const char *text, double least, double most, bool who
 PARSER(parse_jobs)
 {
     double jobs;
-    if (!number_between(value, 1, WORKERS_LIMIT, true, &jobs, err))
+    if (!number_between(value, 1, MOST_JOBS, true, &jobs, err))
         return false;
     options->jobs = (unsigned)jobs;
     return true;
@@ -189,7 +191,7 @@ const Option OPTIONS[] = {
     {"to", 0, "TIME", "end, exclusive", FOR_ALL, parse_time, AT(import.to)},
     {"include", 'I', "REGEX", "keep stacks with a frame whose whole name matches; repeatable", FOR_ALL, add_pattern, AT(import.include)},
     {"exclude", 'X', "REGEX", "drop such stacks; repeatable", FOR_ALL, add_pattern, AT(import.exclude)},
-    {"state", 's', "LIST", "keep these thread states, such as runnable,sleeping; implies --wall", FOR_ALL, parse_states, 0, "runnable sleeping default"},
+    {"state", 's', "LIST", "keep these thread states, such as runnable,sleeping; implies --wall, else --cpu", FOR_ALL, parse_states, 0, "runnable sleeping default"},
     {"latency", 0, "MS", "keep samples within a method trace or span at least this long", FOR_ALL, parse_latency},
     {"tag", 0, "TEXT", "keep samples within a span with this tag", FOR_ALL, set_text, AT(import.tag)},
     {"leak", 0, NULL, "keep native allocations that were never freed", FOR_ALL, set_flag, AT(import.only_leaks)},
@@ -215,7 +217,7 @@ const Option OPTIONS[] = {
     {"minwidth", 0, "PERCENT", "hide narrower frames", FOR_FLAMES, parse_min_width},
 
     {"General"},
-    {"jobs", 'j', "N", "threads to work with (one for each core that affinity and cgroup quota allow)", FOR_ALL, parse_jobs},
+    {"jobs", 'j', "N", "threads to work with, of which 12 are used at most (the cores that affinity and quota allow)", FOR_ALL, parse_jobs},
     {"quiet", 'q', NULL, "print only errors and damage", FOR_ALL, set_flag, AT(quiet)},
     {"help", 'h', NULL, "show this help", FOR_ALL, ask_for_help},
     {"reference", 0, "KIND", "print the man page, or completions: man, markdown, bash, zsh, fish", FOR_ALL, set_text, AT(reference), REFERENCE_NAMES},

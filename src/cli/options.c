@@ -190,6 +190,9 @@ static bool check_profiles(Options *options, Error *err)
     if (!format_is(options->format, FOR_EVERY_PROFILE) &&
         bits_count(import->profiles) + import->events.count > 1)
         return error_set(err, "the %s format takes one profile", format_name(options->format));
+    /* A CPU sample is of a runnable thread, so it can stand in. */
+    import->prefers_wall = names_none && import->states >> STATE_RUNNABLE & 1;
+    import->profiles |= import->prefers_wall ? PROFILE_BIT(PROFILE_CPU) : 0;
     if (options->total && options->measure)
         return error_set(err, "give either --total or --measure");
     /* Other kinds of time can be compared only once the recording is read. */
@@ -217,6 +220,8 @@ static void apply_display_options(Options *options)
     /* The reports have lines only so that their findings are the page's. */
     import->keep_lines =
         options->lines || format_is(options->format, FOR_EVERY_PROFILE | FOR_PPROF);
+    /* So that other parsers can check it, an event type's collapsed stacks are as recorded. */
+    import->matched_names.as_recorded = options->format == FORMAT_COLLAPSED && import->events.count;
     import->match_threads = options->stacks.threads;
     import->style = is_page
                         ? (FrameStyle){.names.normalised = true}

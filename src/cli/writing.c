@@ -22,11 +22,12 @@ static bool spells(const char *typed, const char *name)
 static const Measure *find_measure(const Profile *profile, const Options *options)
 {
     const char *name = options->measure;
-    bool wants_count = name ? spells(name, "count") || spells(name, "samples") : !options->total;
+    bool wants_count = name ? spells(name, "count") || spells(name, "samples")
+                            : !options->total && !profile->counts_mislead;
     for (size_t i = 0; i < profile->measure_count; i++) {
         const Measure *measure = profile->measures[i];
         if (name && !wants_count ? spells(name, measure->name) || spells(name, measure->label)
-                                 : (measure->unit == UNIT_COUNT) == wants_count)
+                                 : measure_is_count(measure) == wants_count)
             return measure;
     }
     return NULL;

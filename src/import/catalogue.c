@@ -1,7 +1,8 @@
 #include "import/catalogue.h"
 
 #include "base/sort.h"
-#include "import/families.h"
+#include "import/coverage.h"
+#include "import/weights.h"
 
 /* Unasked, a page offers no more event types than this. The JDK has about 40 with stacks. */
 enum { OFFERED_EVENT_LIMIT = 200 };
@@ -29,17 +30,39 @@ static Profile *find_profile(const Dataset *dataset, Profile wanted)
                    compare_profiles);
 }
 
-static bool is_wanted(const ImportOptions *options, const Piece *piece)
+/* The profiles that were asked for; 0 for all. */
+static ProfileSet wanted_profiles(const Import *import)
+{
+    const ProfileSet wall = PROFILE_BIT(PROFILE_WALL);
+    if (!import->options->prefers_wall)
+        return import->options->profiles;
+    ProfileSet held = 0;
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            held |= PROFILE_BIT(piece->rule->target);
+    return held & wall || !(held & PROFILE_BIT(PROFILE_CPU)) ? wall : PROFILE_BIT(PROFILE_CPU);
+}
+
+static bool is_wanted(const ImportOptions *options, ProfileSet wanted, const Piece *piece)
 {
     if (piece->rule->target == PROFILE_EVENT)
         return options->events.count || piece->has_stacks;
     return piece->rule->target < PROFILE_KIND_COUNT &&
-           (options->profiles & PROFILE_BIT(piece->rule->target) ||
-            !(options->profiles || options->events.count));
+           (wanted & PROFILE_BIT(piece->rule->target) || !(wanted || options->events.count));
+}
+
+/* The name that the user may have meant by an --event, or an empty one. */
+static Text near_event(const Import *import, size_t index)
+{
+    for (size_t c = 0; c < import->chunks.count; c++)
+        if (import->chunks.items[c]->near_events &&
+            import->chunks.items[c]->near_events[index].size)
+            return import->chunks.items[c]->near_events[index];
+    return text_of("");
 }
 
 /* Notes each profile that was asked for and is not there, and lists them with advice in `out`. */
-static void list_missing(Import *import, Buffer *out)
+static void list_missing(Import *import, ProfileSet wanted, Buffer *out)
 {
     const ImportOptions *options = import->options;
     Dataset *dataset = import->dataset;
@@ -47,12 +70,17 @@ static void list_missing(Import *import, Buffer *out)
         ProfileKind kind = (ProfileKind)LESSER(i, PROFILE_EVENT);
         const ProfileTraits *traits = &PROFILE_TRAITS[kind];
         const char *key = kind == PROFILE_EVENT ? options->events.items[i - kind] : traits->flag;
-        if ((kind != PROFILE_EVENT && !(options->profiles & PROFILE_BIT(kind))) ||
+        if ((kind != PROFILE_EVENT && !(wanted & PROFILE_BIT(kind))) ||
             find_profile(dataset, (Profile){.kind = kind, .key = text_of(key)}))
             continue;
         size_t start = out->size;
-        buffer_printf(out, "no %s%s%s in the input (%s)", kind == PROFILE_EVENT ? key : "",
-                      kind == PROFILE_EVENT ? " " : "", traits->description, traits->how_to_record);
+        Text near = kind == PROFILE_EVENT ? near_event(import, i - kind) : text_of("");
+        buffer_printf(out, "no %s%s%s in the input ", kind == PROFILE_EVENT ? key : "",
+                      kind == PROFILE_EVENT ? " " : "", traits->description);
+        if (near.size)
+            buffer_printf(out, "(did you mean %.*s?)", TEXT_ARGS(near));
+        else
+            buffer_printf(out, "(%s)", traits->how_to_record);
         if (dataset->profiles.count)
             notes_add(&dataset->notes, NOTE_REMARK, "", (int64_t)i, "%s",
                       buffer_as_string(out) + start);
@@ -63,12 +91,16 @@ static void list_missing(Import *import, Buffer *out)
 static bool explain_nothing(Import *import, Buffer *message, Error *err)
 {
     ProfileSet held = 0;
+    bool any_finished = false;
     for (size_t c = 0; c < import->chunks.count; c++) {
+        any_finished |= jfr_header_is_finished(&import->chunks.items[c]->extent.header);
         held |= import->chunks.items[c]->unread_targets;
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             held |= PROFILE_BIT(piece->rule->target);
     }
     held &= PROFILE_BIT(PROFILE_EVENT) - 1;
+    if (!held && !any_finished)
+        return error_set(err, STILL_WRITTEN);
     if (!message->size)
         buffer_printf(message, "the input has no events with stacks (for CPU samples, %s)",
                       PROFILE_TRAITS[PROFILE_CPU].how_to_record);
@@ -97,9 +129,10 @@ bool catalogue_open(Import *import, Error *err)
 {
     const ImportOptions *options = import->options;
     Dataset *dataset = import->dataset;
+    ProfileSet wanted = wanted_profiles(import);
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
-            if (is_wanted(options, piece))
+            if (is_wanted(options, wanted, piece))
                 VEC_PUSH(&dataset->profiles, profile_for(piece));
     VEC_SORT(&dataset->profiles, compare_profiles);
     size_t kept = 0, limit = options->every_profile
@@ -128,7 +161,7 @@ bool catalogue_open(Import *import, Error *err)
     open_tracks(import);
 
     Buffer missing = {0};
-    list_missing(import, &missing);
+    list_missing(import, wanted, &missing);
     bool has_any = kept > 0 || explain_nothing(import, &missing, err);
     free(missing.data);
     return has_any;
@@ -138,6 +171,7 @@ bool catalogue_open(Import *import, Error *err)
 typedef struct {
     bool any_without_amount, any_duration, any_without_extra, intervals_differ;
     int64_t interval_ns;
+    TimeRange periods; /* the least and the most of perf's */
     Text engine;
 } Summary;
 
@@ -147,10 +181,16 @@ static void take_piece(Summary *summary, const DecodedChunk *chunk, Piece *piece
     summary->any_without_amount |= !piece->has_amount;
     summary->any_without_extra |= !piece->segment->columns[COLUMN_EXTRA].most;
     summary->any_duration |= piece->segment->columns[COLUMN_AMOUNT].most > 0;
-    int64_t interval_ns = piece->segment->columns[COLUMN_AMOUNT].least;
+    int64_t interval_ns = profile->kind <= PROFILE_WALL ? sampling_interval_ns(chunk, piece) : 0;
     summary->intervals_differ |=
-        !piece->rule->amount && summary->interval_ns && summary->interval_ns != interval_ns;
-    summary->interval_ns = interval_ns;
+        interval_ns && summary->interval_ns && summary->interval_ns != interval_ns;
+    summary->interval_ns = interval_ns ? interval_ns : summary->interval_ns;
+    if (chunk->producer == PRODUCER_PERF) {
+        Column column = piece->rule->amount ? COLUMN_AMOUNT : COLUMN_EXTRA;
+        TimeRange own = {piece->segment->columns[column].least,
+                         piece->segment->columns[column].most};
+        summary->periods = summary->periods.to ? range_hull(summary->periods, own) : own;
+    }
     if (profile->kind == PROFILE_CPU && engine_other_than_cpu(chunk).size)
         summary->engine = engine_other_than_cpu(chunk);
     profile->row_count += piece->segment->count;
@@ -174,11 +214,13 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
     for (const Measure *const *measure = PROFILE_TRAITS[profile->kind].measures; *measure;
          measure++)
         if (is_honest(*measure, profile->kind, summary) &&
-            !(options->only_leaks && (*measure)->base == COLUMN_EXTRA))
+            !((options->only_leaks || import->lacks_frees) && profile->kind == PROFILE_NATIVEMEM &&
+              (*measure)->base == COLUMN_EXTRA))
             profile->measures[profile->measure_count++] = *measure;
     /* Samples taken at different intervals do not add up to anything. */
-    if (profile->kind <= PROFILE_WALL && summary->intervals_differ && profile->measure_count == 2 &&
-        profile->measures[0]->unit == UNIT_COUNT) {
+    profile->counts_mislead = range_length(summary->periods) && profile->measure_count == 2;
+    if ((profile->counts_mislead || summary->intervals_differ) && profile->measure_count == 2 &&
+        measure_is_count(profile->measures[0])) {
         const Measure *samples = profile->measures[0];
         profile->measures[0] = profile->measures[1];
         profile->measures[1] = samples;
@@ -188,7 +230,7 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
         profile->title = arena_copy(&import->dataset->storage, summary->engine);
         buffer_printf(&remark, "These samples count %.*s, not CPU time.",
                       TEXT_ARGS(summary->engine));
-    } else if (profile->kind == PROFILE_NATIVEMEM) {
+    } else if (profile->kind == PROFILE_NATIVEMEM && !import->lacks_frees) {
         buffer_printf(&remark, "%s what was never freed, less the last %g%% of the recording.",
                       options->only_leaks ? "This shows" : "The unreleased measures show",
                       100 * options->leak_tail);
@@ -197,6 +239,15 @@ static void describe(Import *import, Profile *profile, const Summary *summary)
     } else if (import->dataset->counts_from_boot) {
         buffer_string(&remark, "perf's times count from the machine's boot, so they are no clock "
                                "times; in UTC they read as its uptime.");
+    }
+    if (profile->shortfalls) {
+        size_t start = remark.size + (remark.size > 0);
+        buffer_printf(&remark, "%sThese figures are lower bounds. ", remark.size ? " " : "");
+        coverage_explain(&remark, profile);
+        /* The other formats say so themselves. */
+        if (!options->every_profile)
+            notes_add(&import->dataset->notes, NOTE_REMARK, "", 0, "%s",
+                      buffer_as_string(&remark) + start);
     }
     profile->remark = arena_copy(&import->dataset->storage, buffer_as_text(&remark));
     free(remark.data);
@@ -280,7 +331,7 @@ static void close_list(Import *import, ProfileList *list, bool are_tracks)
             notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,
                       "the filters leave nothing of the %.*s profile", TEXT_ARGS(profile.key));
         if (profile.kind <= PROFILE_WALL && profile.row_count &&
-            profile.measures[0]->unit == UNIT_COUNT &&
+            measure_is_count(profile.measures[0]) &&
             has_mixed_intervals(import->dataset, profile.kind))
             notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,
                       "the sources' %s were taken at different intervals, and have no time measure "

@@ -1,45 +1,34 @@
 #include "import/chunk_facts.h"
 
-#include "base/sort.h"
+#include "jfr/event_reader.h"
 
-enum { SETTING_LIMIT = 1024, FACT_LIMIT_BYTES = 200, LONGEST_SILENCE_SECONDS = 3600 };
+enum { SETTING_LIMIT = 1024, FACT_LIMIT_BYTES = 200 };
 
 typedef struct {
     DecodedChunk *decoded;
     const JfrChunk *chunk;
-    JfrPlan plan;
-    const JfrEvents *events;
-    size_t events_read;
-    JfrValues values;
+    JfrEventReader events;
     Buffer scratch;
 } Reader;
 
-static void start_events(Reader *reader, const char *type_name)
+static JfrPlan *start_events(Reader *reader, const char *type_name)
 {
-    const JfrType *type = jfr_type_named(&reader->chunk->metadata, type_name);
-    jfr_plan_init(&reader->plan, type);
-    reader->events = jfr_chunk_events(reader->chunk, type);
-    reader->events_read = 0;
+    return jfr_event_reader_start(&reader->events, reader->chunk,
+                                  jfr_type_named(&reader->chunk->metadata, type_name));
 }
 
-static bool next_event(Reader *reader)
+static Text whole_text(Reader *reader, unsigned slot)
 {
-    while (reader->events_read < reader->events->count) {
-        Cursor in = jfr_event_payload(reader->chunk, reader->events->items[reader->events_read++]);
-        memset(reader->values, 0, sizeof reader->values);
-        jfr_plan_read(&reader->plan, &in, reader->values);
-        if (!in.failed)
-            return true;
-    }
-    return false;
+    reader->scratch.size = 0;
+    jfr_chunk_text(reader->chunk, reader->events.plan.bound[slot], reader->events.values[slot],
+                   &reader->scratch);
+    return buffer_as_text(&reader->scratch);
 }
 
 static Text peek_text(Reader *reader, unsigned slot)
 {
-    reader->scratch.size = 0;
-    jfr_chunk_text(reader->chunk, reader->plan.bound[slot], reader->values[slot], &reader->scratch);
-    return reader->scratch.size <= FACT_LIMIT_BYTES ? buffer_as_text(&reader->scratch)
-                                                    : text_of("");
+    Text text = whole_text(reader, slot);
+    return text.size <= FACT_LIMIT_BYTES ? text : text_of("");
 }
 
 static Text keep(Reader *reader, Text text)
@@ -77,25 +66,46 @@ static Producer find_producer(Reader *reader)
 static void read_identity(Reader *reader)
 {
     enum { PID, START, VERSION };
-    start_events(reader, "jdk.JVMInformation");
-    jfr_plan_bind(&reader->plan, PID, "pid", JFR_INTEGER);
-    jfr_plan_bind(&reader->plan, START, "jvmStartTime", JFR_INTEGER);
-    jfr_plan_bind(&reader->plan, VERSION, "jvmVersion", JFR_TEXT);
-    if (!next_event(reader))
+    JfrPlan *plan = start_events(reader, "jdk.JVMInformation");
+    jfr_plan_bind(plan, PID, "pid", JFR_INTEGER);
+    jfr_plan_bind(plan, START, "jvmStartTime", JFR_INTEGER);
+    jfr_plan_bind(plan, VERSION, "jvmVersion", JFR_TEXT);
+    if (!jfr_event_reader_next(&reader->events))
         return;
     DecodedChunk *decoded = reader->decoded;
-    decoded->pid = CLAMP(reader->values[PID].integer, 0, INT32_MAX);
-    decoded->jvm_start_ms = CLAMP(reader->values[START].integer, 0, INT64_MAX / MS_NS);
+    decoded->pid = CLAMP(reader->events.values[PID].integer, 0, INT32_MAX);
+    decoded->jvm_start_ms = CLAMP(reader->events.values[START].integer, 0, INT64_MAX / MS_NS);
     decoded->has_identity = decoded->jvm_start_ms > 0;
     /* The rest names who built it. */
     Text version = peek_text(reader, VERSION);
     decoded->jvm = keep(reader, text_slice(version, 0, text_find(version, " for ")));
 }
 
+static void read_jvm_address(Reader *reader)
+{
+    enum { NAME, ADDRESS };
+    JfrPlan *plan = start_events(reader, "jdk.NativeLibrary");
+    jfr_plan_bind(plan, NAME, "name", JFR_TEXT);
+    jfr_plan_bind(plan, ADDRESS, "baseAddress", JFR_INTEGER);
+    while (!reader->decoded->jvm_address && jfr_event_reader_next(&reader->events)) {
+        Text name = whole_text(reader, NAME);
+        if (text_ends_with(name, "/libjvm.so") || text_ends_with(name, "/libjvm.dylib"))
+            reader->decoded->jvm_address = GREATER(reader->events.values[ADDRESS].integer, 0);
+    }
+}
+
+static void read_cpu_count(Reader *reader)
+{
+    jfr_plan_bind(start_events(reader, "jdk.CPUInformation"), 0, "hwThreads", JFR_INTEGER);
+    if (jfr_event_reader_next(&reader->events))
+        reader->decoded->cpu_count = CLAMP(reader->events.values[0].integer, 0, UINT16_MAX);
+}
+
 static bool is_useful_setting(Text name)
 {
-    static const char *const useful[] = {"event", "version", "jfropts", "interval", "wall",
-                                         "alloc", "lock",    "period",  "throttle", "threshold"};
+    static const char *const useful[] = {
+        "event",     "engine",     "version",   "begin", "interval", "wall",     "alloc",    "lock",
+        "nativemem", "nativelock", "ratelimit", "trace", "period",   "throttle", "threshold"};
     for (size_t i = 0; i < LENGTH(useful); i++)
         if (text_is(name, useful[i]))
             return true;
@@ -105,62 +115,41 @@ static bool is_useful_setting(Text name)
 static void read_settings(Reader *reader)
 {
     enum { TYPE, NAME, VALUE };
-    start_events(reader, "jdk.ActiveSetting");
-    jfr_plan_bind(&reader->plan, TYPE, "id", JFR_INTEGER);
-    jfr_plan_bind(&reader->plan, NAME, "name", JFR_TEXT);
-    jfr_plan_bind(&reader->plan, VALUE, "value", JFR_TEXT);
-    while (reader->decoded->settings.count < SETTING_LIMIT && next_event(reader)) {
+    DecodedChunk *decoded = reader->decoded;
+    JfrPlan *plan = start_events(reader, "jdk.ActiveSetting");
+    jfr_plan_bind(plan, TYPE, "id", JFR_INTEGER);
+    jfr_plan_bind(plan, NAME, "name", JFR_TEXT);
+    jfr_plan_bind(plan, VALUE, "value", JFR_TEXT);
+    while (decoded->settings.count < SETTING_LIMIT && jfr_event_reader_next(&reader->events)) {
         const JfrType *type =
-            jfr_type_by_id(&reader->chunk->metadata, (uint64_t)reader->values[TYPE].integer);
+            jfr_type_by_id(&reader->chunk->metadata, (uint64_t)reader->events.values[TYPE].integer);
         Text name = peek_text(reader, NAME);
-        if (!type || !is_useful_setting(name) ||
-            !(event_rule_find(type->name, TARGET_LIMIT) ||
-              text_is(type->name, "jdk.ActiveRecording")))
+        bool is_switch = text_is(name, "enabled");
+        if (!type || !(is_switch || is_useful_setting(name)))
             continue;
-        Setting setting = {.event = keep(reader, type->name), .name = keep(reader, name)};
-        setting.value = keep(reader, peek_text(reader, VALUE));
-        VEC_PUSH(&reader->decoded->settings, setting);
+        ProfileSet targets = event_rule_targets(type->name);
+        if (is_switch) {
+            *(text_is(peek_text(reader, VALUE), "true") ? &decoded->enabled_targets
+                                                        : &decoded->disabled_targets) |= targets;
+        } else if (targets || text_is(type->name, "jdk.ActiveRecording")) {
+            Setting setting = {.event = keep(reader, type->name), .name = keep(reader, name)};
+            setting.value = keep(reader, peek_text(reader, VALUE));
+            VEC_PUSH(&decoded->settings, setting);
+        }
     }
 }
 
-/* Ticks from the chunk's start to its last event, leaving out wild ones after a long silence. */
-static int64_t last_event_ticks(const JfrChunk *chunk)
+/* async-profiler knows only the carriers, but names the method that runs a virtual thread. */
+static bool names_continuations(const JfrChunk *chunk)
 {
-    VEC(SortItem) times = {0};
-    Cursor in = jfr_chunk_between(chunk, JFR_HEADER_BYTES, chunk->size);
-    for (JfrRecord record; jfr_record_next(&in, &record);) {
-        const JfrType *type = jfr_type_by_id(&chunk->metadata, record.type_id);
-        if (record.type_id <= JFR_CHECKPOINT_TYPE || !type || !type->field_count ||
-            !text_is(type->fields[0].name, "startTime"))
-            continue;
-        int64_t ticks =
-            jfr_ticks_since_start(&chunk->header, (int64_t)cursor_varint(&record.payload));
-        if (ticks > 0)
-            VEC_PUSH(&times, (SortItem){ticks, 0});
-    }
-    sort_by_key(times.items, NULL, times.count);
-    double longest_silence = (double)chunk->header.ticks_per_second * LONGEST_SILENCE_SECONDS;
-    int64_t last = 0;
-    for (size_t i = 0; i < times.count && (double)(times.items[i].key - last) <= longest_silence;
-         i++)
-        last = times.items[i].key;
-    free(times.items);
-    return last;
-}
-
-static void find_end(DecodedChunk *decoded, const JfrChunk *chunk)
-{
-    JfrHeader *header = &decoded->extent.header;
-    double ticks_per_ns = (double)header->ticks_per_second / SECOND_NS;
-    double clearly_after_end = (double)header->duration_ns * ticks_per_ns * 1.01;
-    if (header->duration_ns == 0) {
-        double ns = (double)last_event_ticks(chunk) / ticks_per_ns;
-        header->duration_ns = (int64_t)LESSER(ns, (double)JFR_DURATION_LIMIT_NS) + 1;
-    } else if (decoded->producer == PRODUCER_JDK &&
-               (double)chunk->last_checkpoint_ticks > clearly_after_end &&
-               (double)last_event_ticks(chunk) > clearly_after_end) {
-        decoded->overrun_ticks = chunk->last_checkpoint_ticks;
-    }
+    static const char method[] = "runContinuation";
+    const JfrPool *pool =
+        jfr_chunk_pool(chunk, jfr_type_named(&chunk->metadata, "jdk.types.Symbol"));
+    for (size_t i = 0; i < pool->constants.count; i++)
+        if (pool->sizes.items[i] == strlen(method) + 2 && /* with its tag and its length */
+            text_ends_with(jfr_pool_bytes(chunk, pool, i), method))
+            return true;
+    return false;
 }
 
 void chunk_facts_read(DecodedChunk *decoded, const JfrChunk *chunk)
@@ -168,8 +157,10 @@ void chunk_facts_read(DecodedChunk *decoded, const JfrChunk *chunk)
     Reader reader = {.decoded = decoded, .chunk = chunk};
     decoded->producer = find_producer(&reader);
     decoded->has_default_state = pool_has_text(&reader, "jdk.types.ThreadState", "STATE_DEFAULT");
+    decoded->has_virtual_threads = decoded->producer != PRODUCER_JDK && names_continuations(chunk);
     read_identity(&reader);
+    read_jvm_address(&reader);
+    read_cpu_count(&reader);
     read_settings(&reader);
-    find_end(decoded, chunk);
     free(reader.scratch.data);
 }

@@ -1,5 +1,5 @@
-/* Reads what a chunk says about itself: its producer, its process, its settings and its end.
- * Nothing secret is read: no arguments, properties or paths. */
+/* Reads what a chunk says about itself: its producer, its process and its settings.
+ * Nothing secret is kept: no arguments, properties or paths. */
 #pragma once
 
 #include "import/decoded.h"

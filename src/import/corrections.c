@@ -1,32 +1,30 @@
 #include "import/corrections.h"
 
-#include "base/sort.h"
+#include "import/exceptions.h"
+#include "import/throttles.h"
+#include "import/timers.h"
 
 /* Returns whether it has changed the rows. */
 typedef bool (*RowVisitor)(void *state, const DecodedChunk *chunk, Rows *rows);
 
-/* The chunks of one source and period, in order of time. */
-typedef struct {
-    Import *import;
-    VEC(DecodedChunk *) chunks;
-    Rows rows;
-} Period;
-
 enum { ANY_QUIRK = -1 };
 
-static void visit_rows(Period *period, unsigned target, int quirk, RowVisitor visit, void *state)
+static void visit_rows(const Period *period, unsigned target, int quirk, RowVisitor visit,
+                       void *state)
 {
+    Rows rows = {0};
     for (size_t i = 0; i < period->chunks.count; i++) {
         DecodedChunk *chunk = period->chunks.items[i];
         FOR_EACH_PIECE (piece, chunk) {
             if (piece->rule->target != target ||
                 (quirk != ANY_QUIRK && (int)piece->rule->quirk != quirk))
                 continue;
-            decoded_rows(chunk, piece, &period->rows);
-            if (visit(state, chunk, &period->rows))
-                decoded_update(piece, &period->rows);
+            decoded_rows(chunk, piece, &rows);
+            if (visit(state, chunk, &rows))
+                decoded_update(piece, &rows);
         }
     }
+    rows_release(&rows);
 }
 
 /* A thread's first jdk.ObjectAllocationSample carries all it has allocated since it started. If
@@ -87,7 +85,7 @@ static bool cap_firsts(void *state, const DecodedChunk *chunk, Rows *rows)
     return changed;
 }
 
-static void cap_first_weights(Period *period)
+static void cap_first_weights(const Period *period)
 {
     FirstWeights weights = {0};
     visit_rows(period, PROFILE_ALLOC, QUIRK_FIRST_WEIGHT, find_firsts, &weights);
@@ -106,57 +104,6 @@ static void cap_first_weights(Period *period)
     free(weights.first_by_thread.slots);
     free(weights.first_ns.items);
     free(weights.later_weights.items);
-}
-
-/* An Error is reported once as an error and twice as an exception; the first is kept. */
-typedef struct {
-    const Import *import;
-    KeyMap classes;
-} ErrorClasses;
-
-static uint64_t leaf_frame(const Import *import, int64_t stack_id)
-{
-    Stack stack = stack_table_get(import->dataset->stack_table, (StackId)stack_id);
-    return stack.frames[stack.depth - 1];
-}
-
-static bool is_class_leaf(const Import *import, uint64_t frame)
-{
-    return symbols_function(import->symbols,
-                            symbols_frame(import->symbols, (FrameId)frame).function)
-               .role == ROLE_CLASS;
-}
-
-static bool note_error_classes(void *state, const DecodedChunk *chunk, Rows *rows)
-{
-    (void)chunk;
-    ErrorClasses *errors = state;
-    for (size_t i = 0; i < rows->count; i++) {
-        uint64_t leaf = leaf_frame(errors->import, rows->column[COLUMN_STACK][i]);
-        if (is_class_leaf(errors->import, leaf))
-            key_map_put(&errors->classes, leaf, 1);
-    }
-    return false;
-}
-
-static bool drop_error_echoes(void *state, const DecodedChunk *chunk, Rows *rows)
-{
-    (void)chunk;
-    ErrorClasses *errors = state;
-    for (size_t i = 0; i < rows->count; i++)
-        if (key_map_get(&errors->classes,
-                        leaf_frame(errors->import, rows->column[COLUMN_STACK][i])) != NO_ID)
-            rows->column[COLUMN_COUNT][i] = 0;
-    return true;
-}
-
-static void count_errors_once(Period *period)
-{
-    ErrorClasses errors = {.import = period->import};
-    visit_rows(period, PROFILE_EXCEPTIONS, QUIRK_COUNTS_ERRORS, note_error_classes, &errors);
-    if (errors.classes.count)
-        visit_rows(period, PROFILE_EXCEPTIONS, QUIRK_NONE, drop_error_echoes, &errors);
-    free(errors.classes.slots);
 }
 
 /* Each dump reports the objects that are live then; one that lives on counts once. */
@@ -186,7 +133,7 @@ static bool drop_repeated_objects(void *state, const DecodedChunk *chunk, Rows *
     return changed;
 }
 
-static void count_objects_once(Period *period)
+static void count_objects_once(const Period *period)
 {
     LiveObjects live = {.objects = interner_new()};
     visit_rows(period, PROFILE_LIVE, QUIRK_REPEATED, drop_repeated_objects, &live);
@@ -224,7 +171,7 @@ static bool mark_unreleased(void *state, const DecodedChunk *chunk, Rows *rows)
     return true;
 }
 
-static void find_leaks(Period *period)
+static void find_leaks(const Period *period)
 {
     Leaks leaks = {0};
     visit_rows(period, PROFILE_NATIVEMEM, ANY_QUIRK, note_calls, &leaks);
@@ -232,6 +179,7 @@ static void find_leaks(Period *period)
     if (!leaks.malloc_count)
         return;
     visit_rows(period, TARGET_FREE, ANY_QUIRK, note_calls, &leaks);
+    period->import->lacks_frees |= leaks.calls.count == leaks.malloc_count;
     sort_by_key(leaks.calls.items, NULL, leaks.calls.count);
     for (size_t i = 0; i < leaks.calls.count; i++)
         leaks.calls.items[i].key = leaks.addresses.items[leaks.calls.items[i].index];
@@ -251,28 +199,17 @@ static void find_leaks(Period *period)
     free(leaks.is_unreleased);
 }
 
+static void correct_period(const Period *period)
+{
+    cap_first_weights(period);
+    count_objects_once(period);
+    find_leaks(period);
+    exceptions_correct(period);
+    throttles_find_holes(period);
+    timers_correct(period);
+}
+
 void corrections_apply(Import *import)
 {
-    size_t count = import->chunks.count;
-    SortItem *by_source = NEW_ARRAY(SortItem, count);
-    for (size_t i = 0; i < count; i++)
-        by_source[i] = (SortItem){import->chunks.items[i]->source, i};
-    sort_by_key(by_source, NULL, count);
-    Period period = {.import = import};
-    for (size_t i = 0; i < count; i++) {
-        DecodedChunk *chunk = import->chunks.items[by_source[i].index];
-        const DecodedChunk *next =
-            i + 1 < count ? import->chunks.items[by_source[i + 1].index] : NULL;
-        VEC_PUSH(&period.chunks, chunk);
-        if (next && next->source == chunk->source && next->period_ns.from == chunk->period_ns.from)
-            continue;
-        cap_first_weights(&period);
-        count_errors_once(&period);
-        count_objects_once(&period);
-        find_leaks(&period);
-        period.chunks.count = 0;
-    }
-    rows_release(&period.rows);
-    free((void *)period.chunks.items);
-    free(by_source);
+    periods_visit(import, correct_period);
 }

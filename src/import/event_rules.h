@@ -9,6 +9,10 @@ typedef enum {
     TARGET_FREE,
     TARGET_SPAN, /* for --latency and --tag */
     TARGET_THREAD_START,
+    /* What the recorder counted but did not keep; see exceptions.h and timers.h. */
+    TARGET_THROWN,
+    TARGET_LOST_SAMPLES,
+    TARGET_WALL_POOL,
     TARGET_LIMIT
 } Target;
 
@@ -30,7 +34,7 @@ typedef enum {
     QUIRK_EXTRA_IS_THREAD, /* kept as the thread's id plus one; 0 for none */
     QUIRK_FIRST_WEIGHT,    /* a thread's first weight reaches back before the recording */
     QUIRK_REPEATED,        /* each dump reports the same object again */
-    QUIRK_COUNTS_ERRORS,   /* the other events for these classes are echoes */
+    QUIRK_EXTRA_IS_SIZE,   /* of the sampled object, which tells how likely it was to be chosen */
 } Quirk;
 
 typedef struct {
@@ -44,9 +48,8 @@ typedef struct {
     /* Field names; see jfr_field_named(). */
     const char *start; /* "startTime" unless given */
     const char *span, *count, *amount, *extra;
-    const char *fallback;             /* for the amount, when that is 0 */
     const char *scale, *second_scale; /* floats; the first multiplies the amount */
-    const char *leaf;                 /* a class, or the name of one */
+    const char *leaf;                 /* a class, the name of one, or a method */
     const char *tag;
 } EventRule;
 
@@ -54,11 +57,11 @@ extern const EventRule EVENT_RULES[];
 extern const size_t EVENT_RULE_COUNT;
 extern const EventRule ANY_EVENT_RULE, PERF_EVENT_RULE;
 
-/* For an event of perf that samples the CPU; NULL for others. With an amount, periods are time. */
-const EventRule *event_rule_for_perf(Text event);
-
-/* The first rule for an event type and a target, or NULL. TARGET_LIMIT matches any target. */
+/* The first rule for an event type and a target, or NULL. */
 const EventRule *event_rule_find(Text type, unsigned target);
+
+/* Those that have a rule for an event type. */
+ProfileSet event_rule_targets(Text type);
 
 /* Whether parking on this class is waiting for a lock, not for work. */
 bool is_lock_class(Text name);

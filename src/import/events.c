@@ -1,25 +1,11 @@
 #include "import/events.h"
+
+#include "base/nearest.h"
 #include "base/sort.h"
 
-/* Weights beyond these are forged; the limits keep their products within 64 bits. */
-#define AMOUNT_LIMIT (INT64_C(1) << 42)
-enum { COUNT_LIMIT = 1 << 20, SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
+enum { SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
 
-enum {
-    START,
-    SPAN,
-    THREAD,
-    STACK,
-    STATE,
-    COUNT,
-    AMOUNT,
-    FALLBACK,
-    SCALE,
-    SECOND_SCALE,
-    EXTRA,
-    LEAF,
-    TAG
-};
+enum { START, SPAN, THREAD, STACK, STATE, COUNT, AMOUNT, SCALE, SECOND_SCALE, EXTRA, LEAF, TAG };
 
 /* A rule, bound to one of the chunk's types. */
 typedef struct {
@@ -95,7 +81,6 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     jfr_plan_bind(plan, STACK, has_stacks(rule) ? "stackTrace" : NULL, JFR_KEY);
     jfr_plan_bind(plan, COUNT, rule->count, JFR_INTEGER);
     jfr_plan_bind(plan, AMOUNT, rule->amount, JFR_INTEGER);
-    jfr_plan_bind(plan, FALLBACK, rule->fallback, JFR_INTEGER);
     jfr_plan_bind(plan, SCALE, rule->scale, JFR_REAL);
     jfr_plan_bind(plan, SECOND_SCALE, rule->second_scale, JFR_REAL);
     jfr_plan_bind(plan, EXTRA, rule->extra,
@@ -170,7 +155,9 @@ static bool accepts(Job *job, unsigned worker, const Binding *binding, const Jfr
 
 static int64_t amount_of(const Job *job, const Binding *binding, const JfrValues values)
 {
-    int64_t amount = values[AMOUNT].integer > 0 ? values[AMOUNT].integer : values[FALLBACK].integer;
+    int64_t amount = values[AMOUNT].integer;
+    if (amount <= 0 && binding->rule->quirk == QUIRK_EXTRA_IS_SIZE)
+        amount = values[EXTRA].integer;
     const JfrField *field = binding->plan.bound[AMOUNT];
     double scale = binding->plan.bound[SCALE] ? values[SCALE].real : 1;
     if (field && binding->rule->quirk == QUIRK_AMOUNT_IS_TIME)
@@ -291,8 +278,7 @@ static void decode_slice(void *context, size_t index, unsigned worker)
         (Piece){.rule = binding->rule,
                 .type = binding->type_name,
                 .has_span = binding->plan.bound[SPAN] != NULL,
-                .has_amount = binding->plan.bound[AMOUNT] || binding->plan.bound[SECOND_SCALE] ||
-                              binding->plan.bound[FALLBACK],
+                .has_amount = binding->plan.bound[AMOUNT] || binding->plan.bound[SECOND_SCALE],
                 .has_stacks = resolve_stacks(job, worker, binding)};
     slice->piece.segment = segment_pack(&job->scratch[worker].rows);
 }
@@ -323,6 +309,12 @@ static ProfileSet with_companions(ProfileSet targets, const ImportOptions *optio
 {
     if (targets & (PROFILE_BIT(PROFILE_CPU) | PROFILE_BIT(PROFILE_WALL)))
         targets |= PROFILE_BIT(TARGET_CPU_OR_WALL);
+    if (targets & (PROFILE_BIT(PROFILE_CPU) | PROFILE_BIT(PROFILE_CPU_TIME)))
+        targets |= PROFILE_BIT(TARGET_LOST_SAMPLES);
+    if (targets & PROFILE_BIT(PROFILE_WALL))
+        targets |= PROFILE_BIT(TARGET_WALL_POOL);
+    if (targets & PROFILE_BIT(PROFILE_EXCEPTIONS))
+        targets |= PROFILE_BIT(TARGET_THROWN);
     if (targets & PROFILE_BIT(PROFILE_NATIVEMEM))
         targets |= PROFILE_BIT(TARGET_FREE);
     if (targets & PROFILE_BIT(PROFILE_ALLOC))
@@ -366,6 +358,35 @@ static bool has_profile_rows(const DecodedChunk *decoded)
     return false;
 }
 
+/* Offers a name in full, and without its package. */
+static void offer_type(Nearest *nearest, Text *whole, Text name)
+{
+    size_t start = name.size;
+    while (start && name.data[start - 1] != '.')
+        start--;
+    nearest_offer(nearest, name);
+    nearest_offer(nearest, text_slice(name, start, name.size));
+    if (nearest->name.data + nearest->name.size == name.data + name.size)
+        *whole = name;
+}
+
+/* So that a message can say what a mistyped --event may have meant. */
+static void find_near_events(const Job *job, const StringList *wanted)
+{
+    const JfrMetadata *metadata = &job->chunk->metadata;
+    Arena *storage = &job->decoded->storage;
+    job->decoded->near_events = arena_zeroed(storage, wanted->count, sizeof(Text));
+    for (size_t e = 0; e < wanted->count; e++) {
+        Nearest nearest = {text_of(wanted->items[e]), {"", 0}};
+        Text whole = {"", 0};
+        size_t count = jfr_type_named(metadata, wanted->items[e]) ? 0 : metadata->type_count;
+        for (size_t i = 0; i < count; i++)
+            if (jfr_chunk_events(job->chunk, &metadata->types[i])->count)
+                offer_type(&nearest, &whole, metadata->types[i].name);
+        job->decoded->near_events[e] = arena_copy(storage, whole);
+    }
+}
+
 size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decoded,
                      Resolver *resolver, EventScratch *scratch)
 {
@@ -379,6 +400,7 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
     size_t malformed = 0;
     if (options->profiles || options->events.count) {
         malformed = decode_targets(&job, with_companions(options->profiles, options));
+        find_near_events(&job, &options->events);
         /* So that a message can say what the input holds instead. */
         job.is_survey = true;
         if (!has_profile_rows(decoded))

@@ -4,19 +4,12 @@
 
 /* Two recorders of one process start and stop a moment apart. */
 #define OVERHANG_NS SECOND_NS
-#define DEFAULT_CPU_INTERVAL_NS (10 * MS_NS)
-#define DEFAULT_WALL_INTERVAL_NS (50 * MS_NS)
-#define LONGEST_INTERVAL_NS (3600 * SECOND_NS)
-
-static Text main_engine(const DecodedChunk *chunk)
-{
-    return decoded_setting(chunk, "jdk.ActiveRecording", "event");
-}
 
 static bool run_samples_wall_clock(const DecodedChunk *first)
 {
     for (const DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
-        if (chunk->has_default_state || text_is(main_engine(chunk), "wall"))
+        if (chunk->has_default_state ||
+            text_is(decoded_setting(chunk, "jdk.ActiveRecording", "event"), "wall"))
             return true;
         FOR_EACH_PIECE (piece, chunk)
             if (piece->rule->target == TARGET_CPU_OR_WALL &&
@@ -112,37 +105,4 @@ void families_choose(Import *import)
         }
     }
     rows_release(&rows);
-}
-
-Text engine_other_than_cpu(const DecodedChunk *chunk)
-{
-    static const char *const cpu_engines[] = {"cpu", "itimer", "ctimer", "cpu-clock", "task-clock"};
-    Text engine = chunk->producer == PRODUCER_ASPROF ? main_engine(chunk) : text_of("");
-    for (size_t i = 0; i < LENGTH(cpu_engines); i++)
-        if (text_is(engine, cpu_engines[i]))
-            return text_of("");
-    return engine;
-}
-
-/* Settings end in a NUL. */
-static int64_t interval_in(Text setting, int64_t default_ns)
-{
-    int64_t ns = strtoll(setting.data, NULL, 10);
-    return !setting.size || ns < 0 || ns > LONGEST_INTERVAL_NS ? 0 : ns ? ns : default_ns;
-}
-
-int64_t sampling_interval_ns(const DecodedChunk *chunk, const Piece *piece)
-{
-    bool is_wall = piece->rule->target == PROFILE_WALL;
-    int64_t default_ns = is_wall ? DEFAULT_WALL_INTERVAL_NS : DEFAULT_CPU_INTERVAL_NS;
-    /* The JDK samples only a few threads in each period, so its samples understate the time. */
-    if (chunk->producer == PRODUCER_JDK || chunk->producer == PRODUCER_PERF ||
-        (!is_wall && engine_other_than_cpu(chunk).size))
-        return 0;
-    if (chunk->producer == PRODUCER_DATADOG)
-        return interval_in(decoded_setting(chunk, piece->rule->type, "interval"), default_ns);
-    Text wall = decoded_setting(chunk, "jdk.ExecutionSample", "wall");
-    return interval_in(
-        is_wall && wall.size ? wall : decoded_setting(chunk, "jdk.ExecutionSample", "interval"),
-        default_ns);
 }

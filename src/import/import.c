@@ -2,12 +2,14 @@
 
 #include "import/catalogue.h"
 #include "import/corrections.h"
+#include "import/coverage.h"
 #include "import/families.h"
 #include "import/lookback.h"
 #include "import/placement.h"
 #include "import/reading.h"
 #include "import/source_facts.h"
 #include "import/sources.h"
+#include "import/threads.h"
 #include "import/timeline.h"
 
 /* A file's name, or a count: the page never names a directory. */
@@ -32,12 +34,13 @@ static void name_dataset(Import *import)
 static bool read_side(Import *import, Side side, Error *err)
 {
     const ImportOptions *options = import->options;
-    size_t before = import->chunks.count;
+    size_t before = import->chunks.count, unflushed = import->unflushed_chunks;
     if (!read_chunks(import, side, err))
         return false;
     if (import->chunks.count > before)
         return true;
-    error_set(err, "no samples: the input has no readable chunk");
+    bool is_unfinished = import->unflushed_chunks > unflushed;
+    error_set(err, is_unfinished ? STILL_WRITTEN : "no samples: the input has no readable chunk");
     return (options->compares || options->inputs.count == 1) &&
            error_wrap(err, "%s", options->inputs.items[side]);
 }
@@ -48,7 +51,7 @@ static bool assemble(Import *import, Error *err)
     name_dataset(import);
     lookback_close_gaps(import);
     sources_assign(import);
-    sources_number_threads(import);
+    threads_number(import);
     if (import->dataset->counts_from_boot && !import->options->compares &&
         range_length(import->span_ns[0]) > 20 * JFR_DURATION_LIMIT_NS)
         notes_add(&import->dataset->notes, NOTE_REMARK, "", 0,
@@ -60,6 +63,9 @@ static bool assemble(Import *import, Error *err)
     families_choose(import);
     source_facts_gather(import);
     corrections_apply(import);
+    if (import->lacks_frees && import->options->only_leaks)
+        return error_set(err, "--leak: the input has no calls of free; record without `nofree`");
+    coverage_find(import);
     RowFilter *filter = row_filter_new(import, err);
     bool placed = filter && place_rows(import, filter, err);
     row_filter_free(filter);
@@ -86,6 +92,7 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     for (size_t i = 0; i < import.chunks.count; i++)
         decoded_chunk_free(import.chunks.items[i]);
     free((void *)import.chunks.items);
+    free(import.holes.items);
     if (imported)
         dataset_number(dataset, import.symbols, options->style, workers);
     symbols_free(import.symbols);

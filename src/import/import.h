@@ -23,6 +23,8 @@ typedef struct {
     ProfileSet profiles;
     StringList events;
     bool every_profile;
+    bool prefers_wall; /* of the profiles CPU and wall clock, take only one: the latter if it is
+                          there */
 
     FrameStyle style;
     bool keep_lines, keep_bci, classify;

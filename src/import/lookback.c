@@ -61,8 +61,7 @@ static bool is_in_reach(const DecodedChunk *chunk, int64_t position)
 static bool serve(const OpenChunk *previous, DecodedChunk *next, unsigned worker)
 {
     const DecodedChunk *donor = previous->decoded;
-    if (donor->producer != next->producer || !is_in_reach(donor, next->position) ||
-        !jfr_header_follows(&donor->extent.header, &next->extent.header))
+    if (!is_in_reach(donor, next->position) || !decoded_follows(donor, next))
         return false;
     for (size_t i = 0; i < next->gaps.count; i++) {
         Gap *gap = &next->gaps.items[i];
@@ -133,10 +132,10 @@ static void borrow_from_run(DecodedChunk *chunk)
          earlier = earlier->predecessor) {
         learn(&stacks, &earlier->known_stacks);
         learn(&classes, &earlier->known_classes);
-        for (size_t i = 0; i < earlier->threads.count; i++) {
-            uint32_t index = key_map_get(&unknown_threads, earlier->threads.items[i].key);
+        for (size_t i = 0; i < earlier->known_threads.count; i++) {
+            uint32_t index = key_map_get(&unknown_threads, earlier->known_threads.items[i].key);
             if (index != NO_ID && !chunk->threads.items[index].is_known)
-                chunk->threads.items[index] = earlier->threads.items[i];
+                chunk->threads.items[index] = earlier->known_threads.items[i];
         }
     }
     for (size_t i = 0; i < chunk->gaps.count; i++) {

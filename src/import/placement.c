@@ -1,6 +1,7 @@
 #include "import/placement.h"
 
-#include "import/families.h"
+#include "import/exceptions.h"
+#include "import/weights.h"
 
 typedef struct {
     const DecodedChunk *chunk;
@@ -82,14 +83,13 @@ static bool set_range(Placement *p, Error *err)
     /* Rates are taken over the recorded time, so it must not reach beyond the range. */
     for (size_t s = 0; s < dataset->sources.count; s++) {
         Source *source = &dataset->sources.items[s];
-        size_t kept = 0;
-        for (size_t i = 0; i < source->recorded_ms.count; i++) {
-            TimeRange period =
-                range_overlap(source->recorded_ms.items[i], p->sides[source->side].range_ms);
-            if (range_length(period))
-                source->recorded_ms.items[kept++] = period;
-        }
-        source->recorded_ms.count = kept;
+        TimeRange range_ms = p->sides[source->side].range_ms;
+        ranges_clip(&source->recorded_ms, range_ms);
+        ranges_clip(&source->periods_ms, range_ms);
+        for (size_t i = 0; i < dataset->profiles.count; i++)
+            ranges_clip(&dataset->profiles.items[i].recorded_ms.items[s], range_ms);
+        for (size_t i = 0; i < dataset->tracks.count; i++)
+            ranges_clip(&dataset->tracks.items[i].recorded_ms.items[s], range_ms);
     }
     return true;
 }
@@ -154,27 +154,18 @@ static void fit_batches(Rows *rows, TimeRange period_ns)
     }
 }
 
-static void weigh(const Task *task, Rows *rows)
+static void finish_extras(const Task *task, Rows *rows)
 {
     const EventRule *rule = task->piece->rule;
-    int64_t *amount = rows->column[COLUMN_AMOUNT], *span = rows->column[COLUMN_SPAN];
-    if ((rule->target == PROFILE_CPU || rule->target == PROFILE_WALL) && !rule->amount) {
-        int64_t interval_ns = sampling_interval_ns(task->chunk, task->piece);
-        task->piece->has_amount = interval_ns > 0;
-        for (size_t i = 0; i < rows->count; i++)
-            amount[i] = interval_ns;
-        /* Before async-profiler 4.3, a batch did not say how long it was. */
-        for (size_t i = 0; rule->span && !task->piece->has_span && i < rows->count; i++)
-            span[i] = LESSER(GREATER(rows->column[COLUMN_COUNT][i] - 1, 0) * interval_ns,
-                             JFR_DURATION_LIMIT_NS);
+    if (rule->target == PROFILE_EXCEPTIONS) {
+        exceptions_spread(rows);
     } else if (rule->quirk == QUIRK_EXTRA_IS_THREAD) {
         for (int64_t *owner = rows->column[COLUMN_EXTRA], *end = owner + rows->count; owner < end;
              owner++)
             *owner = *owner ? task->chunk->threads.items[*owner - 1].final_id + 1 : 0;
     } else if (rule->target == PROFILE_IO) {
         for (size_t i = 0; i < rows->count; i++)
-            rows->column[COLUMN_EXTRA][i] =
-                CLAMP(rows->column[COLUMN_EXTRA][i], 0, INT64_C(1) << 42);
+            rows->column[COLUMN_EXTRA][i] = CLAMP(rows->column[COLUMN_EXTRA][i], 0, AMOUNT_LIMIT);
     }
 }
 
@@ -190,7 +181,13 @@ static bool place_row(const Placement *p, const Task *task, Spread spread, TimeR
         TimeRange period = task->chunk->period_ns;
         int64_t clipped_start = GREATER(true_ns, period.from),
                 end = LESSER(true_ns + span_ns, period.to);
-        rows->column[COLUMN_AMOUNT][i] = span_ns = GREATER(end - clipped_start, 0);
+        int64_t inside_ns = GREATER(end - clipped_start, 0),
+                *amount = &rows->column[COLUMN_AMOUNT][i];
+        if (inside_ns < span_ns)
+            *amount = *amount == span_ns
+                          ? inside_ns
+                          : (int64_t)((double)*amount * (double)inside_ns / (double)span_ns);
+        span_ns = inside_ns;
         start_ns = span_ns ? clipped_start : start_ns;
     }
     int64_t start = rows->column[COLUMN_START][i] = floor_divide(start_ns, MS_NS);
@@ -214,10 +211,11 @@ static void place_piece(void *context, size_t index, unsigned worker)
     const Task *task = &p->tasks.items[index];
     Rows *rows = &p->scratch[worker];
     decoded_rows(task->chunk, task->piece, rows);
-    weigh(task, rows);
+    weights_apply(task->chunk, task->piece, rows);
     bool is_track = task->piece->rule->target >= PROFILE_KIND_COUNT;
     if (!is_track)
         row_filter_apply(p->filter, task->piece, rows);
+    finish_extras(task, rows);
     Spread spread = PROFILE_TRAITS[task->piece->rule->target].spread;
     TimeRange edges_ns =
         whole_buckets(task->chunk->period_ns, p->import->options->resolution_ms * MS_NS);

@@ -1,6 +1,7 @@
 #include "import/reading.h"
 
 #include "import/chunk_facts.h"
+#include "import/chunk_times.h"
 #include "import/events.h"
 #include "import/lookback.h"
 #include "import/perf_reader.h"
@@ -28,6 +29,7 @@ static void note_unreadable(Reading *reading, const RawChunk *raw, const Error *
 {
     const Extent *extent = &raw->extent;
     bool is_unfinished = !jfr_header_has_offsets(&extent->header);
+    reading->import->unflushed_chunks += is_unfinished;
     Error what;
     if (is_unfinished)
         error_set(&what, "is unfinished, and nothing readable had been flushed to it");
@@ -91,11 +93,13 @@ static void read_chunk(Reading *reading, RawChunk raw, size_t lane, unsigned wor
                               .position = raw.position};
     decoded->file = arena_copy(&decoded->storage, text_of(raw.name));
     chunk_facts_read(decoded, open.chunk);
+    chunk_times_read(decoded, open.chunk);
     open.resolver = resolver_new(import, open.chunk, decoded);
+    resolver_mark_threads(open.resolver);
     note_losses(reading, &open,
                 events_decode(import, open.chunk, decoded, open.resolver, reading->scratch));
     if (reading->list_known_keys && decoded->producer == PRODUCER_ASPROF)
-        resolver_list_known_keys(open.resolver);
+        resolver_list_known_keys(open.resolver, worker);
     lookback_add(reading->lookback, open, lane, worker);
 }
 

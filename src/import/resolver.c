@@ -58,6 +58,7 @@ Resolver *resolver_new(Import *import, const JfrChunk *chunk, DecodedChunk *deco
     jfr_plan_bind(plan, THREAD_OS_NAME, "osName", JFR_TEXT);
     jfr_plan_bind(plan, THREAD_OS_ID, "osThreadId", JFR_INTEGER);
     jfr_plan_bind(plan, THREAD_JAVA_NAME, "javaName", JFR_TEXT);
+    jfr_plan_bind(plan, THREAD_JAVA_ID, "javaThreadId", JFR_INTEGER);
     jfr_plan_bind(plan, THREAD_VIRTUAL, "virtual", JFR_INTEGER);
     return resolver;
 }
@@ -121,6 +122,12 @@ FrameId resolver_leaf(Resolver *resolver, unsigned worker, const JfrField *field
                                                                    : NO_ID;
     }
     uint64_t key = (uint64_t)value.integer;
+    if (field->type == resolver->methods.plan.type) {
+        if (!jfr_pool_find(resolver->methods.pool, key))
+            return NO_ID;
+        FunctionId method = resolve_method(resolver, cache_of(resolver, worker), key);
+        return symbols_add_frame(resolver->import->symbols, (Frame){.function = method});
+    }
     if (field->type == resolver->objects.plan.type) {
         const JfrConstant *object = jfr_pool_find(resolver->objects.pool, key);
         if (!object)
@@ -164,6 +171,15 @@ ThreadState resolver_state(Resolver *resolver, unsigned worker, const JfrField *
     return (ThreadState)state;
 }
 
+static Text thread_name(const Resolver *resolver, const JfrValues values, Buffer *scratch)
+{
+    if (!append_text(resolver, &resolver->threads, values, THREAD_JAVA_NAME, scratch))
+        append_text(resolver, &resolver->threads, values, THREAD_OS_NAME, scratch);
+    Text name = buffer_as_text(scratch);
+    bool is_placeholder = text_starts_with(name, "[tid=") && text_ends_with(name, "]");
+    return is_placeholder ? text_of("") : name;
+}
+
 void resolver_describe_thread(const Resolver *resolver, ChunkThread *thread, Arena *storage)
 {
     const JfrConstant *constant = jfr_pool_find(resolver->threads.pool, thread->key);
@@ -172,12 +188,9 @@ void resolver_describe_thread(const Resolver *resolver, ChunkThread *thread, Are
     JfrValues values;
     read_constant(resolver, &resolver->threads, constant, values);
     Buffer name = {0};
-    if (!append_text(resolver, &resolver->threads, values, THREAD_JAVA_NAME, &name))
-        append_text(resolver, &resolver->threads, values, THREAD_OS_NAME, &name);
-    Text text = buffer_as_text(&name);
-    bool is_placeholder = text_starts_with(text, "[tid=") && text_ends_with(text, "]");
-    thread->name = arena_copy(storage, is_placeholder ? text_of("") : text);
+    thread->name = arena_copy(storage, thread_name(resolver, values, &name));
     thread->os_id = values[THREAD_OS_ID].integer;
+    thread->java_id = values[THREAD_JAVA_ID].integer;
     thread->is_virtual = values[THREAD_VIRTUAL].integer != 0;
     thread->is_known = true;
     free(name.data);
@@ -222,17 +235,56 @@ uint32_t resolver_gap(Resolver *resolver, Gap gap)
     return index;
 }
 
-static void list_resolved(const JfrPool *pool, KnownKeys *known)
+void resolver_mark_threads(const Resolver *resolver)
 {
-    for (size_t i = 0; i < pool->constants.count; i++) {
-        const JfrConstant *constant = &pool->constants.items[i];
-        if (recall(constant) != NO_ID)
-            VEC_PUSH(known, (KnownKey){constant->key, recall(constant)});
+    enum { MARK_LIMIT = 1024, SYSTEM_NAME_BYTES = 15 };
+    DecodedChunk *decoded = resolver->decoded;
+    const JfrPool *pool = resolver->threads.pool;
+    Buffer name = {0};
+    for (size_t i = 0; i < pool->constants.count; i++, name.size = 0) {
+        JfrValues values;
+        read_constant(resolver, &resolver->threads, &pool->constants.items[i], values);
+        decoded->has_virtual_threads |= values[THREAD_VIRTUAL].integer != 0;
+        if (values[THREAD_OS_ID].integer <= 0 || decoded->thread_marks.count == MARK_LIMIT)
+            continue;
+        Text text = thread_name(resolver, values, &name);
+        uint32_t hash = fingerprint_of(text.data, LESSER(text.size, SYSTEM_NAME_BYTES)).low >> 1;
+        /* The main thread takes this name in the end. */
+        if (text.size && !text_is(text, "DestroyJavaVM"))
+            VEC_PUSH(&decoded->thread_marks,
+                     (ThreadMark){(uint32_t)values[THREAD_OS_ID].integer, hash});
+    }
+    free(name.data);
+}
+
+static void list_stacks(Resolver *resolver, unsigned worker)
+{
+    enum { BATCH = 1024 };
+    const JfrPool *pool = resolver->stacks.pool;
+    const int64_t threads[BATCH] = {0};
+    int64_t keys[BATCH];
+    StackId ids[BATCH];
+    for (size_t first = 0; first < pool->constants.count; first += BATCH) {
+        size_t count = LESSER(pool->constants.count - first, BATCH);
+        for (size_t i = 0; i < count; i++)
+            keys[i] = (int64_t)pool->constants.items[first + i].key;
+        resolver_stacks(resolver, worker, keys, threads, count, ids);
+        for (size_t i = 0; i < count; i++)
+            VEC_PUSH(&resolver->decoded->known_stacks, (KnownKey){(uint64_t)keys[i], ids[i]});
     }
 }
 
-void resolver_list_known_keys(const Resolver *resolver)
+void resolver_list_known_keys(Resolver *resolver, unsigned worker)
 {
-    list_resolved(resolver->stacks.pool, &resolver->decoded->known_stacks);
-    list_resolved(resolver->classes.pool, &resolver->decoded->known_classes);
+    DecodedChunk *decoded = resolver->decoded;
+    list_stacks(resolver, worker);
+    for (size_t i = 0; i < resolver->classes.pool->constants.count; i++) {
+        uint64_t key = resolver->classes.pool->constants.items[i].key;
+        VEC_PUSH(&decoded->known_classes, (KnownKey){key, resolver_class(resolver, worker, key)});
+    }
+    for (size_t i = 0; i < resolver->threads.pool->constants.count; i++) {
+        ChunkThread thread = {.key = resolver->threads.pool->constants.items[i].key};
+        resolver_describe_thread(resolver, &thread, &decoded->storage);
+        VEC_PUSH(&decoded->known_threads, thread);
+    }
 }

@@ -19,8 +19,8 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
 
 /* The leaf for a class, or NO_ID when the chunk does not define it. */
 FrameId resolver_class(Resolver *resolver, unsigned worker, uint64_t key);
-/* The same for a field that holds a class, a class's name or an old object. A class that the
- * chunk does not define leaves its key in `*missing_key`. */
+/* The same for a field that holds a class, a class's name, an old object or a method. A class that
+ * the chunk does not define leaves its key in `*missing_key`. */
 FrameId resolver_leaf(Resolver *resolver, unsigned worker, const JfrField *field, JfrValue value,
                       uint64_t *missing_key);
 bool resolver_is_lock_class(Resolver *resolver, unsigned worker, uint64_t key);
@@ -36,5 +36,7 @@ void resolver_threads(Resolver *resolver, unsigned worker, int64_t *keys, size_t
 /* Fills in `thread` from its key, if the chunk defines it. The name goes in `storage`. */
 void resolver_describe_thread(const Resolver *resolver, ChunkThread *thread, Arena *storage);
 
-/* Lists the stacks and classes resolved so far in the decoded chunk. */
-void resolver_list_known_keys(const Resolver *resolver);
+/* Gives the decoded chunk its threads' marks, and tells it whether any is virtual. */
+void resolver_mark_threads(const Resolver *resolver);
+/* Lists all the chunk's stacks, classes and threads in the decoded chunk. */
+void resolver_list_known_keys(Resolver *resolver, unsigned worker);

@@ -20,7 +20,7 @@ static Role resolve_role(Resolver *resolver, WorkerCache *cache, const JfrValues
     return descriptor ? (Role)remember(descriptor, role) : role;
 }
 
-static FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_t key)
+FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_t key)
 {
     Symbols *symbols = resolver->import->symbols;
     JfrConstant *constant = jfr_pool_find(resolver->methods.pool, key);

@@ -12,7 +12,7 @@ enum { FRAME_METHOD, FRAME_LINE, FRAME_BCI, FRAME_TYPE };
 enum { METHOD_CLASS, METHOD_NAME, METHOD_DESCRIPTOR };
 enum { CLASS_NAME };
 enum { OBJECT_CLASS };
-enum { THREAD_OS_NAME, THREAD_OS_ID, THREAD_JAVA_NAME, THREAD_VIRTUAL };
+enum { THREAD_OS_NAME, THREAD_OS_ID, THREAD_JAVA_NAME, THREAD_JAVA_ID, THREAD_VIRTUAL };
 
 /* How to read the constants of one type. */
 typedef struct {
@@ -69,6 +69,9 @@ static inline WorkerCache *cache_of(Resolver *resolver, unsigned worker)
     }
     return resolver->caches[worker];
 }
+
+/* In resolver_stacks.c. */
+FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_t key);
 
 /* Two workers may resolve one constant at once; they come to the same id. */
 static inline uint32_t recall(const JfrConstant *constant)

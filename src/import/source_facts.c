@@ -1,6 +1,6 @@
 #include "import/source_facts.h"
 
-#include "import/families.h"
+#include "import/weights.h"
 
 #include <inttypes.h>
 
@@ -32,9 +32,7 @@ static void describe_recorder(Buffer *out, const DecodedChunk *chunk)
 static int64_t period_ns(const DecodedChunk *chunk, const Piece *piece)
 {
     int64_t ns = sampling_interval_ns(chunk, piece);
-    Error ignored;
-    Text period = decoded_setting(chunk, piece->type.data, "period");
-    return ns || duration_parse(&ns, period.data, &ignored) ? ns : 0;
+    return ns ? ns : decoded_time_setting(chunk, piece->type.data, "period");
 }
 
 static void describe_events(Buffer *out, const DecodedChunk *chunk, const Piece *piece,
@@ -44,10 +42,11 @@ static void describe_events(Buffer *out, const DecodedChunk *chunk, const Piece 
     buffer_string(out, type);
     if (interval_ns)
         buffer_printf(out, ", every %g ms", (double)interval_ns / MS_NS);
-    static const char *const limits[][3] = {{"threshold", ", from ", ""},
-                                            {"throttle", ", at most ", ""},
-                                            {"lock", ", one for each ", " ns"},
-                                            {"alloc", ", one for each ", " bytes"}};
+    static const char *const limits[][3] = {
+        {"threshold", ", from ", ""},           {"throttle", ", at most ", ""},
+        {"lock", ", one for each ", " ns"},     {"nativelock", ", one for each ", " ns"},
+        {"alloc", ", one for each ", " bytes"}, {"nativemem", ", one for each ", " bytes"},
+        {"ratelimit", ", at most ", "/s"}};
     for (size_t i = 0; i < LENGTH(limits); i++) {
         Text value = decoded_setting(chunk, type, limits[i][0]);
         if (value.size && value.data[0] >= '1' && value.data[0] <= '9')
@@ -70,8 +69,7 @@ void source_facts_gather(Import *import)
         add_fact(dataset, source, text_of("Recorder"), &text);
         FOR_EACH_PIECE (piece, chunk) {
             unsigned kind = piece->rule->target;
-            if (!piece->profile || kind >= PROFILE_EVENT ||
-                !piece->segment->columns[COLUMN_COUNT].most)
+            if (!piece->profile || kind >= PROFILE_EVENT || !piece_has_rows(piece))
                 continue;
             int64_t interval_ns = kind <= PROFILE_WALL ? period_ns(chunk, piece) : 0;
             if (interval_ns)

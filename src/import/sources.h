@@ -1,10 +1,7 @@
-/* Works out which process wrote each chunk. */
+/* Makes a source of each process: its name, and the time that it recorded. */
 #pragma once
 
 #include "import/decoded.h"
 
 /* Fills the dataset's sources, each chunk's source, shift and period, and the import's span. */
 void sources_assign(Import *import);
-
-/* Fills the dataset's threads, and the final id of each chunk's. */
-void sources_number_threads(Import *import);

@@ -1,5 +1,5 @@
-/* Puts the chunks in order of side and time, drops repeated ones, links each to its predecessor and
- * sets its clock. */
+/* Puts the chunks in order of side and time, merges repeated ones, links each to its predecessor
+ * and sets its clock. */
 #pragma once
 
 #include "import/decoded.h"

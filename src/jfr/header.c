@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #define YEAR_2100_NS INT64_C(4102444800000000000)
+#define LARGEST_STEP_NS 86400e9
 
 bool jfr_has_magic(const uint8_t *data, size_t size)
 {
@@ -70,9 +71,9 @@ bool jfr_header_follows(const JfrHeader *previous, const JfrHeader *next)
     if (previous->major != next->major || previous->minor != next->minor ||
         previous->duration_ns == 0 || previous->start_ns + previous->duration_ns != next->start_ns)
         return false;
-    /* Two processes can touch by chance, but then their tick counters are unrelated. */
+    /* Two processes can touch by chance, but then their tick counters are unrelated. One process's
+     * ticks differ from its wall clock by a wrong rate, or by a step of that clock. */
     double elapsed_ns = (double)jfr_ticks_since_start(previous, next->start_ticks) * 1e9 /
                         (double)previous->ticks_per_second;
-    double duration_ns = (double)previous->duration_ns, slack_ns = 1e7;
-    return elapsed_ns > duration_ns / 2 - slack_ns && elapsed_ns < duration_ns * 2 + slack_ns;
+    return elapsed_ns >= 0 && elapsed_ns < (double)previous->duration_ns * 2 + LARGEST_STEP_NS;
 }

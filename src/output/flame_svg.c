@@ -145,7 +145,7 @@ static bool draw_node(Graph *g, Svg *svg, const Node *node, double y)
     size_t room = width > 20 ? (size_t)((width - 5) / CHARACTER_WIDTH) : 0,
            full_size = g->text.size;
     buffer_string(&g->text, ": ");
-    units_append_amount(&g->text, node->value, g->picture.measure);
+    profile_append_amount(&g->text, g->picture.profile, g->picture.measure, node->value);
     buffer_printf(&g->text, ", %.2f%%", 100 * width / GRAPH_WIDTH);
     if (match == PATTERN_UNDECIDED) {
         g->has_undecided = true;
@@ -188,7 +188,7 @@ void flame_svg_write(FILE *out, Picture picture, FlameOptions options)
     uint32_t deepest = g.nodes.items[g.nodes.count - 1].depth;
     double bottom = SVG_HEAD + (deepest + 1) * ROW_HEIGHT;
     buffer_printf(&g.text, "%.*s: ", TEXT_ARGS(picture.profile->title));
-    units_append_amount(&g.text, g.total, picture.measure);
+    profile_append_amount(&g.text, picture.profile, picture.measure, g.total);
     Svg *svg = svg_start(out, bottom + SVG_FOOT, picture.title, buffer_as_text(&g.text));
     bool is_icicle = options.stacks.reverse != options.is_flipped, has_kind[FRAME_KIND_COUNT] = {0};
     for (const Node *node = g.nodes.items; node < g.nodes.items + g.nodes.count; node++)

@@ -20,7 +20,7 @@ enum {
  * empty one for each gap. */
 typedef struct {
     Picture picture;
-    VEC(SortItem) recorded; /* the key is a period's start, the index its length */
+    TimeRanges recorded;
     int64_t period_ms, cell_ms, rows;
     VEC(int64_t) columns; /* their starts */
     double *values;
@@ -31,7 +31,7 @@ static bool list_columns(Heatmap *h)
 {
     h->columns.count = 0;
     for (size_t i = 0; i < h->recorded.count && h->columns.count <= MOST_COLUMNS; i++) {
-        int64_t from = h->recorded.items[i].key, to = from + (int64_t)h->recorded.items[i].index;
+        int64_t from = h->recorded.items[i].from, to = h->recorded.items[i].to;
         int64_t first = from / h->period_ms * h->period_ms,
                 next = h->columns.count ? h->columns.items[h->columns.count - 1] + h->period_ms
                                         : first;
@@ -49,15 +49,14 @@ static void choose_columns(Heatmap *h)
     static const int64_t round_ms[] = {100,   200,   500,    1000,   2000,   5000,    10000,
                                        30000, 60000, 120000, 300000, 600000, 1800000, 3600000};
     const Dataset *dataset = h->picture.dataset;
-    for (const Source *source = dataset->sources.items;
-         source < dataset->sources.items + dataset->sources.count; source++)
-        for (size_t i = 0; i < source->recorded_ms.count; i++)
-            VEC_PUSH(&h->recorded, (SortItem){source->recorded_ms.items[i].from,
-                                              (size_t)range_length(source->recorded_ms.items[i])});
+    for (size_t s = 0; s < dataset->sources.count; s++) {
+        const TimeRanges *own = &h->picture.profile->recorded_ms.items[s];
+        for (size_t i = 0; i < own->count; i++)
+            VEC_PUSH(&h->recorded, own->items[i]);
+    }
     if (!h->recorded.count)
-        VEC_PUSH(&h->recorded,
-                 (SortItem){dataset->axis_ms.from, (size_t)range_length(dataset->axis_ms)});
-    sort_by_key(h->recorded.items, NULL, h->recorded.count);
+        VEC_PUSH(&h->recorded, dataset->axis_ms);
+    ranges_unite(&h->recorded, 0);
     for (size_t i = 0; !i || !list_columns(h); i++) {
         int64_t wanted = i < LENGTH(round_ms) ? round_ms[i] : 2 * h->period_ms;
         int64_t buckets = ceiling_divide(wanted, dataset->resolution_ms);
@@ -94,10 +93,9 @@ static void add_up(Heatmap *h)
     const Picture *p = &h->picture;
     h->values = NEW_ARRAY(double, h->columns.count *(size_t)h->rows);
     h->is_recorded = NEW_ARRAY(bool, h->columns.count *(size_t)h->rows);
-    for (const SortItem *period = h->recorded.items; period < h->recorded.items + h->recorded.count;
-         period++)
-        for (size_t cell = cell_at(h, period->key),
-                    last = cell_at(h, period->key + (int64_t)period->index - 1);
+    for (size_t i = 0; i < h->recorded.count; i++)
+        for (size_t cell = cell_at(h, h->recorded.items[i].from),
+                    last = cell_at(h, h->recorded.items[i].to - 1);
              cell <= last; cell++)
             h->is_recorded[cell] = true;
     Rows rows = {0}, scratch = {0};
@@ -196,7 +194,7 @@ void heatmap_svg_write(FILE *out, Picture picture)
     double total = 0, ceiling = colour_ceiling(h.values, count, &total);
     Buffer text = {0};
     buffer_printf(&text, "%.*s: ", TEXT_ARGS(picture.profile->title));
-    units_append_amount(&text, total, picture.measure);
+    profile_append_amount(&text, picture.profile, picture.measure, total);
     units_append_time(&text, picture.dataset->axis_ms.from, ", from %Y-%m-%d %H:%M:%S %Z");
     Svg *svg = svg_start(out, SVG_HEAD + PLOT_HEIGHT + 20 + SVG_FOOT, picture.title,
                          buffer_as_text(&text));

@@ -119,7 +119,33 @@ void manifest_write_findings(Buffer *out, const Dataset *dataset, const Findings
     json_text_member(out, "verdict", text_of(findings->verdict));
 }
 
-static void write_measure(Buffer *out, const Measure *measure, int64_t total)
+void manifest_write_lower_bound(Buffer *out, const Profile *profile)
+{
+    if (!profile->shortfalls)
+        return;
+    json_key(out, "lower_bound");
+    buffer_string(out, "true");
+}
+
+/* For each source, the edges of its recorded ranges, each less the one before. */
+static void write_coverage(Buffer *out, const Profile *profile)
+{
+    json_open_array(out, "recorded");
+    for (size_t s = 0; s < profile->recorded_ms.count; s++) {
+        const TimeRanges *ranges = &profile->recorded_ms.items[s];
+        json_element(out);
+        buffer_byte(out, '[');
+        for (size_t i = 0; i < ranges->count; i++)
+            buffer_printf(out, "%s%" PRId64 ",%" PRId64, i ? "," : "",
+                          ranges->items[i].from - (i ? ranges->items[i - 1].to : 0),
+                          range_length(ranges->items[i]));
+        buffer_byte(out, ']');
+    }
+    buffer_byte(out, ']');
+}
+
+static void write_measure(Buffer *out, const Profile *profile, const Measure *measure,
+                          int64_t total)
 {
     static const char *const spreads[] = {"none", "samples", "even"};
     static const char *const columns[] = {
@@ -133,6 +159,7 @@ static void write_measure(Buffer *out, const Measure *measure, int64_t total)
     if (measure->factor != COLUMN_NONE)
         json_text_member(out, "factor", text_of(columns[measure->factor]));
     json_number_member(out, "total", total);
+    manifest_write_lower_bound(out, profile);
     buffer_byte(out, '}');
 }
 
@@ -167,16 +194,7 @@ static size_t write_profile(Buffer *out, const Dataset *dataset, const Payload *
     json_text_member(out, "kind", text_of(PROFILE_TRAITS[profile->kind].flag));
     json_text_member(out, "title", profile->title);
     json_text_member(out, "remark", profile->remark);
-    IdSet sources = id_set_make(dataset->sources.count);
-    for (size_t i = 0; i < profile->segments.count; i++)
-        id_set_add(&sources, dataset_source_of(dataset, profile->segments.items[i]));
-    json_open_array(out, "sources");
-    FOR_EACH_ID (id, &sources) {
-        json_element(out);
-        buffer_decimal(out, (int64_t)id);
-    }
-    buffer_byte(out, ']');
-    id_set_release(&sources);
+    write_coverage(out, profile);
     write_blocks(out, "blocks", parts, first, end, PART_ROWS);
     if (parts->items[first].kind == PART_TIME_TOTALS) {
         json_key(out, "preview");
@@ -200,7 +218,7 @@ static size_t write_profile(Buffer *out, const Dataset *dataset, const Payload *
     json_number_member(out, "nodes", (int64_t)nodes);
     json_open_array(out, "measures");
     for (size_t m = 0; m < profile->measure_count; m++)
-        write_measure(out, profile->measures[m], totals[m]);
+        write_measure(out, profile, profile->measures[m], totals[m]);
     buffer_string(out, "]}");
     return end;
 }

@@ -11,3 +11,4 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
 void manifest_write_sources(Buffer *out, const Dataset *dataset);
 void manifest_write_notes(Buffer *out, const Dataset *dataset);
 void manifest_write_findings(Buffer *out, const Dataset *dataset, const Findings *findings);
+void manifest_write_lower_bound(Buffer *out, const Profile *profile);

@@ -18,7 +18,8 @@ enum {
     DURATION_NANOS,
     PERIOD_TYPE,
     PERIOD,
-    DEFAULT_SAMPLE_TYPE = 14
+    COMMENT,
+    DEFAULT_SAMPLE_TYPE
 };
 enum { VALUE_TYPE = 1, VALUE_UNIT };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
@@ -99,6 +100,8 @@ static void put_facts(Encoder *e, Buffer *out, const Measure *measure)
         put_type(e, out, SAMPLE_TYPE, type_name(profile, profile->measures[m]),
                  profile->measures[m]->unit);
     put_text(e, out, DEFAULT_SAMPLE_TYPE, text_of(type_name(profile, measure)));
+    if (profile->shortfalls)
+        put_text(e, out, COMMENT, profile->remark);
     put_number(out, TIME_NANOS, (uint64_t)dataset->range_ms.from * MS_NS);
     put_number(out, DURATION_NANOS, (uint64_t)range_length(dataset->range_ms) * MS_NS);
     int64_t interval_ns = 0;

@@ -64,7 +64,7 @@ static void print_sources(FILE *out, const Dataset *dataset, Buffer *line)
     for (size_t s = 0; s < LESSER(dataset->sources.count, SUMMARY_SOURCES); s++) {
         const Source *source = &dataset->sources.items[s];
         buffer_printf(line, "  %.*s: ", TEXT_ARGS(source->name));
-        units_append(line, (double)source_recorded_ms(source) * MS_NS, UNIT_NS);
+        units_append(line, (double)ranges_length(&source->recorded_ms) * MS_NS, UNIT_NS);
         if (source->recorded_ms.count)
             units_append_time(line, source->recorded_ms.items->from - source->shift_ms,
                               " from %Y-%m-%d %H:%M:%S %Z");
@@ -88,8 +88,12 @@ static void print_profiles(FILE *out, const Dataset *dataset, const Measure *fir
         bool is_event = profile->kind == PROFILE_EVENT;
         buffer_printf(line, "  %.*s (--%s): ", TEXT_ARGS(profile->title),
                       PROFILE_TRAITS[profile->kind].flag);
-        units_append_amount(line, (double)ranking.total, ranking.measure);
+        profile_append_amount(line, profile, ranking.measure, (double)ranking.total);
         print_line(out, line);
+        if (profile->shortfalls) {
+            buffer_printf(line, "    %.*s", TEXT_ARGS(profile->remark));
+            print_line(out, line);
+        }
         /* Event types that were not asked for are only listed. */
         for (size_t i = 0; i < LESSER(ranking.count, SUMMARY_FUNCTIONS) &&
                            (!is_event || dataset->profiles.items->kind == PROFILE_EVENT);
@@ -141,6 +145,8 @@ static void write_profile(Buffer *json, const Dataset *dataset, const Profile *p
     json_text_member(json, "measure", text_of(ranking.measure->name));
     json_text_member(json, "unit", text_of(UNIT_NAMES[ranking.measure->unit]));
     json_number_member(json, "total", ranking.total);
+    manifest_write_lower_bound(json, profile);
+    json_text_member(json, "remark", profile->remark);
     json_open_array(json, "top_functions");
     Buffer name = {0};
     for (size_t i = 0; i < ranking.count; i++, name.size = 0) {

@@ -1,5 +1,7 @@
 #include "profile/dataset.h"
 
+#include "profile/units.h"
+
 Dataset *dataset_new(void)
 {
     Dataset *dataset = NEW(Dataset);
@@ -13,6 +15,9 @@ void profile_release(Profile *profile)
         free(profile->segments.items[i]);
     free(profile->segments.items);
     id_set_release(&profile->stacks);
+    for (size_t i = 0; i < profile->recorded_ms.count; i++)
+        free(profile->recorded_ms.items[i].items);
+    free(profile->recorded_ms.items);
 }
 
 void dataset_free(Dataset *dataset)
@@ -25,6 +30,7 @@ void dataset_free(Dataset *dataset)
         profile_release(&dataset->tracks.items[i]);
     for (size_t i = 0; i < dataset->sources.count; i++) {
         free(dataset->sources.items[i].recorded_ms.items);
+        free(dataset->sources.items[i].periods_ms.items);
         free(dataset->sources.items[i].facts.items);
     }
     free(dataset->functions.items);
@@ -71,19 +77,11 @@ const int64_t *dataset_values(const Dataset *dataset, const Measure *measure,
     return values;
 }
 
-int64_t source_recorded_ms(const Source *source)
-{
-    int64_t ms = 0;
-    for (size_t i = 0; i < source->recorded_ms.count; i++)
-        ms += range_length(source->recorded_ms.items[i]);
-    return ms;
-}
-
 int64_t dataset_recorded_ms(const Dataset *dataset)
 {
     int64_t ms = 0;
     for (size_t i = 0; i < dataset->sources.count; i++)
-        ms += source_recorded_ms(&dataset->sources.items[i]);
+        ms += ranges_length(&dataset->sources.items[i].recorded_ms);
     return ms;
 }
 
@@ -94,4 +92,11 @@ void thread_append_label(Buffer *out, const Thread *thread)
     buffer_string(out, thread->name.size ? " tid=" : "tid=");
     buffer_decimal(out, thread->tid);
     buffer_byte(out, ']');
+}
+
+void profile_append_amount(Buffer *out, const Profile *profile, const Measure *measure,
+                           double value)
+{
+    buffer_string(out, profile->shortfalls ? "at least " : "");
+    units_append_amount(out, value, measure);
 }

@@ -7,6 +7,7 @@
 #include "base/id_set.h"
 #include "profile/kinds.h"
 #include "profile/notes.h"
+#include "profile/ranges.h"
 #include "profile/stack_table.h"
 
 typedef struct {
@@ -18,10 +19,11 @@ typedef enum { SIDE_BASELINE, SIDE_TARGET, SIDE_COUNT } Side;
 /* One process. */
 typedef struct {
     Text name;
-    Side side;                  /* always the first, unless inputs are compared */
-    int64_t started_ms;         /* when the JVM did; 0 if unknown */
-    int64_t shift_ms;           /* what aligning added to its times */
-    VEC(TimeRange) recorded_ms; /* ascending and apart */
+    Side side;          /* always the first, unless inputs are compared */
+    int64_t started_ms; /* when the JVM did; 0 if unknown */
+    int64_t shift_ms;   /* what aligning added to its times */
+    TimeRanges recorded_ms;
+    TimeRanges periods_ms; /* the same, with the pauses between its chunks */
     VEC(SourceFact) facts;
     int64_t interval_ns[PROFILE_WALL + 1]; /* between samples, as it was set; 0 when unknown */
 } Source;
@@ -32,6 +34,16 @@ typedef struct {
     uint32_t source;
 } Thread;
 
+/* Why a profile's figures are only lower bounds. */
+typedef enum {
+    SHORTFALL_THRESHOLD = 1 << 0,
+    SHORTFALL_THROTTLED = 1 << 1,
+    SHORTFALL_LOST = 1 << 2,
+    SHORTFALL_VIRTUAL = 1 << 3,
+    SHORTFALL_ONLY_ERRORS = 1 << 4,
+    SHORTFALL_TABLE_FULL = 1 << 5,
+} Shortfall;
+
 typedef struct {
     ProfileKind kind;
     Text key; /* its flag's name, or its event type */
@@ -40,7 +52,11 @@ typedef struct {
     size_t measure_count;
     VEC(Segment *) segments; /* roughly in order of time; read them with dataset_unpack() */
     size_t row_count;
-    IdSet stacks; /* those that its rows name */
+    IdSet stacks;                /* those that its rows name */
+    VEC(TimeRanges) recorded_ms; /* by source */
+    unsigned shortfalls;         /* `remark` explains them */
+    int64_t threshold_ns;        /* the lowest among its event types, if known */
+    bool counts_mislead;         /* its samples stand for unequal periods, so they are no default */
 } Profile;
 
 typedef VEC(Profile) ProfileList;
@@ -84,9 +100,12 @@ static inline uint32_t dataset_source_of(const Dataset *dataset, const Segment *
 const int64_t *dataset_values(const Dataset *dataset, const Measure *measure,
                               const Segment *segment, Rows *scratch);
 
-int64_t source_recorded_ms(const Source *source);
-/* Of all sources, added up. */
+/* The recorded time of all sources, added up. */
 int64_t dataset_recorded_ms(const Dataset *dataset);
 
 /* Appends "[NAME tid=N]". */
 void thread_append_label(Buffer *out, const Thread *thread);
+
+/* Appends a figure of the profile, after "at least" if it is a lower bound. */
+void profile_append_amount(Buffer *out, const Profile *profile, const Measure *measure,
+                           double value);

@@ -6,6 +6,7 @@
 static const Measure
     SAMPLES          = {"samples", "samples",  UNIT_COUNT, COLUMN_COUNT,  COLUMN_NONE,   SPREAD_NONE},
     EVENTS           = {"count",   "count",    UNIT_COUNT, COLUMN_COUNT,  COLUMN_NONE,   SPREAD_NONE},
+    THROWS           = {"count",   "count",    UNIT_COUNT, COLUMN_COUNT,  COLUMN_NONE,   SPREAD_SAMPLES},
     OBJECTS          = {"objects", "objects",  UNIT_COUNT, COLUMN_COUNT,  COLUMN_NONE,   SPREAD_NONE},
     CPU_TIME         = {"time",    "CPU time", UNIT_NS,    COLUMN_COUNT,  COLUMN_AMOUNT, SPREAD_NONE},
     WALL_SAMPLES     = {"samples", "samples",  UNIT_COUNT, COLUMN_COUNT,  COLUMN_NONE,   SPREAD_SAMPLES},
@@ -76,8 +77,8 @@ const ProfileTraits PROFILE_TRAITS[TRACK_KIND_END] = {
                             "Exceptions",
                             "exceptions and errors",
                             "record " WITH_JDK("exceptions=all"),
-                            SPREAD_NONE,
-                            {&EVENTS}},
+                            SPREAD_SAMPLES,
+                            {&THROWS}},
     [PROFILE_NATIVEMEM] = {"nativemem",
                            "Native memory",
                            "native allocations",

@@ -53,6 +53,12 @@ typedef struct {
     Spread spread;
 } Measure;
 
+/* Whether it counts rows, or the samples or events that they stand for. */
+static inline bool measure_is_count(const Measure *measure)
+{
+    return measure->base == COLUMN_COUNT && measure->factor == COLUMN_NONE;
+}
+
 /* How much of `base` lies less than `elapsed` after the start of a `span` above 0. */
 int64_t spread_before(Spread spread, int64_t base, int64_t span, int64_t elapsed);
 

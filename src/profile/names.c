@@ -35,8 +35,22 @@ static Text without_package(Text name)
     return name;
 }
 
+/* Code without a symbol is named after its library's path. */
+static Text without_directory(Text name)
+{
+    bool is_path = text_starts_with(name, "/") || text_starts_with(name, "./") ||
+                   text_starts_with(name, "../");
+    size_t start = is_path ? name.size : 0;
+    while (start && name.data[start - 1] != '/')
+        start--;
+    return text_slice(name, start, name.size);
+}
+
 Function function_styled(Function function, NameStyle style, Buffer *scratch)
 {
+    if (function.role == ROLE_NATIVE && !style.as_recorded)
+        return (Function){ROLE_NATIVE, without_directory(function.owner),
+                          without_directory(function.name)};
     if (function.role != ROLE_JAVA && function.role != ROLE_CLASS)
         return function;
     Text owner = style.normalised ? without_generated_numbers(function.owner) : function.owner;

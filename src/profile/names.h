@@ -8,6 +8,7 @@ typedef struct {
     bool normalised; /* without the numbers in the names of lambdas and other hidden classes */
     bool simple;     /* without packages */
     bool dotted;
+    bool as_recorded; /* libraries with their paths, and threads with every name that they had */
 } NameStyle;
 
 /* The function with its class spelled in `style`. The result's owner may lie in `scratch`. */

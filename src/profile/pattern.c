@@ -1,6 +1,6 @@
 #include "profile/pattern.h"
 
-#include "perf/java_regex.h"
+#include "profile/java_regex.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

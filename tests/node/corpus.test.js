@@ -49,9 +49,9 @@ test(
 const TOTALS = [
   ["own-asprof-all.jfr", "--cpu", 3983],
   ["own-asprof-all.jfr", "--wall", 12938],
-  ["own-asprof-all.jfr", "--alloc --total", 332466224],
+  ["own-asprof-all.jfr", "--alloc --total", 350150649],
   ["own-asprof-all.jfr", "--lock", 510],
-  ["own-asprof-all.jfr", "--nativemem --total", 49052186],
+  ["own-asprof-all.jfr", "--nativemem --total", 50881017],
   ["own-asprof-all.jfr", "--cpu --latency 20", 779],
   ["own-jdk21.jfr", "--cpu", 31],
   ["own-killed-repository", "--event shop.Order", 547],

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { file, output, recording, run, sample, seededRandom } from "../support/program.js";
-import { folder, runUnprivileged } from "./support/shell.js";
+import { folder, runUnprivileged } from "../support/shell.js";
 
 const A = readFileSync(recording("chunk pid=1\njdk.ExecutionSample stack=A.a"));
 const B = readFileSync(recording("chunk pid=2 start=9000\njdk.ExecutionSample at=9000 stack=B.b"));

@@ -21,9 +21,14 @@ import {
 
 const JAR = execFileSync(join(ROOT, "tools/fetch"), ["converter"], { encoding: "utf8" }).trim();
 
-/** The peer garbles characters beyond U+FFFF, and lets a thread's name break its line. */
+/**
+ * The peer garbles characters beyond U+FFFF, lets a thread's name break its line, and names
+ * libraries by their paths.
+ */
 function canonical(text) {
-  const mended = text.replace(/^\[semi;colon(.*)\n/gm, "[semi:colon$1 ");
+  const mended = text
+    .replace(/^\[semi;colon(.*)\n/gm, "[semi:colon$1 ")
+    .replace(/(?<=^|;)\/[^; ]*\//gm, "");
   return parseCollapsed(mended.replace(/[\ufffd\u{10000}-\u{10ffff}]+/gu, "?"));
 }
 
@@ -44,8 +49,12 @@ async function assertSame(input, text) {
   assert.deepEqual(Object.keys(ours).sort(), Object.keys(expected).sort());
   // Each rounds ticks to nanoseconds in its own place.
   const slack = /lock --total|trace --total/.test(text) ? 1e-5 : 0;
-  for (const [stack, value] of Object.entries(expected))
-    assert.ok(Math.abs(ours[stack] - value) <= slack * value, stack);
+  // The peer adds up the sampled events themselves, and not what they stand for.
+  const isEstimate = input.includes("own-asprof") && /--total/.test(text) && !/--trace/.test(text);
+  for (const [stack, value] of Object.entries(expected)) {
+    assert.ok(ours[stack] >= value * (1 - slack), stack);
+    assert.ok(isEstimate || ours[stack] <= value * (1 + slack), stack);
+  }
 }
 
 const EVERYWHERE = [
@@ -105,7 +114,9 @@ describe("jfrconv", { concurrency: 2 }, () => {
 
   test("its --total still counts CPU samples; ours gives their time", async () => {
     const [input, options] = [sample("library.jfr"), ["--cpu", "--total"]];
-    assert.equal(sum(await peer(input, options)) * 5e6, sum(collapsed(input, ...options)));
+    const perSample = sum(collapsed(input, ...options)) / sum(await peer(input, options));
+    // The timer was set to 5 ms, and missed some beats.
+    assert.ok(perSample >= 5e6 && perSample < 7e6);
   });
 
   test("a negative offset agrees in one chunk", () =>

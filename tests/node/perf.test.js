@@ -253,9 +253,12 @@ test("every combination of fields gives the same thread, frame and line", () => 
     for (const all of forms)
       for (const named of [true, false]) {
         const samples = all.filter((sample) => sample.includes("cpu-clock") === named);
-        assert.deepEqual(collapsed(file("perf", samples.join("")), "--threads", "--lines"), {
-          [`[Worker U tid=700];${name}`]: samples.length,
-        });
+        assert.deepEqual(
+          collapsed(file("perf", samples.join("")), "--threads", "--lines", "--measure", "samples"),
+          {
+            [`[Worker U tid=700];${name}`]: samples.length,
+          },
+        );
       }
   }
 });
@@ -298,4 +301,14 @@ test("tod gives clock times in the local zone, unless a header has them", async 
     assert.equal(await startOf(header + sample(tod)), expected);
     assert.equal(await startOf(header + sample(`${tod}   10.000000:`)), EPOCH);
   }
+});
+
+test("where periods vary they are the weight, in every format", async () => {
+  const sample = (name, period, i) => `a 7 1.${i}: ${period} cycles:P:\n\t 1f ${name} (/a)\n\n`;
+  const wakes = Array.from({ length: 8 }, (_, i) => sample("wake", 1, i)).join("");
+  const input = file("perf", wakes + sample("crunch", 4e6, 8) + sample("crunch", 4e6, 9));
+  assert.deepEqual(collapsed(input), { crunch: 8e6, wake: 8 });
+  assert.deepEqual(stacksOf(await sceneOf(await openPage(page(input)))), collapsed(input));
+  assert.deepEqual(collapsed(input, "--measure", "samples"), { crunch: 2, wake: 8 });
+  assert.deepEqual(collapsed(file("perf", wakes.replaceAll(": 1 ", ": 9 "))), { wake: 8 });
 });

@@ -18,7 +18,7 @@ import {
   sample,
   scratch,
 } from "../support/program.js";
-import { folder, shell } from "./support/shell.js";
+import { folder, shell } from "../support/shell.js";
 
 const [ASPROF, JDK] = [sample("library.jfr"), sample("library-jdk.jfr")];
 
@@ -190,4 +190,14 @@ test("running out of memory is said once, and leaves nothing behind", EMULATED, 
     }
     assert.ok(failures > 0);
   }
+});
+
+test("many jobs take at most 2.5 times the memory of two", () => {
+  const chunk = (_, i) => `chunk start=${i}00000 length=100000
+jdk.JavaMonitorEnter at=${i}00000 for=1 every=1 times=99000 stack=A.m${i % 7} monitorClass=B`;
+  const input = recording(Array.from({ length: 150 }, chunk).join("\n"));
+  const peak = (jobs) =>
+    Number(shell('command time -f %M "$@"', BINARY, "-q", "-j", jobs, input, "/dev/null").stderr);
+  const [many, two] = ["64", "2"].map(peak);
+  assert.ok(two > 0 && many <= 2.5 * two, `${many} kB against ${two}`);
 });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { BINARY, file, output, recording, run, sample, scratch } from "../support/program.js";
-import { folder, runUnprivileged, shell } from "./support/shell.js";
+import { folder, runUnprivileged, shell } from "../support/shell.js";
 
 const LIBRARY = sample("library.jfr");
 const A = recording("chunk pid=1\njdk.ExecutionSample stack=A.a");

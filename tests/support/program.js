@@ -35,6 +35,10 @@ export function recording(text, name = "test.jfr") {
   return file(name, execFileSync(join(BUILD, "tests/make_recording"), options));
 }
 
+/** A line of a recording's text. */
+export const setting = (type, name, value) =>
+  `jdk.ActiveSetting id=@${type} name=${name} value=${value}`;
+
 export const LONG_RECORDING_SAMPLES = 1_050_000;
 
 /** Enough rows for the page to get a preview. It starts and ends off any round time. */
@@ -57,6 +61,8 @@ export function output(...args) {
   assert.equal(status, 0, stderr);
   return stdout;
 }
+
+export const report = (...args) => JSON.parse(output("-o", "json", ...args, "-"));
 
 export function page(...args) {
   const path = scratch("page.html");

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum { THREAD = JFR_ID_FIRST_FREE, CLASS, METHOD, FRAME_TYPE, STATE, STACK, FRAME, FIRST_EVENT };
-enum { MS_NS = 1000000, WORD_LIMIT = 16 };
+enum { MS_NS = 1000000, WORD_LIMIT = 16, OFFSETS_AT = 16, OFFSETS_BYTES = 16 };
 
 typedef struct {
     char *type, *names[WORD_LIMIT], *values[WORD_LIMIT];
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     JfrWriter writer;
     JfrHeader header;
+    bool is_bare;
     Interner *known[FIRST_EVENT + 1]; /* by type; the last has the event types */
 } Chunk;
 
@@ -52,6 +53,23 @@ static uint64_t named_constant(Chunk *chunk, unsigned type, Text name)
         jfr_write_string(&chunk->writer.constants, name);
     }
     return key;
+}
+
+/* "NAME", or "NAME:OS_ID:JAVA_ID". The system's id is the key, as async-profiler has it. */
+static uint64_t thread_key(Chunk *chunk, const char *thread)
+{
+    Text name = {thread, strcspn(thread, ":")};
+    char *rest = (char *)thread + name.size;
+    uint64_t os_id = *rest ? strtoull(rest + 1, &rest, 10) : 0, key;
+    uint64_t java_id = *rest ? strtoull(rest + 1, NULL, 10) : 0;
+    if (is_new(chunk, THREAD, text_of(thread), &key)) {
+        jfr_writer_constant(&chunk->writer, THREAD, os_id ? os_id : key);
+        jfr_write_string(&chunk->writer.constants, name);
+        buffer_varint(&chunk->writer.constants, os_id);
+        buffer_varint(&chunk->writer.constants, java_id);
+        buffer_varint(&chunk->writer.constants, java_id && !os_id);
+    }
+    return os_id ? os_id : key;
 }
 
 static uint64_t method_key(Chunk *chunk, Text name)
@@ -119,6 +137,7 @@ static void write_field(Chunk *chunk, Buffer *out, const char *name, const char 
     float real = strtof(value, &real_end);
     unsigned type = text_ends_with(text_of(name), "Class") ? CLASS
                     : strcmp(name, "state") == 0           ? STATE
+                    : strcmp(name, "method") == 0          ? METHOD
                     : strcmp(name, "value") == 0           ? JFR_ID_STRING
                     : !*whole_end || *value == '@'         ? JFR_ID_LONG
                     : !*real_end                           ? JFR_ID_FLOAT
@@ -135,19 +154,32 @@ static void write_field(Chunk *chunk, Buffer *out, const char *name, const char 
         jfr_write_string(out, text_of(value));
     else if (type == JFR_ID_FLOAT)
         jfr_write_big_endian(out, bits, sizeof bits);
+    else if (type == METHOD)
+        buffer_varint(out, method_key(chunk, text_of(value)));
     else
         buffer_varint(out, type >= THREAD ? named_constant(chunk, type, text_of(value))
                                           : (uint64_t)whole);
 }
 
+/* A setting can be about a type that has no events. */
+static void declare_named_types(Chunk *chunk, const Line *line)
+{
+    uint64_t key;
+    for (size_t i = 0; i < line->count; i++)
+        if (*line->values[i] == '@' &&
+            is_new(chunk, FIRST_EVENT, text_of(line->values[i] + 1), &key))
+            jfr_writer_type(&chunk->writer, FIRST_EVENT + key, text_of(line->values[i] + 1), 0);
+}
+
 static void add_event(Chunk *chunk, Line *line)
 {
     JfrWriter *writer = &chunk->writer;
+    declare_named_types(chunk, line);
     int64_t at = take_number(line, "at", "0"), span = take_number(line, "for", "0");
     int64_t times = take_number(line, "times", "1"), every = take_number(line, "every", "0");
     Buffer rest = {0};
     buffer_varint(&rest, (uint64_t)(span * MS_NS));
-    buffer_varint(&rest, named_constant(chunk, THREAD, text_of(take(line, "thread", "main"))));
+    buffer_varint(&rest, thread_key(chunk, take(line, "thread", "main")));
     buffer_varint(&rest, (uint64_t)take_number(line, "stackkey", "0") +
                              stack_key(chunk, text_of(take(line, "stack", ""))));
     size_t field_count = 4;
@@ -183,7 +215,11 @@ static void declare_types(JfrWriter *writer)
             unsigned type, flags;
         } fields[5];
     } types[] = {
-        {"java.lang.Thread", {{"javaName", JFR_ID_STRING}}},
+        {"java.lang.Thread",
+         {{"javaName", JFR_ID_STRING},
+          {"osThreadId", JFR_ID_LONG},
+          {"javaThreadId", JFR_ID_LONG},
+          {"virtual", JFR_ID_LONG}}},
         {"java.lang.Class", {{"name", JFR_ID_STRING}}},
         {"jdk.types.Method",
          {{"type", CLASS, JFR_FIELD_POOLED},
@@ -213,9 +249,11 @@ static void open_chunk(Chunk *chunk, Line *line)
 {
     int64_t start = take_number(line, "start", "0"), pid = take_number(line, "pid", "1");
     bool is_asprof = strcmp(take(line, "producer", ""), "asprof") == 0;
+    int64_t ticks = start + (pid << 30) + is_asprof - take_number(line, "stepped", "0");
+    chunk->is_bare = take_number(line, "bare", "0");
     chunk->header = (JfrHeader){.start_ns = (TEST_EPOCH_MS + start) * MS_NS,
                                 .duration_ns = take_number(line, "length", "1000") * MS_NS,
-                                .start_ticks = (start + (pid << 30) + is_asprof) * MS_NS,
+                                .start_ticks = ticks * MS_NS,
                                 .ticks_per_second = take_number(line, "rate", "1000000000"),
                                 .state = (unsigned)take_number(line, "state", "0")};
     for (size_t i = 0; i < LENGTH(chunk->known); i++)
@@ -225,12 +263,15 @@ static void open_chunk(Chunk *chunk, Line *line)
         named_constant(chunk, FRAME_TYPE, text_of("Kernel"));
         named_constant(chunk, STATE, text_of("STATE_DEFAULT"));
     }
-    char pid_text[24];
+    char pid_text[24], start_text[24];
+    snprintf(start_text, sizeof start_text, "%lld", (long long)start);
     snprintf(pid_text, sizeof pid_text, "%lld", (long long)pid);
-    add_event(chunk, &(Line){"jdk.JVMInformation",
-                             {"pid", "jvmStartTime", "jvmArguments"},
-                             {pid_text, "1600000000000", "-Dpassword=hunter2"},
-                             3});
+    const char *started = take(line, "started", "1600000000000");
+    if (strcmp(started, "unknown") != 0)
+        add_event(chunk, &(Line){"jdk.JVMInformation",
+                                 {"at", "pid", "jvmStartTime", "jvmArguments"},
+                                 {start_text, pid_text, (char *)started, "-Dpassword=hunter2"},
+                                 4});
 }
 
 static void close_chunk(Chunk *chunk, Buffer *out)
@@ -238,6 +279,8 @@ static void close_chunk(Chunk *chunk, Buffer *out)
     if (!chunk->known[0])
         return;
     Buffer bytes = jfr_writer_finish(&chunk->writer, &chunk->header);
+    if (chunk->is_bare)
+        memset(bytes.data + OFFSETS_AT, 0, OFFSETS_BYTES);
     buffer_text(out, buffer_as_text(&bytes));
     free(bytes.data);
     for (size_t i = 0; i < LENGTH(chunk->known); i++)

@@ -6,7 +6,12 @@
  * Times are milliseconds from TEST_EPOCH_MS; `times` and `every` repeat an event. A frame without a
  * dot is native code, perhaps "library!symbol". `stackkey` names a stack by its key; keys count
  * from 1 in each chunk. Other fields follow their values: a whole number, a float, "@type" for a
- * type's id, or text in which "%20" is a space. All events of a type need the same fields. */
+ * type's id (after its events), or text in which "%20" is a space. All events of a type need the
+ * same fields.
+ *
+ * A thread may be "NAME:OS_ID:JAVA_ID", and is virtual if it has only the last. A chunk may also
+ * have `started` (the JVM's start, or "unknown" for no jdk.JVMInformation), `stepped` (how far the
+ * wall clock has jumped ahead before it) and `bare=1` (a header that was never filled in). */
 #pragma once
 
 #include "base/buffer.h"

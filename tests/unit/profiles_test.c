@@ -114,6 +114,41 @@ static void io_has_time_bytes_and_counts(void **state)
     assert_collapsed("--io --total", text, "A.a 35000000\n");
 }
 
+static void a_jdk_trace_ends_in_the_traced_method(void **state)
+{
+    const char *text = "jdk.MethodTrace for=20 stack=A.main method=A.slow\n"
+                       "jdk.MethodTrace for=1 stack=A.main method=A.fast";
+    assert_collapsed("--trace --total", text, "A.main;A.fast 1000000\nA.main;A.slow 20000000\n");
+}
+
+static void a_state_takes_the_cpu_samples_where_there_is_no_wall_clock(void **state)
+{
+    const char *jdk = "jdk.ExecutionSample stack=A.run state=STATE_RUNNABLE\n";
+    assert_collapsed("--state runnable", jdk, "A.run 1\n");
+    assert_contains(convert("--state sleeping", jdk).messages, "no wall-clock samples");
+    assert_collapsed("--state runnable",
+                     ASPROF "jdk.ExecutionSample stack=A.cpu state=STATE_DEFAULT\n"
+                            "jdk.ExecutionSample stack=A.wall state=STATE_RUNNABLE",
+                     "A.wall 1\n");
+}
+
+static void a_mistyped_event_gets_a_suggestion(void **state)
+{
+    const char *text = "jdk.Deoptimization stack=A.a";
+    assert_contains(convert("--event jdk.Deoptimisation", text).messages,
+                    "did you mean jdk.Deoptimization?");
+    assert_contains(convert("--event deoptimization", text).messages,
+                    "did you mean jdk.Deoptimization?");
+    assert_null(strstr(convert("--event shop.Order", text).messages, "did you mean"));
+}
+
+static void a_recording_that_has_flushed_nothing_says_so(void **state)
+{
+    const char *messages = convert("", "chunk producer=asprof bare=1").messages;
+    assert_contains(messages, "still being written");
+    assert_null(strstr(messages, "record with"));
+}
+
 static void a_missing_profile_names_what_is_there(void **state)
 {
     Result result = convert("--alloc", "jdk.ExecutionSample stack=A.a");
@@ -137,6 +172,10 @@ int main(void)
         cmocka_unit_test(an_error_counts_once),
         cmocka_unit_test(leaks_are_what_was_never_freed_less_the_tail),
         cmocka_unit_test(io_has_time_bytes_and_counts),
+        cmocka_unit_test(a_jdk_trace_ends_in_the_traced_method),
+        cmocka_unit_test(a_state_takes_the_cpu_samples_where_there_is_no_wall_clock),
+        cmocka_unit_test(a_mistyped_event_gets_a_suggestion),
+        cmocka_unit_test(a_recording_that_has_flushed_nothing_says_so),
         cmocka_unit_test(a_missing_profile_names_what_is_there),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);

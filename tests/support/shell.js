@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { BINARY, SCRATCH, scratch } from "../../support/program.js";
+import { BINARY, SCRATCH, scratch } from "./program.js";
 
 export const shell = (command, ...args) =>
   spawnSync("bash", ["-c", command, "bash", ...args], {

@@ -1,8 +1,8 @@
-#include "perf/java_regex.h"
+#include "profile/java_regex.h"
 
 #include "base/memory.h"
 #include "base/unicode.h"
-#include "perf/java_sets.h"
+#include "profile/java_sets.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "perf/java_sets.h"
+#include "profile/java_sets.h"
 
 #include "base/memory.h"
 #include "perf/words.h"
