@@ -21,6 +21,10 @@ static const struct {
     {FOR_PAGE,
      {"<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n<style>",
       "/async-profiler'>async-profiler</a>", "<canvas id='canvas'"}},
+    /* jfrconv's heatmap has its data before its name. */
+    {FOR_PAGE,
+     {"<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n<style>",
+      "#preview_wrapper {", "<canvas id='heatmap-canvas'"}},
     {1 << FORMAT_SVG | 1 << FORMAT_SVG_HEATMAP,
      {"<?xml version=\"1.0\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=",
       "font-family=\"Verdana, DejaVu Sans, sans-serif\" font-size=\"11\">\n<rect x=\"0\" y=\"0\""}},

@@ -100,10 +100,10 @@ static void put_facts(Encoder *e, Buffer *out, const Measure *measure)
         put_type(e, out, SAMPLE_TYPE, type_name(profile, profile->measures[m]),
                  profile->measures[m]->unit);
     put_text(e, out, DEFAULT_SAMPLE_TYPE, text_of(type_name(profile, measure)));
-    if (profile->shortfalls)
-        put_text(e, out, COMMENT, profile->remark);
     put_number(out, TIME_NANOS, (uint64_t)dataset->range_ms.from * MS_NS);
     put_number(out, DURATION_NANOS, (uint64_t)range_length(dataset->range_ms) * MS_NS);
+    if (profile->shortfalls)
+        put_text(e, out, COMMENT, profile->remark);
     int64_t interval_ns = 0;
     for (size_t s = 0; profile->kind <= PROFILE_WALL && s < dataset->sources.count && !interval_ns;
          s++)

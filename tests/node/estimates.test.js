@@ -221,7 +221,8 @@ test("throttled I/O reads 'at least' in every format, and its gaps are not idle"
     assert.match(output("-o", format, "--total", input, "-"), /I\/O: at least 200 ms/);
   assert.match(run(["-o", "collapsed", input, "-"]).stderr, /lower bounds/);
   const path = scratch("out.pprof");
-  output(input, path);
+  // The second run must know the first one's file.
+  for (const _ of [1, 2]) output(input, path);
   assert.match(readFileSync(path, "latin1"), /lower bounds/);
   const [measure] = (await openPage(page(input))).manifest.profiles[0].measures;
   assert.equal(model.formatTotal(measure.total, measure), "at least 200 ms");

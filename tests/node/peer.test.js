@@ -119,6 +119,16 @@ describe("jfrconv", { concurrency: 2 }, () => {
     assert.ok(perSample >= 5e6 && perSample < 7e6);
   });
 
+  test("its large pages are replaced as our own are", async () => {
+    for (const format of ["heatmap", "html"]) {
+      const path = scratch("peer.html");
+      await promisify(execFile)("java", ["-jar", JAR, "-o", format, sample("library.jfr"), path]);
+      // As a large recording's data would, this pushes the page's end out of sight.
+      const text = readFileSync(path, "utf8").replace(/<pre id=[^>]*>/, `$&${"x".repeat(1 << 20)}`);
+      output(sample("library.jfr"), file("large.html", text));
+    }
+  });
+
   test("a negative offset agrees in one chunk", () =>
     assertSame(sample("library.jfr"), "--cpu --from -2000"));
 

@@ -6,7 +6,6 @@ import { run, scratch } from "../../tests/support/program.js";
 import {
   faster,
   isFromAsyncProfiler,
-  measure,
   measureBoth,
   megabytes,
   OURS,
@@ -18,9 +17,6 @@ import {
 } from "./measure.js";
 
 const PAGE = scratch("out.html");
-const PEER_PROFILES = ["--cpu", "--wall", "--alloc", "--lock"];
-/** Beyond this, the peer takes minutes for its four pages. */
-const LARGEST_FOR_ALL_PROFILES = 200e6;
 
 const nameOf = (input) => `${basename(input, ".jfr")}, ${megabytes(statSync(input).size)}`;
 const peerPage = (input, ...flags) => [
@@ -52,13 +48,11 @@ export function compareConversion(inputs, runs) {
     );
     printRow(nameOf(input), ...(peer ? ratios(peer, ours) : ["the peer fails"]));
   }
-  printHead("Every profile", "Time, against one CPU page", "Size, against four pages");
-  for (const input of inputs.filter(
-    (i) => isFromAsyncProfiler(i) && statSync(i).size < LARGEST_FOR_ALL_PROFILES,
-  )) {
-    const [peer, ours] = measureBoth(peerPage(input, "--cpu"), [...OURS, input, PAGE], runs);
-    const size = PEER_PROFILES.reduce((sum, flag) => sum + measure(peerPage(input, flag)).size, 0);
-    printRow(nameOf(input), faster(peer.seconds, ours.seconds), smaller(size, ours.size));
+  printHead("No flags, against one CPU page", "Time", "Peak memory", "Page size");
+  for (const input of inputs) {
+    const flags = isFromAsyncProfiler(input) ? ["--cpu"] : [];
+    const [peer, ours] = measureBoth(peerPage(input, ...flags), [...OURS, input, PAGE], runs);
+    printRow(nameOf(input), ...(peer ? ratios(peer, ours) : ["the peer fails"]));
   }
 }
 
@@ -98,7 +92,7 @@ export function compareFeatures(inputs, runs) {
       const tail = [input, format === "heatmap" ? PAGE : `${PAGE}.out`];
       const [peer, ours] = measureBoth(
         [...PEER, "-o", PEER_FORMATS[format] ?? format, ...peerFlags, ...tail],
-        [...OURS, "-o", format, ...flags, ...tail],
+        [...OURS, "--force", "-o", format, ...flags, ...tail],
         runs,
       );
       printRow(
