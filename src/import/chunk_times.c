@@ -10,6 +10,7 @@ enum {
     /* Events reach the file a buffer at a time, so these hold the start of the busiest ones. */
     EARLY_EVENTS = 8192,
 };
+#define IDLE_LOAD 0.011
 enum { START, DURATION, USER, SYSTEM, SAMPLES };
 
 static JfrPlan *start_events(JfrEventReader *reader, const JfrChunk *chunk, const JfrType *type)
@@ -84,6 +85,10 @@ static void find_resumption(DecodedChunk *decoded, const JfrChunk *chunk)
                 first = written;
         }
     }
+    /* Writing takes CPU. An idle process was merely silent until the first reading of its load. */
+    const LoadReading *load = decoded->loads.items;
+    if (load && first >= (double)load->ticks && load->share <= IDLE_LOAD)
+        return;
     decoded->resumed_ticks = (int64_t)CLAMP(first, 0, 1e18);
 }
 

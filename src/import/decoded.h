@@ -42,7 +42,7 @@ typedef struct {
 
 /* Enough of a thread to recognise it in another recording. */
 typedef struct {
-    uint32_t os_id, name; /* the name is a hash */
+    uint32_t os_id, name; /* the name is a hash; 0 matches any */
 } ThreadMark;
 
 /* A jdk.CPULoad event: the process's share of all CPUs since the one before. */

@@ -6,6 +6,9 @@
 #define THROW_EVENT "jdk.JavaExceptionThrow"
 /* Throws within a microsecond or so tell no rate. */
 #define LARGEST_STRETCH 1000.0
+#define STORM_RATIO 3
+/* A JVM this young at the start has thrown next to nothing before. */
+#define YOUNG_JVM_NS (2 * SECOND_NS)
 enum { SPREAD_FROM_RATIO = 2 };
 
 /* The class that a row names, or NO_ID. */
@@ -125,7 +128,11 @@ static void scale_edge(Scaling *s, size_t first, size_t end, TimeRange ns, doubl
         near_shares += s->shares[i];
     double by_rate = near->total / near->ns * (double)range_length(ns),
            by_samples = near->total / GREATER(near_shares, 1) * shares;
-    scale_period(s, first, end, ns, GREATER(shares, LESSER(by_rate, by_samples)));
+    scale_period(s, first, end, ns, LESSER(by_rate, by_samples));
+    /* A storm that only these rows show has no count. */
+    if (near_shares <= (double)(near->end - near->first) && shares > STORM_RATIO * by_rate &&
+        shares > (double)(end - first))
+        s->throws->parts.items->piece->profile->shortfalls |= SHORTFALL_THROTTLED;
 }
 
 /* jdk.ExceptionStatistics counts every throw since the JVM started, and each Error twice. */
@@ -156,8 +163,15 @@ static void scale_to_statistics(Scaling *s, const Ledger *counts, const Ledger *
     }
     TimeRange tail = {times[counts->order.count - 1].key, whole.to};
     size_t end = s->throws->order.count;
-    if (periods.count) {
+    const DecodedChunk *chunk = counts->parts.items->chunk;
+    if (chunk->has_identity &&
+        whole.from - chunk->shift_ns - chunk->jvm_start_ms * MS_NS < YOUNG_JVM_NS)
+        scale_period(s, 0, head_end, head,
+                     (double)*ledger_value(counts, COLUMN_EXTRA, 0) -
+                         2 * (double)ledger_seek(errors, 0, head.to));
+    else if (periods.count)
         scale_edge(s, 0, head_end, head, head_shares, periods.items);
+    if (periods.count) {
         scale_edge(s, first, end, tail, find_shares(s, first, end, tail),
                    &periods.items[periods.count - 1]);
     }

@@ -4,6 +4,7 @@
 #define LIBRARY_BYTES (INT64_C(64) << 20)
 /* A recorder can start its next recording a moment before it has closed the last. */
 #define HANDOVER_NS (10 * MS_NS)
+#define NEXT_FILE_NS (100 * MS_NS)
 enum {
     /* One recorder gives the process's start, and the other the end of the JVM's start-up. */
     SAME_START_MS = 1000,
@@ -59,9 +60,10 @@ static ThreadMatch match_threads(const Process *process, const Run *run)
     for (size_t i = 0; i < run->first->thread_marks.count; i++) {
         ThreadMark mark = run->first->thread_marks.items[i];
         uint32_t name = key_map_get(&process->thread_names, mark.os_id);
-        match.agreeing += name == mark.name;
-        match.telling += name == mark.name && mark.os_id >= FIRST_TELLING_ID;
-        match.conflicting += name != mark.name && name != NO_ID;
+        bool agrees = name == mark.name || (name != NO_ID && (!name || !mark.name));
+        match.agreeing += agrees;
+        match.telling += agrees && mark.os_id >= FIRST_TELLING_ID;
+        match.conflicting += !agrees && name != NO_ID;
     }
     return match;
 }
@@ -93,10 +95,15 @@ static void weigh_own_recorder(const Process *process, const Run *run, Bond *bon
     double drift_ns = clock_drift_ns(last->last, run->first);
     bool clock_runs_on = drift_ns <= SECOND_NS + (double)(run->ns.from - last->ns.from) / 1000;
     ThreadMatch threads = match_threads(process, run);
-    bond->evidence |=
-        (has_addresses ? SAME_ADDRESS : 0) | (has_starts ? SAME_START : 0) |
-        (clock_runs_on && threads.agreeing > threads.conflicting ? SHARES_THREADS : 0);
-    /* The JDK's ticks count from its own start; the other recorders' are the machine's. */
+    bool has_threads = run->first->thread_marks.count && process->thread_names.count;
+    /* The JDK's ticks count from its own start. The other recorders' are the machine's, and so run
+     * on through a restart. */
+    bool is_next = producer == PRODUCER_JDK || run->ns.from - last->ns.to <= NEXT_FILE_NS;
+    bool shares_threads =
+        has_threads ? threads.agreeing > threads.conflicting && (threads.telling || is_next)
+                    : is_next;
+    bond->evidence |= (has_addresses ? SAME_ADDRESS : 0) | (has_starts ? SAME_START : 0) |
+                      (clock_runs_on && shares_threads ? SHARES_THREADS : 0);
     if (producer == PRODUCER_JDK)
         bond->distance = drift_ns;
 }

@@ -250,7 +250,8 @@ void resolver_mark_threads(const Resolver *resolver)
         Text text = thread_name(resolver, values, &name);
         uint32_t hash = fingerprint_of(text.data, LESSER(text.size, SYSTEM_NAME_BYTES)).low >> 1;
         /* The main thread takes this name in the end. */
-        if (text.size && !text_is(text, "DestroyJavaVM"))
+        hash = text_is(text, "DestroyJavaVM") ? 0 : hash;
+        if (text.size)
             VEC_PUSH(&decoded->thread_marks,
                      (ThreadMark){(uint32_t)values[THREAD_OS_ID].integer, hash});
     }

@@ -65,9 +65,12 @@ static void find_periods(Import *import)
 {
     Dataset *dataset = import->dataset;
     TimeRanges *periods = NEW_ARRAY(TimeRanges, dataset->sources.count);
-    for (size_t i = 0; i < import->chunks.count; i++)
-        ranges_append(&periods[import->chunks.items[i]->source],
-                      decoded_range_ns(import->chunks.items[i]), BRIDGED_GAP_NS);
+    for (size_t i = 0; i < import->chunks.count; i++) {
+        const DecodedChunk *chunk = import->chunks.items[i];
+        /* A run has no break, however far the wall clock jumps. */
+        ranges_append(&periods[chunk->source], decoded_range_ns(chunk),
+                      chunk->predecessor ? INT64_MAX : BRIDGED_GAP_NS);
+    }
     import->span_ns[SIDE_BASELINE] = import->span_ns[SIDE_TARGET] = (TimeRange){INT64_MAX, 0};
     for (size_t i = 0; i < import->chunks.count; i++) {
         DecodedChunk *chunk = import->chunks.items[i];

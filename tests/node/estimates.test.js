@@ -158,6 +158,35 @@ test("throttled throws are scaled to the JVM's count, second by second", () => {
   assert.equal(report(input).findings[0].frames[0], "A.storm");
 });
 
+test("bursts before the first count and after the last are not blown up", () => {
+  const bursts = times(20, (i) => `jdk.JavaExceptionThrow at=${100 + 250 * i} times=20 stack=A.a`);
+  for (const [started, before] of [
+    [EPOCH - 200, 0],
+    [EPOCH - 9e6, 5e6],
+  ]) {
+    const input = lines(
+      `chunk length=5000 started=${started}`,
+      bursts,
+      times(
+        4,
+        (i) => `jdk.ExceptionStatistics at=${i + 1}000 throwables=${before + 4000 * (i + 1)}`,
+      ),
+      setting("jdk.JavaExceptionThrow", "throttle", "100/s"),
+    );
+    assertNear(sum(collapsed(input, "--exceptions")), 20_000, 0.02);
+  }
+});
+
+test("an idle process loses no time between chunks", () => {
+  const input = lines(
+    "chunk producer=asprof length=5000",
+    `${CPU} stack=A.a`,
+    "chunk producer=asprof start=5000 length=5000 started=unknown",
+    "jdk.CPULoad at=6000 every=1000 times=4 jvmUser=0.0",
+  );
+  assert.deepEqual(report(input).sources[0].recorded, [[EPOCH, EPOCH + 10_000]]);
+});
+
 test("without that count they are a lower bound", () => {
   assert.equal(profileOf(throwsWithStorm({ statistics: false }), "exceptions").lower_bound, true);
 });

@@ -96,8 +96,15 @@ test("recordings that name no process join only if they share threads", () => {
       `chunk producer=asprof started=unknown start=${start}`,
       samples("a", `at=${start} thread=${thread}`),
     );
-  assert.equal(sourceCount(chunk(0, "main:70:1"), chunk(5000, "main:70:1")), 1);
-  assert.equal(sourceCount(chunk(0, "main:70:1"), chunk(5000, "main:90:1")), 2);
+  for (const [first, start, second, count] of [
+    ["main:7000:1", 5000, "main:7000:1", 1],
+    ["main:7000:1", 5000, "DestroyJavaVM:7000:9", 1],
+    ["main:7000:1", 1001, "main:9000:1", 2],
+    // In a container, the next file of a loop; and a restart.
+    ["main:7:1", 1001, "main:7:1", 1],
+    ["main:7:1", 5000, "main:7:1", 2],
+  ])
+    assert.equal(sourceCount(chunk(0, first), chunk(start, second)), count, `${start} ${second}`);
 });
 
 test("a profiler's chunk behind the JDK's in one file is of the same process", () => {
@@ -158,10 +165,13 @@ function stepped(step, rate = "", beat = "") {
   const naps = (at, count) => `jdk.ThreadSleep at=${at} for=500 every=500 times=${count} stack=A.a`;
   return file(
     `chunk length=${9000 + step} ${rate}`,
-    naps(0, 18),
+    naps(0, 17),
     beat,
     `chunk start=${9000 + step} stepped=${step} ${rate}`,
-    naps(9000 + step, 2),
+    // The first of these began in the chunk before.
+    naps(8750 + step, 1),
+    naps(9250 + step, 1),
+    `jdk.ThreadSleep at=${9500 + step} for=500 stack=A.a thread=other`,
   );
 }
 
