@@ -14,6 +14,7 @@ import { header } from "./views/header";
 import { heatmaps } from "./views/heatmap";
 import { lanesView } from "./views/lanes";
 import { readPart } from "./views/parts";
+import { followPointer, pointAgain } from "./views/pointer";
 import { sankeyView } from "./views/sankey";
 import { Store } from "./views/store";
 import { tableView } from "./views/table";
@@ -70,8 +71,12 @@ async function start(): Promise<void> {
     await recording.loadStacks(profile);
     if (state !== store.state) return;
     const shown = views[state.view];
-    if (shown.element.parentNode !== pane) pane.replaceChildren(shown.element);
+    if (shown !== app.shown) {
+      [app.shown, app.pointed] = [shown, undefined];
+      pane.replaceChildren(shown.element);
+    }
     for (const view of [...bars, shown]) view.render(scene);
+    pointAgain();
     page.ariaBusy = String(isPreview);
     performance.mark("view-painted");
   }
@@ -89,6 +94,7 @@ async function start(): Promise<void> {
   }
   await render();
   listenForCommands(app);
+  followPointer();
   addEventListener("resize", () => store.preview({}));
   DARK_QUERY.addEventListener("change", () => store.preview({}));
 

@@ -12,7 +12,7 @@ import { Scope } from "./scope";
 import { searchFunctions } from "./search";
 import { type Split, splitRows } from "./split";
 import { type StackTree, stacksWith } from "./stack_tree";
-import { parseIds, type State } from "./state";
+import { type Patch, parseIds, type State } from "./state";
 import { StackSums } from "./sums";
 import type { Detail, Symbols } from "./symbols";
 import { applySteps, formatSteps, parseSteps, type Shape } from "./transforms";
@@ -163,8 +163,30 @@ export class Scene {
     });
   }
 
-  get sums(): StackSums {
+  /** Of the selection and the filters, whatever the zoom. Shares are of its total. */
+  get selectionSums(): StackSums {
     return this.weigh("sums");
+  }
+
+  /** What the view's trees and tables are made of. */
+  get sums(): StackSums {
+    return this.selectionSums;
+  }
+
+  /** Only what is under the frame that the graph is zoomed to. */
+  get zoomedSums(): StackSums {
+    return this.sums;
+  }
+
+  /** The node that fills a graph's width, and the depth of the rows above it that are only context. */
+  zoomIn(root: CallNode): { node: CallNode; depth: number } {
+    const { zoom } = this.state;
+    const node = this.callTree.follow(root, zoom ? zoom.split(".") : []);
+    return { node, depth: this.callTree.pathOf(node).length };
+  }
+
+  zoomPatch(node: CallNode): Patch {
+    return { zoom: this.callTree.pathOf(node).join(".") };
   }
 
   /** A flag for each of `tree`'s stacks that the search finds. */

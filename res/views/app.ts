@@ -17,6 +17,7 @@ export interface App {
   readonly manifest: Manifest;
   /** What is on the screen. */
   scene: Scene;
+  shown: View;
   tracks: Profile[];
   pointed?: Pointed;
 }
@@ -24,4 +25,6 @@ export interface App {
 export interface View {
   element: HTMLElement;
   render(scene: Scene): void;
+  /** Brings the search's next or previous match into sight. */
+  stepMatch?(step: 1 | -1): void;
 }

@@ -4,13 +4,16 @@ import type { Scene } from "../model/scene";
 import { type Patch, parseState, rangesPatch, type State } from "../model/state";
 import { formatSteps, parseSteps, type TransformName } from "../model/transforms";
 import type { App, Pointed } from "./app";
+import { copyText } from "./clipboard";
 import { el } from "./dom";
-import { saveCollapsed, savePicture } from "./export";
+import { saveCollapsed } from "./export";
 import { showFilters } from "./filter_panel";
+import { askForTime, goToPastedTime } from "./go_to_time";
 import { profilePatch } from "./header";
+import { savePicture } from "./picture";
 import { ask, type MenuItem, openDialog, openMenu, type Point, say } from "./popups";
 import { showSources } from "./sources_panel";
-import { goToTime, panPatch, selectionPatch, zoomPatch, zoomToSelection } from "./time_actions";
+import { panPatch, selectionPatch, zoomPatch, zoomToSelection } from "./time_actions";
 
 export const VIEW_TITLES: Record<State["view"], string> = {
   flame: "Flame graph",
@@ -136,12 +139,6 @@ const zoom = (factor: number) => (app: App) => {
 const set = (patch: (state: State) => Patch) => (app: App) =>
   app.store.update(patch(app.store.state));
 
-function askForTime(app: App): void {
-  const hint =
-    "A line from a log, 14:05:30, epoch milliseconds or +90s. Pasting anywhere works too.";
-  ask("Go to a time", hint, "", (text) => goToTime(app, text));
-}
-
 function undoTransform({ transforms }: State): Patch {
   return { transforms: formatSteps(parseSteps(transforms).slice(0, -1)) };
 }
@@ -163,11 +160,7 @@ const COMMANDS = {
       ),
     ],
     ["h", "Search for it", onFrame((app, search) => app.store.update({ search }))],
-    [
-      "y",
-      "Copy its name",
-      onFrame((_, name) => navigator.clipboard.writeText(name).catch(() => say(name))),
-    ],
+    ["y", "Copy its name", onFrame((_, name) => copyText(name))],
   ],
   Simplify: [
     ["g", "Hide lambda and reflection glue", (app) => addTransform(app, "glue")],
@@ -217,6 +210,8 @@ const COMMANDS = {
     ["]", "Next profile", stepProfile(1)],
     ["[", "Previous profile", stepProfile(-1)],
     ["/", "Search", () => (document.getElementById("search") as HTMLInputElement).select()],
+    ["n", "Next match", (app) => app.shown.stepMatch?.(1)],
+    ["N", "Previous match", (app) => app.shown.stepMatch?.(-1)],
     ["Backspace", "Zoom the graph out", set(() => ({ zoom: "" }))],
     ["i", "Sources", showSources],
     ["?", "This help", () => showHelp()],
@@ -298,7 +293,6 @@ export function listenForCommands(app: App): void {
     runCommand(app, key);
   });
   addEventListener("paste", (event) => {
-    const fault = !isTyping(event) && goToTime(app, event.clipboardData?.getData("text") ?? "");
-    if (fault) say(fault);
+    if (!isTyping(event)) goToPastedTime(app, event.clipboardData?.getData("text") ?? "");
   });
 }

@@ -1,13 +1,11 @@
-/** Saves the view as a picture or as collapsed stacks. */
+/** Saves the view as collapsed stacks. */
 import { collapsedLines } from "../model/collapsed";
 import type { App } from "./app";
-import { prepare } from "./canvas";
 import { el } from "./dom";
-import { theme } from "./theme";
 
 const WORK_SLICE_MS = 50;
 
-function download({ manifest, scene }: App, extension: string, content: Blob): void {
+export function download({ manifest, scene }: App, extension: string, content: Blob): void {
   const href = URL.createObjectURL(content);
   const name = `${manifest.title.replace(/\.jfr\b/, "")}-${scene.profile.info.key}`;
   el("a", { href, download: `${name.replace(/[^\p{L}\d.-]+/gu, "_")}.${extension}` }).click();
@@ -26,47 +24,4 @@ export async function saveCollapsed(app: App): Promise<void> {
     [lines, deadline] = [[], performance.now() + WORK_SLICE_MS];
   }
   download(app, "collapsed", new Blob([...pieces, lines.join("")], { type: "text/plain" }));
-}
-
-/** Copies backgrounds, canvases and lines of text to where the browser has put them. */
-function copyElement(context: CanvasRenderingContext2D, element: Element): void {
-  const style = getComputedStyle(element);
-  const { x, y, width, height } = element.getBoundingClientRect();
-  if (style.display === "none") return;
-  context.save();
-  context.beginPath();
-  context.rect(x, y, width, height);
-  if (style.overflow !== "visible") context.clip();
-  context.fillStyle = style.backgroundColor;
-  const stops = element.matches(".ramp") ? style.backgroundImage.match(/rgb\(.*?\)/g) : null;
-  if (stops) {
-    context.fillStyle = context.createLinearGradient(x, y, x + width, y);
-    for (const [i, stop] of stops.entries())
-      context.fillStyle.addColorStop(i / (stops.length - 1), stop);
-  }
-  context.fill();
-  if (element instanceof HTMLCanvasElement && element.width && element.height)
-    context.drawImage(element, x, y, width, height);
-  context.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
-  context.fillStyle = style.color;
-  if (element instanceof HTMLInputElement) context.fillText(element.value, x + 7, y + height / 2);
-  for (const child of element.childNodes) {
-    if (child instanceof Element) copyElement(context, child);
-    else if (child instanceof Text) {
-      const range = document.createRange();
-      range.selectNode(child);
-      const [line] = range.getClientRects();
-      if (line) context.fillText(child.data, line.x, line.y + line.height / 2);
-    }
-  }
-  context.restore();
-}
-
-export function savePicture(app: App): void {
-  const canvas = el("canvas");
-  const context = prepare(canvas, innerWidth, innerHeight);
-  context.fillStyle = theme.page;
-  context.fillRect(0, 0, innerWidth, innerHeight);
-  copyElement(context, document.getElementById("app") as HTMLElement);
-  canvas.toBlob((picture) => picture && download(app, "png", picture));
 }

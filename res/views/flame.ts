@@ -102,8 +102,7 @@ export function flameView(app: App): View {
     }
   }
 
-  const zoomTo = ({ box }: Spot) =>
-    store.update({ zoom: scene.callTree.pathOf(box.node).join(".") });
+  const zoomTo = ({ box }: Spot) => store.update(scene.zoomPatch(box.node));
 
   for (const pane of panes) {
     const { canvas, element: scroller } = pane.scroll;
@@ -150,8 +149,7 @@ export function flameView(app: App): View {
     });
     const isEmpty = !(root.total.value || root.total.base);
     empty.textContent = isEmpty ? `${formatAmount(0, scene.measure)} in this selection.` : "";
-    const zoomed = callTree.follow(root, state.zoom ? state.zoom.split(".") : []);
-    const zoomDepth = callTree.pathOf(zoomed).length;
+    const { node: zoomed, depth: zoomDepth } = scene.zoomIn(root);
     const pixel = 1 / Math.max(panes[shown.indexOf(true)].scroll.width, 100);
     const minWidth = Math.max(pixel, Number(state["min-width"]) / 100 || 0);
     const [base, value] = (["base", "value"] as const).map((side) =>

@@ -93,7 +93,7 @@ export function toolbar(app: App): View {
     const { state, sums, foundStacks } = scene;
     cache.get("views", [state.view], () => {
       const options = Object.entries(VIEW_TITLES) as [State["view"], string][];
-      const choose = (view: State["view"]) => store.update({ view, zoom: "", open: "" });
+      const choose = (view: State["view"]) => store.update({ view, open: "" });
       refill(views, choices("View", options, state.view, choose));
     });
     if (search.value !== store.state.search) search.value = store.state.search;
