@@ -92,3 +92,7 @@ export function formatIds(ids: Iterable<number>): string {
   const text = runs.map(([first, end]) => (end - first > 1 ? `${first}-${end - 1}` : first));
   return text.join(",") || "none";
 }
+
+export function applyPatch(state: State, patch: Patch): State {
+  return { ...state, ...patch };
+}
