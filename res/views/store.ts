@@ -1,5 +1,5 @@
 /** Keeps the state and the URL fragment in step. */
-import { formatState, type Patch, parseState, type State } from "../model/state";
+import { applyPatch, formatState, type Patch, parseState, type State } from "../model/state";
 
 const SETTLE_MS = 400;
 
@@ -24,14 +24,14 @@ export class Store {
   update(patch: Patch): void {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
-    this.state = { ...this.state, ...patch };
+    this.state = applyPatch(this.state, patch);
     this.record();
     this.redraw();
   }
 
   /** For a drag in progress: redraws with the next frame, and leaves the URL alone. */
   preview(patch: Patch): void {
-    this.state = { ...this.state, ...patch };
+    this.state = applyPatch(this.state, patch);
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
       this.redraw();
