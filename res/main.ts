@@ -1,6 +1,6 @@
 /** Opens the payload, builds the page and redraws it whenever the state changes. */
 import { Cache } from "./model/cache";
-import { Recording } from "./model/recording";
+import { DamageError, Recording } from "./model/recording";
 import { chosenProfile, Scene } from "./model/scene";
 import { suitsPreview } from "./model/state";
 import type { App, View } from "./views/app";
@@ -14,7 +14,7 @@ import { header } from "./views/header";
 import { heatmaps } from "./views/heatmap";
 import { lanesView } from "./views/lanes";
 import { readPart } from "./views/parts";
-import { followPointer, pointAgain } from "./views/pointer";
+import { dropTooltip, followPointer, pointAgain } from "./views/pointer";
 import { sankeyView } from "./views/sankey";
 import { Store } from "./views/store";
 import { tableView } from "./views/table";
@@ -27,10 +27,11 @@ const page = document.getElementById("app") as HTMLElement;
 function showFailure(error: unknown): void {
   page.inert = false;
   const cause = error instanceof Error ? error.message : String(error);
-  const advice = "Get a fresh copy of the file, and open it in a current browser.";
-  page.replaceChildren(
-    el("p", { class: "failure", role: "alert" }, `This page cannot be shown: ${cause}. ${advice}`),
-  );
+  const text =
+    error instanceof DamageError
+      ? `This file is damaged: ${cause}. Get a fresh copy of it.`
+      : `This page cannot be shown: ${cause}.`;
+  page.replaceChildren(el("p", { class: "failure", role: "alert" }, text));
 }
 
 async function start(): Promise<void> {
@@ -55,6 +56,7 @@ async function start(): Promise<void> {
 
   async function render(isPreview = false): Promise<void> {
     const { state } = store;
+    dropTooltip();
     applyTheme(state.theme);
     page.ariaBusy = "true";
     const info = chosenProfile(manifest, state);
@@ -106,4 +108,5 @@ async function start(): Promise<void> {
   }
 }
 
-start().catch(showFailure);
+// browser_check.ts may have turned the browser away.
+if (!page.querySelector(".failure")) start().catch(showFailure);

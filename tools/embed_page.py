@@ -10,9 +10,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+# The oldest that the page works in. res/browser_check.ts names them to the reader.
+BROWSERS = "chrome111,firefox119,safari17.2"
 
-def bundle(esbuild: str, entry: str) -> str:
-    command = [esbuild, entry, "--bundle", "--minify", "--target=es2022", "--log-level=warning"]
+
+def bundle(esbuild: str, entry: str, target: str) -> str:
+    command = [esbuild, entry, "--bundle", "--minify", f"--target={target}", "--log-level=warning"]
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.decode().strip()
 
 
@@ -25,8 +28,12 @@ def c_array(name: str, text: str) -> str:
 
 
 def main(esbuild: str, page: str, script_entry: str, style_entry: str, output: str, depfile: str) -> None:
-    script, style = bundle(esbuild, script_entry), bundle(esbuild, style_entry)
-    fills = {"script": script, "style": style, "script-hash": policy_hash(script), "style-hash": policy_hash(style)}
+    fills = {
+        "check": bundle(esbuild, str(Path(script_entry).with_name("browser_check.ts")), "es5"),
+        "script": bundle(esbuild, script_entry, f"es2022,{BROWSERS}"),
+        "style": bundle(esbuild, style_entry, BROWSERS),
+    }
+    fills.update({f"{name}-hash": policy_hash(source) for name, source in fills.items()})
     pieces = re.split(r"\{\{(?:title|parts)}}", Path(page).read_text(encoding="utf-8"))
     filled = [re.sub(r"\{\{([a-z-]+)}}", lambda slot: fills[slot[1]], piece) for piece in pieces]
     names = ["PAGE_BEFORE_TITLE", "PAGE_BEFORE_PARTS", "PAGE_END"]

@@ -7,6 +7,9 @@ import { decodeSymbols, Symbols } from "./symbols";
 /** Gives a part as the page holds it, less the base 64. */
 export type PartSource = (index: number) => Promise<Uint8Array<ArrayBuffer>>;
 
+/** The file is not as it was written. */
+export class DamageError extends Error {}
+
 export interface Profile {
   info: ProfileInfo;
   blocks: Block[];
@@ -30,7 +33,7 @@ async function inflate(source: PartSource, index: number): Promise<Uint8Array> {
     return pieces;
   };
   const [pieces] = await Promise.all([read(), writer.write(packed), writer.close()]).catch(() => {
-    throw new Error(`part ${index} of its data fails its checksum`);
+    throw new DamageError(`part ${index} of its data fails its checksum`);
   });
   const plain = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
   for (let i = 0, at = 0; i < pieces.length; at += pieces[i++].length) plain.set(pieces[i], at);
@@ -49,7 +52,7 @@ export class Recording {
   static async open(source: PartSource): Promise<Recording> {
     const manifest: Manifest = JSON.parse(new TextDecoder().decode(await inflate(source, 0)));
     if (manifest.version !== PAYLOAD_VERSION)
-      throw new Error(`its data has version ${manifest.version}, not ${PAYLOAD_VERSION}`);
+      throw new DamageError(`its data has version ${manifest.version}, not ${PAYLOAD_VERSION}`);
     return new Recording(manifest, source);
   }
 

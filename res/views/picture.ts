@@ -5,6 +5,26 @@ import { el } from "./dom";
 import { download } from "./export";
 import { theme } from "./theme";
 
+/** Line by line, as the browser has wrapped it. */
+function copyLines(context: CanvasRenderingContext2D, node: Text): void {
+  const lines: { text: string; left: number; right: number; middle: number }[] = [];
+  const range = document.createRange();
+  for (const { 0: character, index } of node.data.matchAll(/\P{M}\p{M}*/gu)) {
+    range.setStart(node, index);
+    range.setEnd(node, index + character.length);
+    const box = [...range.getClientRects()].find(({ width }) => width > 0);
+    if (!box) continue;
+    const { left, right, top, bottom } = box;
+    const line = lines.at(-1);
+    if (line && top < line.middle) {
+      line.text += character;
+      [line.left, line.right] = [Math.min(line.left, left), Math.max(line.right, right)];
+    } else lines.push({ text: character, left, right, middle: (top + bottom) / 2 });
+  }
+  for (const { text, left, right, middle } of lines)
+    context.fillText(text, left, middle, right - left);
+}
+
 /** Copies backgrounds, canvases and lines of text to where the browser has put them. */
 function copyElement(context: CanvasRenderingContext2D, element: Element): void {
   const style = getComputedStyle(element);
@@ -29,12 +49,7 @@ function copyElement(context: CanvasRenderingContext2D, element: Element): void 
   if (element instanceof HTMLInputElement) context.fillText(element.value, x + 7, y + height / 2);
   for (const child of element.childNodes) {
     if (child instanceof Element) copyElement(context, child);
-    else if (child instanceof Text) {
-      const range = document.createRange();
-      range.selectNode(child);
-      const [line] = range.getClientRects();
-      if (line) context.fillText(child.data, line.x, line.y + line.height / 2);
-    }
+    else if (child instanceof Text) copyLines(context, child);
   }
   context.restore();
 }

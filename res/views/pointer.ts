@@ -3,15 +3,18 @@ import { hideTooltip } from "./popups";
 
 /** Nothing while the mouse is away, drags, or has handed the cursor over to the keyboard. */
 let resting: PointerEvent | undefined;
+let isDragging = false;
 
 export function followPointer(): void {
   const note = (event: PointerEvent) => {
-    if (event.isTrusted)
-      resting = event.buttons || event.pointerType === "touch" ? undefined : event;
+    if (!event.isTrusted) return;
+    isDragging = event.buttons !== 0;
+    resting = isDragging || event.pointerType === "touch" ? undefined : event;
   };
   addEventListener("pointermove", note, true);
   addEventListener("pointerdown", note, true);
   addEventListener("pointerup", note, true);
+  addEventListener("pointercancel", note, true);
   document.documentElement.addEventListener("pointerleave", () => {
     resting = undefined;
   });
@@ -22,6 +25,11 @@ export function followPointer(): void {
     },
     true,
   );
+}
+
+/** It describes what is about to be redrawn, except in a drag, which keeps its own up to date. */
+export function dropTooltip(): void {
+  if (!isDragging) hideTooltip();
 }
 
 export function pointAgain(): void {

@@ -98,10 +98,11 @@ export function ask(
 ): void {
   const field = el("input", { value, autofocus: true, "aria-label": title, spellcheck: "false" });
   const message = el("p", { class: "muted", role: "status" }, hint);
-  const form = el("form", {}, field, el("button", {}, "OK"));
-  const dialog = openDialog(title, "question", form, message);
+  const ok = el("button", {}, "OK");
+  const dialog = openDialog(title, "question", el("form", {}, field, ok), message);
   field.select();
-  form.addEventListener("submit", (event) => {
+  // Enter clicks the button too. In a sandboxed frame, a form gets no "submit".
+  ok.addEventListener("click", (event) => {
     event.preventDefault();
     const fault = accept(field.value.trim());
     if (fault) fill(message, el("span", { class: "fault" }, fault));

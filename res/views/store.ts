@@ -2,6 +2,7 @@
 import { applyPatch, formatState, type Patch, parseState, type State } from "../model/state";
 
 const SETTLE_MS = 400;
+const RETRY_MS = 2000;
 
 export class Store {
   state: State;
@@ -47,7 +48,15 @@ export class Store {
 
   private record(): void {
     clearTimeout(this.timer);
-    const fragment = formatState(this.state, this.opening);
-    if (fragment !== location.hash.slice(1)) history.pushState(null, "", `#${fragment}`);
+    // In an <iframe srcdoc>, a bare fragment would count from the outer page's address.
+    const url = new URL(location.href);
+    url.hash = `#${formatState(this.state, this.opening)}`;
+    if (url.hash === location.hash) return;
+    try {
+      history.pushState(null, "", url);
+    } catch {
+      // Browsers limit the rate of steps: some throw, and some do nothing.
+    }
+    if (url.hash !== location.hash) this.timer = setTimeout(() => this.record(), RETRY_MS);
   }
 }

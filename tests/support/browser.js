@@ -8,6 +8,9 @@ export function findProgram(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** A name for loopback that Chromium, unlike "localhost", does not take for a secure origin. */
+export const PLAIN_HOST = "plain.test";
+
 export function launchChromium() {
   const executablePath =
     process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
@@ -19,6 +22,7 @@ export function launchChromium() {
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`,
   ];
   return chromium.launch({ executablePath, args, ignoreDefaultArgs: ["--hide-scrollbars"] });
 }

@@ -106,7 +106,8 @@ class Driver {
   }
 }
 
-export function pageTest(name, path, body, { skip, ...options } = {}) {
+/** `path` may be a URL. `prepare` runs in the page, before its scripts. */
+export function pageTest(name, path, body, { skip, prepare, isFramed, ...options } = {}) {
   test(name, { skip }, async () => {
     const context = await browser.newContext({
       viewport: { width: 1280, height: 900 },
@@ -116,7 +117,9 @@ export function pageTest(name, path, body, { skip, ...options } = {}) {
     const tab = await context.newPage();
     tab.setDefaultTimeout(20_000);
     const faults = [];
-    const url = String(pathToFileURL(typeof path === "function" ? path() : path));
+    const place = typeof path === "function" ? path() : path;
+    const url = String(place instanceof URL ? place : pathToFileURL(place));
+    if (prepare) await tab.addInitScript(prepare);
     tab.on("console", (message) => faults.push(message.text()));
     tab.on("pageerror", (error) => faults.push(error.stack));
     tab.on(
@@ -125,7 +128,7 @@ export function pageTest(name, path, body, { skip, ...options } = {}) {
     );
     try {
       await tab.goto(url);
-      await tab.waitForSelector("#app[aria-busy=false], .failure");
+      if (!isFramed) await tab.waitForSelector("#app[aria-busy=false], .failure");
       await body(new Driver(tab), tab);
       assert.deepEqual(await tab.locator(".failure:not(.expected)").allInnerTexts(), []);
     } finally {
