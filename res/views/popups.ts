@@ -96,10 +96,11 @@ export function ask(
   value: string,
   accept: (text: string) => string | undefined,
 ): void {
-  const field = el("input", { value, autofocus: true, "aria-label": title, spellcheck: "false" });
+  const field = el("input", { value, "aria-label": title, spellcheck: "false" });
   const message = el("p", { class: "muted", role: "status" }, hint);
   const ok = el("button", {}, "OK");
   const dialog = openDialog(title, "question", el("form", {}, field, ok), message);
+  field.focus();
   field.select();
   // Enter clicks the button too. In a sandboxed frame, a form gets no "submit".
   ok.addEventListener("click", (event) => {
