@@ -1,5 +1,5 @@
 /** When each source recorded a profile. Time outside that is "not recorded", never idle. */
-import type { ProfileInfo } from "./manifest";
+import type { Manifest, ProfileInfo } from "./manifest";
 import { lowerBound, type Range } from "./ranges";
 
 const decoded = new WeakMap<ProfileInfo, Range[][]>();
@@ -19,6 +19,18 @@ export function recordedRanges(info: ProfileInfo): Range[][] {
     });
   decoded.set(info, bySource);
   return bySource;
+}
+
+/** The ids of the sources that recorded anything in a range. `allowed` has a flag for each. */
+export function sourcesIn(
+  { sources }: Manifest,
+  allowed: Uint8Array | undefined,
+  [from, to]: Range,
+) {
+  const overlaps = (range: Range) => range[0] < to && range[1] > from;
+  return [...sources.keys()].filter(
+    (id) => allowed?.[id] !== 0 && sources[id].recorded.some(overlaps),
+  );
 }
 
 /** How many milliseconds of `recorded` lie between each two `edges`. */

@@ -71,6 +71,13 @@ function choosePeriod(periods: readonly Range[], options: HeatOptions): number {
   return candidates.find(fits) ?? candidates[candidates.length - 1];
 }
 
+const mostColumns = (width: number) => Math.max(Math.floor(width), 4);
+
+/** The longest window that a given period shows whole, wherever in a column it starts. */
+export function longestWindow({ period }: HeatLayout, width: number): number {
+  return (mostColumns(width) - 1) * period;
+}
+
 /** A given period shows no more columns than there are pixels: the rest is a pan away. */
 export function layoutHeat(timeline: Timeline, options: HeatOptions): HeatLayout {
   const { resolution, origin, window } = options;
@@ -78,7 +85,7 @@ export function layoutHeat(timeline: Timeline, options: HeatOptions): HeatLayout
   const periods = recorded.length ? recorded : [window];
   const period = Math.max(options.period || choosePeriod(periods, options), resolution);
   const rows = rowsFor(period, options);
-  const starts = columnsFor(periods, period, origin, Math.max(Math.floor(options.width), 4));
+  const starts = columnsFor(periods, period, origin, mostColumns(options.width));
   const edges = new Float64Array((starts.length - 1) * rows + 1);
   for (let cell = 0; cell < edges.length; cell++) {
     const column = Math.floor(cell / rows);
@@ -92,6 +99,18 @@ export function layoutHeat(timeline: Timeline, options: HeatOptions): HeatLayout
 
 export function isFolded({ columnEdges, period }: HeatLayout, column: number): boolean {
   return columnEdges[column + 1] - columnEdges[column] > 3 * period;
+}
+
+/** The rectangle between two cells: the same offsets in each of its columns. */
+export function rowsBetween(layout: HeatLayout, corner: number, opposite: number): Range[] {
+  const { rows, edges } = layout;
+  const ascending = (of: (cell: number) => number) =>
+    [corner, opposite].map(of).sort((a, b) => a - b);
+  const [left, right] = ascending((cell) => Math.floor(cell / rows));
+  const [top, bottom] = ascending((cell) => cell % rows);
+  return Array.from({ length: right - left + 1 }, (_, i) => left + i)
+    .filter((column) => !isFolded(layout, column))
+    .map((column) => [edges[column * rows + top], edges[column * rows + bottom + 1]]);
 }
 
 /** The cell that holds a time, or the nearest one. */

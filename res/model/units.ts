@@ -12,6 +12,17 @@ const TIMES = [
   ["d", 8.64e13],
 ] as const;
 
+const UNIT_SPELLINGS = [
+  [/^(ms|(msec|milli|millisecond)s?)$/i, 1],
+  [/^(s|(sec|second)s?)$/i, 1e3],
+  [/^(m|(min|minute)s?)$/i, 6e4],
+  [/^(h|(hr|hour)s?)$/i, 36e5],
+  [/^(d|days?)$/i, 864e5],
+] as const;
+
+/** Stands where a figure would, as 0 would mean that nothing happened. */
+export const NOT_RECORDED = "Not recorded";
+
 function threeDigits(value: number): string {
   const rounded = Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3));
   return Number.isInteger(rounded) ? grouped(rounded) : String(rounded);
@@ -61,12 +72,12 @@ export function formatShare(part: number, whole: number): string {
   return size && size < 0.005 ? "<0.01%" : `${percent.toFixed(size < 0.995 && size ? 2 : 1)}%`;
 }
 
-/** "47s", "1m 30s", "250 ms", in milliseconds. A bare number is in `bareUnit`; NaN for nonsense. */
+/** "47 sec", "1m 30s", "250 ms", in milliseconds. A bare number is in `bareUnit`; NaN for nonsense. */
 export function parseMs(text: string, bareUnit = 1): number {
-  const sizes: Record<string, number> = { ms: 1, s: 1e3, m: 6e4, min: 6e4, h: 36e5, d: 864e5 };
   let total = 0;
-  const rest = text.replace(/(\d*\.?\d+)\s*(ms|min|[smhd])?/g, (_, number, unit) => {
-    total += Number(number) * (unit ? sizes[unit] : bareUnit);
+  const rest = text.replace(/(\d*\.?\d+)\s*([a-z]*)/gi, (_, number, unit) => {
+    const size = unit ? UNIT_SPELLINGS.find(([spelling]) => spelling.test(unit))?.[1] : bareUnit;
+    total += Number(number) * (size ?? Number.NaN);
     return "";
   });
   return text.trim() && !rest.trim() ? total : Number.NaN;

@@ -1,27 +1,41 @@
 /** What the mouse and the keys do on a heatmap. */
-import { cellAt } from "../model/heat_layout";
+import { cellAt, rowsBetween } from "../model/heat_layout";
 import { clamp, hull, type Range, wholeBuckets } from "../model/ranges";
+import type { Scene } from "../model/scene";
 import type { Scope } from "../model/scope";
+import type { Patch } from "../model/state";
 import type { App } from "./app";
 import { positionIn } from "./canvas";
 import { followDrag } from "./dom";
-import { GUTTER, type HeatGrid } from "./heat_paint";
+import type { HeatGrid } from "./heat_paint";
 import { panPatch, revealPatch, selectionPatch, zoomPatch } from "./time_actions";
+
+/** A drag that rises or falls by more than this share of a column does not follow a row. */
+const THICKEST_ROW = 0.2;
 
 export interface HeatSurface {
   grid: HeatGrid;
   scope: Scope;
 }
 
-/** A drag selects; Shift extends, Alt adds a range, and Ctrl or Cmd selects the baseline. */
+/** The side that a plain gesture selects for. Where both sides select on one heatmap, the target. */
+function sideOf({ state, other, target }: Scene, own: Scope): Scope {
+  return other?.selection && !state["base-sources"] ? target : own;
+}
+
+/**
+ * A drag selects; Shift extends, Alt adds a range, and Ctrl or Cmd selects the baseline. It selects
+ * one range, unless `shapeTo` gives others.
+ */
 export function dragSelection(
   app: App,
   event: PointerEvent,
   own: Scope,
   at: (e: MouseEvent) => Range,
+  shapeTo?: (e: MouseEvent) => Range[] | undefined,
 ) {
-  const isBaseline = event.ctrlKey || event.metaKey || own.prefix !== "";
-  const before = (isBaseline ? app.scene.other : own)?.selection ?? [];
+  const side = event.ctrlKey || event.metaKey ? app.scene.baseline : sideOf(app.scene, own);
+  const before = side?.selection ?? [];
   const pressed = at(event);
   let anchor = pressed;
   if (event.shiftKey && before.length) {
@@ -31,15 +45,19 @@ export function dragSelection(
   followDrag(event, (moved, isDone) => {
     const [from, to] = at(moved);
     const range: Range = [Math.min(from, anchor[0]), Math.max(to, anchor[1])];
-    const ranges = event.altKey ? [...before, range] : [range];
-    const patch = selectionPatch(app, isBaseline ? "base-" : "", ranges);
+    const dragged = shapeTo?.(moved) ?? [range];
+    const ranges = event.altKey ? [...before, ...dragged] : dragged;
+    // A swap that is left over from a link would make the target of a first baseline.
+    const patch: Patch = side
+      ? selectionPatch(app, side.prefix, ranges)
+      : { ...selectionPatch(app, "base-", ranges), swap: "" };
     if (isDone) app.store.update(patch);
     else app.store.preview(patch);
   });
 }
 
 /** Up and down move by the selection's length, left and right by a column. Shift moves its end. */
-function stepped({ grid, scope }: HeatSurface, event: KeyboardEvent, bucket: number): Range[] {
+function stepped(grid: HeatGrid, scope: Scope, event: KeyboardEvent, bucket: number): Range[] {
   const { layout } = grid;
   const ranges = scope.selection;
   if (!ranges?.length) return [grid.rangeOf(cellAt(layout, scope.window[0]))];
@@ -59,14 +77,47 @@ function stepped({ grid, scope }: HeatSurface, event: KeyboardEvent, bucket: num
   return ranges.map((range) => wholeBuckets([range[0] + shift, range[1] + shift], bucket));
 }
 
+function stepSelection(app: App, { grid, scope }: HeatSurface, event: KeyboardEvent): void {
+  if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  const side = sideOf(app.scene, scope);
+  const ranges = stepped(grid, side, event, app.manifest.resolution);
+  app.store.updateSoon({
+    ...selectionPatch(app, side.prefix, ranges),
+    ...revealPatch(scope, hull(ranges)[1] - 1),
+  });
+}
+
+/** Arrow keys that nothing else has a use for step the selection, wherever the focus is. */
+export function listenForSpareArrows(app: App, surface: () => HeatSurface | undefined): void {
+  addEventListener("keydown", (event) => {
+    const isTaken =
+      event.defaultPrevented ||
+      document.activeElement?.closest("input, [role$=grid]") ||
+      document.querySelector("dialog[open], #app[inert]");
+    const shown = surface();
+    if (shown && !isTaken && sideOf(app.scene, shown.scope).selection?.length)
+      stepSelection(app, shown, event);
+  });
+}
+
 export function listenToHeatmap(app: App, element: HTMLElement, surface: () => HeatSurface): void {
-  const rangeAt = (event: MouseEvent) => {
-    const { grid } = surface();
-    return grid.rangeOf(grid.cellAt(...positionIn(element, event)));
-  };
+  const cellUnder = (event: MouseEvent) => surface().grid.cellAt(...positionIn(element, event));
+  const rangeAt = (event: MouseEvent) => surface().grid.rangeOf(cellUnder(event));
   element.addEventListener("pointerdown", (event) => {
-    if (event.button === 0 && positionIn(element, event)[0] >= GUTTER)
-      dragSelection(app, event, surface().scope, rangeAt);
+    const { grid, scope } = surface();
+    if (event.button || !grid.contains(...positionIn(element, event))) return;
+    const [pressed, { layout }] = [cellUnder(event), grid];
+    // Rows mean something only in columns of a period that the reader has chosen.
+    const hasRows = Number(app.scene.state.period) > 0 && !event.shiftKey;
+    const rowTo = (moved: MouseEvent) => {
+      const cell = cellUnder(moved);
+      const rise = Math.abs((cell % layout.rows) - (pressed % layout.rows));
+      const rows =
+        hasRows && rise <= THICKEST_ROW * layout.rows ? rowsBetween(layout, pressed, cell) : [];
+      return rows.length > 1 ? rows : undefined;
+    };
+    dragSelection(app, event, scope, rangeAt, rowTo);
   });
   // On a Mac, Ctrl and a click would open it.
   element.addEventListener("contextmenu", (event) => event.ctrlKey && event.preventDefault());
@@ -82,14 +133,5 @@ export function listenToHeatmap(app: App, element: HTMLElement, surface: () => H
     );
   };
   element.addEventListener("wheel", onWheel, { passive: false });
-  element.addEventListener("keydown", (event) => {
-    if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    const { scope } = surface();
-    const ranges = stepped(surface(), event, app.manifest.resolution);
-    app.store.updateSoon({
-      ...selectionPatch(app, scope.prefix, ranges),
-      ...revealPatch(scope, hull(ranges)[1] - 1),
-    });
-  });
+  element.addEventListener("keydown", (event) => stepSelection(app, surface(), event));
 }

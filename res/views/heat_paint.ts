@@ -4,6 +4,7 @@ import { cellAt, type HeatLayout, isFolded, ROUND_TIMES } from "../model/heat_la
 import { clamp, type Range } from "../model/ranges";
 import { formatMs } from "../model/units";
 import { snap } from "./canvas";
+import { el } from "./dom";
 import { theme } from "./theme";
 
 /** Room at the left for labels; everything that shows time starts after it. */
@@ -11,6 +12,7 @@ export const GUTTER = 64;
 export const AXIS_HEIGHT = 20;
 /** The faintest colour, so that one sample never looks like none. */
 const FAINTEST = 0.08;
+const HATCH_PITCH = 6;
 
 /** A layout at a size on the screen. */
 export class HeatGrid {
@@ -45,6 +47,20 @@ export class HeatGrid {
     return [this.layout.edges[cell], this.layout.edges[cell + 1]];
   }
 
+  columnRange(column: number): Range {
+    return [this.layout.columnEdges[column], this.layout.columnEdges[column + 1]];
+  }
+
+  /** All that is drawn. */
+  get range(): Range {
+    return [this.layout.columnEdges[0], this.layout.columnEdges[this.columns]];
+  }
+
+  /** Whether a point is on the cells, and not on the labels around them. */
+  contains(x: number, y: number): boolean {
+    return x >= GUTTER && y <= this.height;
+  }
+
   /** The outline of the cells that a range touches. */
   outline([from, to]: Range): Path2D {
     const { edges, rows } = this.layout;
@@ -77,10 +93,16 @@ export class HeatGrid {
   }
 }
 
+/** By cell. The rate `top` gets the full colour. */
+interface Rates {
+  rates: Float64Array;
+  top: number;
+}
+
 export interface HeatColours {
-  /** By cell: its share of the full colour, the same for the search's matches, and its recorded ms. */
-  shares: Float64Array;
-  matches?: Float64Array;
+  all: Rates;
+  matches?: Rates;
+  /** By cell, its recorded milliseconds. */
   coverage: Float64Array;
   extent: Range;
 }
@@ -89,32 +111,49 @@ export function heatShare(share: number): number {
   return share && FAINTEST + share * (1 - FAINTEST);
 }
 
-function pixelOf({ shares, matches }: HeatColours, cell: number): number {
-  if (matches?.[cell]) return theme.match.pixel(0.2 + 0.8 * matches[cell]);
-  return (matches || !shares[cell] ? theme.grey : theme.heat).pixel(heatShare(shares[cell]));
+function pixelOf({ all, matches }: HeatColours, cell: number): number {
+  if (matches?.rates[cell])
+    return theme.match.pixel(0.2 + (0.8 * matches.rates[cell]) / matches.top);
+  const share = all.rates[cell] && all.rates[cell] / all.top;
+  return (matches || !share ? theme.grey : theme.heat).pixel(heatShare(share));
+}
+
+const device = (position: number) => Math.round(position * devicePixelRatio);
+const isOnHatch = (x: number, y: number, pitch: number) => (x + y) % pitch < pitch / 4;
+
+/** A fill for time that was not recorded, like that of the cells. */
+export function hatching(context: CanvasRenderingContext2D): CanvasPattern {
+  const pitch = device(HATCH_PITCH);
+  const tile = el("canvas", { width: String(pitch), height: String(pitch) });
+  const pen = tile.getContext("2d") as CanvasRenderingContext2D;
+  pen.fillStyle = theme.grey.colour(0.8);
+  for (let y = 0; y < pitch; y++)
+    for (let x = 0; x < pitch; x++) if (isOnHatch(x, y, pitch)) pen.fillRect(x, y, 1, 1);
+  const pattern = context.createPattern(tile, "repeat") as CanvasPattern;
+  pattern.setTransform(context.getTransform().inverse());
+  return pattern;
 }
 
 export function paintCells(context: CanvasRenderingContext2D, grid: HeatGrid, heat: HeatColours) {
   const { rows, edges } = grid.layout;
-  const device = (position: number) => Math.round(position * devicePixelRatio);
   const left = device(grid.x(0));
   const image = new ImageData(device(grid.x(grid.columns)) - left, device(grid.y(rows)));
   const pixels = new Int32Array(image.data.buffer);
   const stride = image.width;
   const gap = Math.min(grid.width / grid.columns, grid.height / rows) >= 9 ? device(1) : 0;
-  const [hatch, pitch] = [theme.grey.pixel(0.8), device(6)];
+  const [hatch, pitch] = [theme.grey.pixel(0.8), device(HATCH_PITCH)];
   const tops = Array.from({ length: rows + 1 }, (_, row) => device(grid.y(row)));
   for (let column = 0, cell = 0; column < grid.columns; column++) {
     const [x0, x1] = [device(grid.x(column)) - left, device(grid.x(column + 1)) - left];
     for (let row = 0; row < rows; row++, cell++) {
-      const isRecorded = heat.coverage[cell] || heat.shares[cell];
+      const isRecorded = heat.coverage[cell] || heat.all.rates[cell];
       if (!isRecorded && (edges[cell + 1] <= heat.extent[0] || edges[cell] >= heat.extent[1]))
         continue;
       const pixel = isRecorded ? pixelOf(heat, cell) : hatch;
       const inset = isRecorded ? gap : 0;
       for (let y = tops[row]; y < tops[row + 1] - inset; y++)
         for (let x = x0; x < x1 - inset; x++)
-          if (isRecorded || (x + y) % pitch < pitch / 4) pixels[y * stride + x] = pixel;
+          if (isRecorded || isOnHatch(x, y, pitch)) pixels[y * stride + x] = pixel;
     }
   }
   context.putImageData(image, left, 0);

@@ -1,19 +1,19 @@
 /** One heatmap with its legend, context tracks and overview. Comparing sources shows two. */
 import { binRows, type Query } from "../model/aggregate";
 import { Cache } from "../model/cache";
-import { coverageOf } from "../model/coverage";
-import { colourCeiling, isFolded, layoutHeat } from "../model/heat_layout";
+import { coverageOf, sourcesIn } from "../model/coverage";
+import { colourCeiling, isFolded, layoutHeat, longestWindow } from "../model/heat_layout";
 import { clamp, duration } from "../model/ranges";
 import type { Scene } from "../model/scene";
 import type { Scope } from "../model/scope";
 import type { Prefix } from "../model/state";
-import { formatAmount, formatMs, formatShare, formatTotal } from "../model/units";
+import { formatAmount, formatMs, formatShare, formatTotal, NOT_RECORDED } from "../model/units";
 import type { App, View } from "./app";
 import { positionIn, prepare } from "./canvas";
 import { describeScope } from "./compare_bar";
-import { el, fill, swatch } from "./dom";
+import { el, fill, muted, swatch } from "./dom";
 import { findingMarks } from "./finding_marks";
-import { listenToHeatmap } from "./heat_gestures";
+import { listenForSpareArrows, listenToHeatmap } from "./heat_gestures";
 import {
   AXIS_HEIGHT,
   GUTTER,
@@ -24,7 +24,9 @@ import {
 } from "./heat_paint";
 import { overview } from "./overview";
 import { hideTooltip, showTooltip } from "./popups";
+import { nameSources, sourceBand } from "./source_band";
 import { theme } from "./theme";
+import { limitWindow } from "./time_actions";
 import { contextTracks } from "./tracks";
 
 const SHORT_WINDOW = 850;
@@ -39,11 +41,10 @@ function shortestCell({ manifest: { sources }, profile, grain }: Scene): number 
 }
 
 /** Colours follow the rate, so that cells of unequal length compare. `top` is per millisecond. */
-export function heatOf(query: Query, edges: Float64Array, coverage: Float64Array, givenTop = 0) {
+export function heatOf(query: Query, edges: Float64Array, coverage: Float64Array) {
   const values = binRows(query, edges);
   const rates = values.map((value, i) => value && value / (coverage[i] || edges[i + 1] - edges[i]));
-  const top = givenTop || colourCeiling(rates);
-  return { values, top, shares: rates.map((rate) => rate && rate / top) };
+  return { values, rates, top: colourCeiling(rates) };
 }
 
 function selectionsOn({ main, other, state }: Scene, scope: Scope, isAlone: boolean) {
@@ -56,13 +57,43 @@ function selectionsOn({ main, other, state }: Scene, scope: Scope, isAlone: bool
   );
 }
 
-/** The baseline's heatmap and the main one, which takes its scale of colours from the first. */
-export function heatmaps(app: App): View[] {
-  const shared = { top: 0 };
-  return [heatmap(app, "base-", shared), heatmap(app, "", shared)];
+/** The rates that get the full colour: of all rows, and of the search's matches. */
+interface Tops {
+  all: number;
+  matches: number;
 }
 
-function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
+/** The baseline's heatmap and the main one, on one scale of colours. */
+export function heatmaps(app: App): View[] {
+  const [base, main] = [heatmap(app, "base-"), heatmap(app, "")];
+  const selections = new Cache();
+  /** The one whose selection changed last. */
+  let active = main;
+  listenForSpareArrows(app, () => active.surface());
+
+  function render(scene: Scene): void {
+    const pair = scene.state["base-sources"] ? scene.other : undefined;
+    base.element.hidden = !pair;
+    const measured = [
+      ...(pair ? [base.measure(scene, pair)] : []),
+      main.measure(scene, scene.main),
+    ];
+    const tops = {
+      all: Math.max(...measured.map(({ heat }) => heat.top)),
+      matches: Math.max(...measured.map(({ found }) => found?.top ?? 0)),
+    };
+    if (pair) base.draw(tops);
+    main.draw(tops);
+    for (const { scope } of measured)
+      selections.get(scope.prefix, [scope.selection], () => {
+        if (scope.selection) active = scope.prefix ? base : main;
+      });
+    if (!pair?.selection) active = main;
+  }
+  return [{ element: el("div", {}, base.element, main.element), render }];
+}
+
+function heatmap(app: App, prefix: Prefix) {
   const cache = new Cache();
   const [cells, marks] = [el("canvas"), el("canvas", { class: "overlay" })];
   const label = "Heatmap. Arrow keys move the selection, and Shift extends it.";
@@ -74,10 +105,12 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
   );
   const [caption, legend] = [el("div", { class: "caption" }), el("div", { class: "legend" })];
   const [flags, tracks, strip] = [findingMarks(app), contextTracks(app), overview(app)];
+  const band = sourceBand(app.manifest);
   const element = el(
     "section",
     { class: "heatmap", id: `${prefix}heatmap` },
     caption,
+    band.element,
     flags.element,
     plot,
     tracks.element,
@@ -106,32 +139,34 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
         return new HeatGrid(layoutHeat(timeline, options), width, height);
       },
     );
+    if (Number(state.period) > 0) limitWindow(scope, longestWindow(grid.layout, width));
     const { edges } = grid.layout;
     const recorded = scope.recorded(scene.profile.info);
     const coverage = cache.get("coverage", [grid, recorded], () => coverageOf(recorded, edges));
     const [query, matching] = [scene.query(scope), scene.matchQuery(scope)];
-    const top = !prefix && state["base-sources"] ? shared.top : 0;
-    const heat = cache.get("heat", [grid, query, top], () => heatOf(query, edges, coverage, top));
-    if (prefix) shared.top = heat.top;
-    const found = cache.get("found", [grid, matching], () => {
+    const heat = cache.get("heat", [coverage, query], () => heatOf(query, edges, coverage));
+    const found = cache.get("found", [coverage, matching], () => {
       return matching && heatOf(matching, edges, coverage);
     });
     return { scene, scope, grid, coverage, heat, found };
   }
 
-  function paint(): void {
+  function paint(tops: Tops): void {
+    // What it told of is gone, and after an arrow key nothing else takes it away.
+    if (element.matches(":hover")) hideTooltip();
     const { scene, scope, grid, coverage, heat, found } = shown;
     const context = prepare(cells, GUTTER + grid.width, grid.height + AXIS_HEIGHT);
     const { timeline } = scope;
     const { extent } = timeline;
-    paintCells(context, grid, { shares: heat.shares, matches: found?.shares, coverage, extent });
+    const all = { rates: heat.rates, top: tops.all };
+    const matches = found && { rates: found.rates, top: tops.matches };
+    paintCells(context, grid, { all, matches, coverage, extent });
     paintAxes(context, grid, scene.clock);
     const cellMs = grid.layout.period / grid.layout.rows;
-    const { values, top: rate } = found ?? heat;
-    const most =
-      heat.top === shared.top && scene.other
-        ? Infinity
-        : values.reduce((a, b) => Math.max(a, b), 0);
+    const rate = (matches ?? all).top;
+    const most = scene.state["base-sources"]
+      ? Infinity
+      : (found ?? heat).values.reduce((a, b) => Math.max(a, b), 0);
     const top = formatAmount(Math.min(rate * cellMs, most), scene.measure);
     legend.style.visibility = rate ? "" : "hidden";
     const ramp = swatch((found ? theme.match : theme.heat).gradient, "ramp");
@@ -156,19 +191,19 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
   }
 
   function describeCell(event: MouseEvent, cell: number): void {
-    const { scene, grid, coverage, heat, found } = shown;
+    const { scene, scope, grid, coverage, heat, found } = shown;
+    const { manifest } = scene;
     const column = Math.floor(cell / grid.layout.rows);
-    const { columnEdges } = grid.layout;
-    const range = isFolded(grid.layout, column)
-      ? ([columnEdges[column], columnEdges[column + 1]] as const)
-      : grid.rangeOf(cell);
+    const range = isFolded(grid.layout, column) ? grid.columnRange(column) : grid.rangeOf(cell);
+    const sources = manifest.sources.length > 1 ? sourcesIn(manifest, scope.sources, range) : [];
     const value = heat.values[cell];
     showTooltip(
       event,
       scene.clock.range(range),
-      coverage[cell] || value ? formatTotal(value, scene.measure) : "Not recorded",
+      coverage[cell] || value ? formatTotal(value, scene.measure) : NOT_RECORDED,
       found && value > 0 && `${formatShare(found.values[cell], value)} match the search`,
       ...tracks.pausesIn(range),
+      sources.length > 0 && muted(nameSources(manifest, sources)),
     );
   }
 
@@ -179,21 +214,22 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
   plot.addEventListener("pointerleave", leave);
   plot.addEventListener("pointermove", (event) => {
     const [x, y] = positionIn(plot, event);
-    if (!shown || x < GUTTER || y > shown.grid.height) return leave();
+    const isOnCells = shown?.grid.contains(x, y);
+    plot.style.cursor = isOnCells ? "" : "default";
+    if (!isOnCells) return leave();
     paintMarks(shown.grid.cellAt(x, y));
     describeCell(event, shown.grid.cellAt(x, y));
   });
   listenToHeatmap(app, plot, () => shown);
 
-  function render(scene: Scene): void {
+  function draw(tops: Tops): void {
+    const { scene, scope } = shown;
     const isPair = Boolean(scene.state["base-sources"]);
-    const scope = prefix ? scene.other : scene.main;
-    element.hidden = Boolean(prefix) && !isPair;
-    if (element.hidden || !scope) return;
     const side = scope === scene.target ? "Target" : "Baseline";
     fill(caption, isPair && el("b", { class: side }, side), isPair && describeScope(scene, scope));
-    shown = measureHeat(scene, scope);
-    cache.get("paint", [shown.heat, shown.found, theme, devicePixelRatio], paint);
+    const inputs = [shown.heat, shown.found, tops.all, tops.matches, theme, devicePixelRatio];
+    cache.get("paint", inputs, () => paint(tops));
+    cache.get("band", [shown.grid], () => band.render(scope, shown.grid));
     paintMarks();
     flags.render(scope, shown.grid);
     tracks.render(
@@ -204,5 +240,13 @@ function heatmap(app: App, prefix: Prefix, shared: { top: number }): View {
     strip.render(scene, scope, shown.grid);
   }
   element.hidden = Boolean(prefix);
-  return { element, render };
+  return {
+    element,
+    surface: () => shown,
+    measure(scene: Scene, scope: Scope) {
+      shown = measureHeat(scene, scope);
+      return shown;
+    },
+    draw,
+  };
 }

@@ -7,7 +7,7 @@ import type { Scope } from "../model/scope";
 import type { App } from "./app";
 import { positionIn, prepare, snap } from "./canvas";
 import { el, followDrag } from "./dom";
-import { GUTTER, type HeatGrid } from "./heat_paint";
+import { GUTTER, type HeatGrid, hatching } from "./heat_paint";
 import { heatOf } from "./heatmap";
 import { theme } from "./theme";
 import { foldedWindow, windowPatch } from "./time_actions";
@@ -18,7 +18,7 @@ export function overview(app: App) {
   const cache = new Cache();
   const title = "The whole recording. Drag to zoom or pan; double-click to see it all.";
   const element = el("canvas", { class: "overview", title });
-  let shown: { scope: Scope; width: number; end: number };
+  let shown: { scope: Scope; width: number };
 
   const placeAt = (event: MouseEvent) =>
     ((positionIn(element, event)[0] - GUTTER) / shown.width) * shown.scope.timeline.length;
@@ -26,10 +26,8 @@ export function overview(app: App) {
     app.store.update(windowPatch(shown.scope, 0, Infinity)),
   );
   element.addEventListener("pointerdown", (event) => {
-    const { scope, width, end } = shown;
-    // With a short period, less is drawn than the window holds.
-    const [start, wanted] = foldedWindow(scope);
-    const length = Math.min(wanted, scope.timeline.fold(end) - start);
+    const { scope, width } = shown;
+    const [start, length] = foldedWindow(scope);
     const pressed = placeAt(event);
     const grip = pressed >= start && pressed < start + length ? pressed - start : length / 2;
     followDrag(event, (moved, isDone) => {
@@ -49,31 +47,30 @@ export function overview(app: App) {
     const { timeline } = scope;
     const { width } = grid;
     const query = scene.matchQuery(scope) ?? scene.query(scope);
-    shown = { scope, width, end: grid.layout.edges[grid.layout.edges.length - 1] };
-    const { edges, shares } = cache.get("bars", [query, timeline, width], () => {
+    shown = { scope, width };
+    const recorded = scope.recorded(scene.profile.info);
+    const { edges, rates, top } = cache.get("bars", [query, recorded, timeline, width], () => {
       const edges = timeline.edges(timeline.extent, width / 2, scene.grain);
-      return {
-        edges,
-        ...heatOf(query, edges, coverageOf(scope.recorded(scene.profile.info), edges)),
-      };
+      return { edges, ...heatOf(query, edges, coverageOf(recorded, edges)) };
     });
     const context = prepare(element, GUTTER + width, HEIGHT);
     const x = (time: number) => snap(GUTTER + (timeline.fold(time) / timeline.length) * width);
     const span = ([from, to]: Range) => [x(from), Math.max(x(to) - x(from), 1)] as const;
     context.textAlign = "right";
     context.fillText("All", GUTTER - 7, HEIGHT / 2);
-    context.fillStyle = theme.panel;
+    context.fillStyle = hatching(context);
     context.fillRect(GUTTER, 0, width, HEIGHT);
+    context.fillStyle = theme.panel;
+    for (const [left, length] of recorded.map(span)) context.fillRect(left, 0, length, HEIGHT);
     context.fillStyle = scene.found ? theme.match.colour(0.6) : theme.grey.colour(1);
-    shares.forEach((share, i) => {
+    rates.forEach((rate, i) => {
       const [left, length] = span([edges[i], edges[i + 1]]);
-      context.fillRect(left, HEIGHT, length, -Math.min(share, 1) * (HEIGHT - 3));
+      context.fillRect(left, HEIGHT, length, -Math.min(rate && rate / top, 1) * (HEIGHT - 3));
     });
     context.fillStyle = theme.accent;
     for (const [left, length] of scope.selection?.map(span) ?? [])
       context.fillRect(left, HEIGHT - 3, Math.max(length, 2), 3);
-    const { edges: drawn } = grid.layout;
-    const [from, to] = [drawn[0], drawn[drawn.length - 1]];
+    const [from, to] = grid.range;
     if (from <= timeline.extent[0] && to >= timeline.extent[1]) return;
     const [left, length] = span([from, to]);
     context.strokeStyle = theme.text;

@@ -6,19 +6,33 @@ import type { App } from "./app";
 
 const FEWEST_BUCKETS = 25;
 
+const longestWindows = new WeakMap<Scope, number>();
+
+/** A heatmap with short columns draws less than its window holds; zoom and pan go by what is drawn. */
+export function limitWindow(scope: Scope, length: number): void {
+  longestWindows.set(scope, length);
+}
+
+const fitted = (scope: Scope, length: number) =>
+  Math.min(length, longestWindows.get(scope) ?? length);
+
 export function selectionPatch(app: App, prefix: Prefix, ranges: readonly Range[]): Patch {
   return { ...rangesPatch(prefix, intersect(union(ranges), [app.manifest.axis])), finding: "" };
 }
 
-/** `start` and `length` are on the folded scale. */
-export function windowPatch({ timeline, prefix }: Scope, start: number, length: number): Patch {
-  const text = length < timeline.length ? timeline.window(start, length).join() : "";
+/** `start` and `length` are on the folded scale. Of more than can be drawn, the middle is. */
+export function windowPatch(scope: Scope, start: number, length: number): Patch {
+  const { timeline, prefix } = scope;
+  const drawn = fitted(scope, length);
+  const text =
+    length < timeline.length ? timeline.window(start + (length - drawn) / 2, drawn).join() : "";
   return { [`${prefix}window`]: text };
 }
 
-export function foldedWindow({ timeline, window }: Scope): [start: number, length: number] {
-  const start = timeline.fold(window[0]);
-  return [start, timeline.fold(window[1]) - start];
+/** What is drawn of the window. */
+export function foldedWindow(scope: Scope): [start: number, length: number] {
+  const [start, end] = scope.window.map((time) => scope.timeline.fold(time));
+  return [start, fitted(scope, end - start)];
 }
 
 /** `anchor`, a time, stays where it is on the screen. */
@@ -28,7 +42,7 @@ export function zoomPatch(app: App, scope: Scope, factor: number, anchor?: numbe
     anchor === undefined
       ? start + length / 2
       : clamp(scope.timeline.fold(anchor), start, start + length);
-  const zoomed = Math.max(length * factor, FEWEST_BUCKETS * app.manifest.resolution);
+  const zoomed = fitted(scope, Math.max(length * factor, FEWEST_BUCKETS * app.manifest.resolution));
   return windowPatch(scope, fixed - ((fixed - start) * zoomed) / length, zoomed);
 }
 
@@ -39,9 +53,9 @@ export function panPatch(scope: Scope, share: number): Patch {
 
 /** Centres the window on a time, unless it shows it already. */
 export function revealPatch(scope: Scope, time: number): Patch {
-  if (time >= scope.window[0] && time < scope.window[1]) return {};
-  const [, length] = foldedWindow(scope);
-  return windowPatch(scope, scope.timeline.fold(time) - length / 2, length);
+  const [[start, length], place] = [foldedWindow(scope), scope.timeline.fold(time)];
+  if (place >= start && place < start + length) return {};
+  return windowPatch(scope, place - length / 2, length);
 }
 
 export function zoomToSelection(app: App): void {

@@ -7,18 +7,26 @@ import { showsTotals } from "../model/manifest";
 import { duration, intersect, type Range } from "../model/ranges";
 import type { Scene } from "../model/scene";
 import type { Scope } from "../model/scope";
-import { formatMs, formatShare, formatTotal, parseMs } from "../model/units";
+import { formatMs, formatShare, formatTotal, NOT_RECORDED, parseMs } from "../model/units";
 import type { App, View } from "./app";
 import { commandItems, runCommand } from "./commands";
 import { button, el, fill, muted, showValue } from "./dom";
 import { ask, below, openMenu, say } from "./popups";
 
+function recordedMs({ profile }: Scene, scope: Scope): number {
+  return duration(intersect(scope.ranges, scope.recorded(profile.info)));
+}
+
+/** The length is that of the time in which the profile was recorded. */
 export function describeRanges(scene: Scene, scope: Scope): string {
   const { ranges, timeline } = scope;
-  const length = formatMs(duration(intersect(ranges, timeline.recorded)));
-  if (ranges[0] === scene.manifest.axis) return `Whole recording · ${length}`;
-  if (ranges.length === 1) return `${scene.clock.range(ranges[0])} · ${length}`;
-  return ranges.length ? `${ranges.length} ranges · ${length}` : "Nothing";
+  if (!ranges.length) return "Nothing";
+  const isAll = ranges[0] === scene.manifest.axis;
+  const part = ranges.length === 1 ? scene.clock.range(ranges[0]) : `${ranges.length} ranges`;
+  const name = isAll ? "Whole recording" : part;
+  const recorded = recordedMs(scene, scope);
+  const [length, whole] = [recorded, duration(isAll ? timeline.recorded : ranges)].map(formatMs);
+  return recorded ? `${name} · ${length}${length === whole ? "" : " recorded"}` : name;
 }
 
 /** Exact, and without the stacks: rows in a selection's gaps fall in cells that are not added. */
@@ -66,19 +74,22 @@ export function timeBar(app: App): View {
   period.addEventListener("keydown", (event) => event.key === "Enter" && period.blur());
   const element = el(
     "div",
-    { class: "bar" },
+    { class: "bar time-bar" },
     range,
     total,
     clear,
     button("Compare ▾", (self) => openMenu(below(self), commandItems(app, "Compare")), {
       class: "quiet",
     }),
-    el("span", { class: "spacer" }),
-    el("label", { class: "muted", title: "The time in one column" }, "Column ", period),
-    zone,
-    button("Go to…", () => runCommand(app, "t"), { class: "quiet" }),
-    button("−", () => runCommand(app, "-"), quiet("Zoom out (-)")),
-    button("+", () => runCommand(app, "+"), quiet("Zoom in (+)")),
+    el(
+      "div",
+      { class: "axis-controls" },
+      el("label", { class: "muted", title: "The time in one column" }, "Column ", period),
+      zone,
+      button("Go to…", () => runCommand(app, "t"), { class: "quiet" }),
+      button("−", () => runCommand(app, "-"), quiet("Zoom out (-)")),
+      button("+", () => runCommand(app, "+"), quiet("Zoom in (+)")),
+    ),
   );
 
   function render(scene: Scene): void {
@@ -93,7 +104,9 @@ export function timeBar(app: App): View {
     total.dataset.value = String(BigInt(value));
     const hasShare = !isUnfiltered && showsTotals(manifest);
     const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);
-    fill(total, measure.unit !== "count" && muted("Total "), formatTotal(value, measure), share);
+    if (!value && !recordedMs(scene, main)) fill(total, NOT_RECORDED);
+    else
+      fill(total, measure.unit !== "count" && muted("Total "), formatTotal(value, measure), share);
     clear.hidden = !main.selection;
     const names: Record<string, string> = { local: "Local time", utc: "UTC", start: "Since start" };
     zone.textContent = `${names[scene.clock.zone] ?? scene.clock.zone} ▾`;

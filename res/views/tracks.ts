@@ -1,105 +1,127 @@
 /** Context under the heatmap, column by column: pauses, CPU load and heap. */
-import { binRows } from "../model/aggregate";
 import { Cache } from "../model/cache";
-import { coverageOf } from "../model/coverage";
+import { sourcesIn } from "../model/coverage";
 import { isFolded } from "../model/heat_layout";
+import type { ProfileInfo } from "../model/manifest";
 import type { Range } from "../model/ranges";
-import type { Profile } from "../model/recording";
 import type { Scope } from "../model/scope";
-import { formatShare, formatValue } from "../model/units";
+import { isPause, type TrackValues, trackValues } from "../model/track_values";
+import { formatShare, formatValue, NOT_RECORDED } from "../model/units";
 import type { App } from "./app";
 import { positionIn, prepare } from "./canvas";
-import { el } from "./dom";
-import { GUTTER, type HeatGrid } from "./heat_paint";
+import { type Child, el, muted } from "./dom";
+import { GUTTER, type HeatGrid, hatching } from "./heat_paint";
 import { hideTooltip, showTooltip } from "./popups";
 import { theme } from "./theme";
 
 const HEIGHT = 15;
 /** CPU load is recorded in these parts of the whole machine. */
 const FULL_LOAD = 10_000;
+const MOST_SOURCES_LISTED = 12;
+/** Sources that ran at the same time show through each other. */
+const SHARED_OPACITY = 0.6;
 
-const isPause = ({ info }: Profile) => info.measures[0].spread === "even";
-
-function describe(track: Profile, value: number): string {
-  const { unit } = track.info.measures[0];
-  const text = unit === "count" ? formatShare(value, FULL_LOAD) : formatValue(value, unit);
-  return `${track.info.remark}: ${text}`;
+function describe({ measures }: ProfileInfo, { values, coverage }: TrackValues, cell: number) {
+  const [{ unit }, value] = [measures[0], values[cell]];
+  if (Number.isNaN(value)) return coverage[cell] ? "No reading yet" : NOT_RECORDED;
+  return unit === "count" ? formatShare(value, FULL_LOAD) : formatValue(value, unit);
 }
 
 export function contextTracks(app: App) {
+  const { manifest } = app;
   const cache = new Cache();
   const element = el("canvas", { class: "tracks" });
-  let shown: { scope: Scope; grid: HeatGrid; values: Float64Array[] };
+  /** `lines` has each track's values, by source. */
+  let shown: { scope: Scope; grid: HeatGrid; lines: Map<number, TrackValues>[] };
 
-  function add(track: Profile, measure: number, scope: Scope, edges: Float64Array): Float64Array {
-    const { blocks, info } = track;
-    const threads = scope.sourceThreads;
-    return binRows(
-      { blocks, measure: info.measures[measure], clip: app.manifest.range, threads },
-      edges,
-    );
-  }
-
-  /** A pause's time in each column, or the mean of the readings, held until the next. */
-  function valuesOf(track: Profile, scope: Scope, { layout }: HeatGrid): Float64Array {
-    const sums = add(track, 0, scope, layout.columnEdges);
-    if (isPause(track)) return sums;
-    const counts = add(track, 1, scope, layout.columnEdges);
-    const coverage = coverageOf(scope.recorded(track.info), layout.columnEdges);
-    let held = 0;
-    return sums.map((sum, column) => {
-      held = counts[column] ? sum / counts[column] : coverage[column] ? held : 0;
-      return held;
-    });
+  function paintLine(context: CanvasRenderingContext2D, info: ProfileInfo, line: number): void {
+    const { grid } = shown;
+    const sources = [...shown.lines[line].values()];
+    const bottom = (line + 1) * HEIGHT - 2;
+    const highest = (most: number, { values }: TrackValues) =>
+      values.reduce((a, b) => Math.max(a, b || 0), most);
+    const top = info.measures[0].unit === "count" ? FULL_LOAD : sources.reduce(highest, 1);
+    const bar = (column: number, share: number) => {
+      const height = Math.max(share * (HEIGHT - 2), 1);
+      context.fillRect(grid.x(column), bottom, grid.x(column + 1) - grid.x(column), -height);
+    };
+    context.fillStyle = theme.muted;
+    context.fillText(info.title, GUTTER - 7, bottom - HEIGHT / 2 + 2);
+    const colour = isPause(info) ? theme.heat.colour(0.7) : theme.change.colour(0.12);
+    const hatched = hatching(context);
+    for (let column = 0; column < grid.columns; column++) {
+      const recording = sources.filter(({ coverage }) => coverage[column]);
+      context.fillStyle = recording.length ? theme.panel : hatched;
+      bar(column, 1);
+      if (isFolded(grid.layout, column)) continue;
+      context.fillStyle = colour;
+      context.globalAlpha = recording.length > 1 ? SHARED_OPACITY : 1;
+      for (const { values } of recording) if (values[column]) bar(column, values[column] / top);
+      context.globalAlpha = 1;
+    }
   }
 
   function paint(): void {
-    const { grid, values } = shown;
-    const context = prepare(element, GUTTER + grid.width, HEIGHT * values.length + 3);
+    const context = prepare(element, GUTTER + shown.grid.width, HEIGHT * app.tracks.length + 3);
     context.textAlign = "right";
-    app.tracks.forEach((track, line) => {
-      const bottom = (line + 1) * HEIGHT - 2;
-      const isLoad = track.info.measures[0].unit === "count";
-      const top = isLoad ? FULL_LOAD : values[line].reduce((a, b) => Math.max(a, b), 1);
-      context.fillStyle = theme.muted;
-      context.fillText(track.info.title, GUTTER - 7, bottom - HEIGHT / 2 + 2);
-      context.fillStyle = theme.panel;
-      context.fillRect(GUTTER, bottom, grid.width, 2 - HEIGHT);
-      context.fillStyle = isPause(track) ? theme.heat.colour(0.7) : theme.change.colour(0.12);
-      values[line].forEach((value, column) => {
-        if (!value || isFolded(grid.layout, column)) return;
-        const height = Math.max((value / top) * (HEIGHT - 2), 1);
-        context.fillRect(grid.x(column), bottom, grid.x(column + 1) - grid.x(column), -height);
-      });
-    });
+    for (const [line, { info }] of app.tracks.entries()) paintLine(context, info, line);
+  }
+
+  function describeColumn(column: number, range: Range): Child[] {
+    const sources = sourcesIn(manifest, shown.scope.sources, range);
+    const textsOf = (source: number) =>
+      app.tracks.map(({ info }, line) =>
+        describe(info, shown.lines[line].get(source) as TrackValues, column),
+      );
+    if (!sources.length) return [NOT_RECORDED];
+    if (manifest.sources.length === 1)
+      return textsOf(0).map((text, line) => `${app.tracks[line].info.remark}: ${text}`);
+    const row = (tag: "th" | "td", name: string, texts: string[]) =>
+      el("tr", {}, ...[name, ...texts].map((text) => el(tag, {}, text)));
+    const titles = app.tracks.map(({ info }) => info.title);
+    const rows = sources
+      .slice(0, MOST_SOURCES_LISTED)
+      .map((source) => row("td", manifest.sources[source].name, textsOf(source)));
+    const more = sources.length - rows.length;
+    return [
+      el("table", { class: "by-source" }, row("th", "Source", titles), ...rows),
+      more > 0 && muted(`and ${more} more; Filter chooses among them`),
+    ];
   }
 
   element.addEventListener("pointerleave", hideTooltip);
   element.addEventListener("pointermove", (event) => {
     const column = shown.grid.columnAt(positionIn(element, event)[0]);
-    const { columnEdges } = shown.grid.layout;
-    showTooltip(
-      event,
-      app.scene.clock.range([columnEdges[column], columnEdges[column + 1]]),
-      ...app.tracks.map((track, line) => describe(track, shown.values[line][column])),
-    );
+    const range = shown.grid.columnRange(column);
+    showTooltip(event, app.scene.clock.range(range), ...describeColumn(column, range));
   });
 
   return {
     element,
     render(scope: Scope, grid: HeatGrid, hasRoom: boolean): void {
-      const values = cache.get("values", [grid, scope.sourceThreads], () =>
-        app.tracks.map((track) => valuesOf(track, scope, grid)),
-      );
-      shown = { scope, grid, values };
-      element.hidden = !(hasRoom && values.length);
-      cache.get("paint", [values, theme, devicePixelRatio], paint);
+      const lines = cache.get("lines", [grid, scope.sources], () => {
+        const sources = sourcesIn(manifest, scope.sources, grid.range);
+        const { columnEdges } = grid.layout;
+        return app.tracks.map(
+          (track) =>
+            new Map(sources.map((id) => [id, trackValues(manifest, track, id, columnEdges)])),
+        );
+      });
+      shown = { scope, grid, lines };
+      element.hidden = !(hasRoom && lines.length);
+      cache.get("paint", [lines, theme, devicePixelRatio], paint);
     },
     pausesIn(range: Range): string[] {
-      return app.tracks.filter(isPause).flatMap((track) => {
-        const [time] = add(track, 0, shown.scope, Float64Array.from(range));
-        return time ? [describe(track, time)] : [];
-      });
+      const sources = sourcesIn(manifest, shown.scope.sources, range);
+      const pauses = app.tracks.filter(({ info }) => isPause(info));
+      return sources.slice(0, MOST_SOURCES_LISTED).flatMap((source) =>
+        pauses.flatMap((track) => {
+          const cell = trackValues(manifest, track, source, Float64Array.from(range));
+          const whose = sources.length > 1 ? ` in ${manifest.sources[source].name}` : "";
+          const text = `${track.info.remark}${whose}: ${describe(track.info, cell, 0)}`;
+          return cell.values[0] ? [text] : [];
+        }),
+      );
     },
   };
 }
