@@ -145,10 +145,7 @@ pageTest("gaps, tracks and sources explain themselves", page(TWO_PERIODS), async
   const { width } = await tab.locator("#heatmap .plot").boundingBox();
   assert.match(await hover("#heatmap .plot", 0.5 + 32 / width), /Not recorded/);
   assert.match(await hover("#heatmap .plot", 0.9), /0 samples/);
-  assert.match(
-    await hover("#heatmap .tracks", 0.1),
-    /GC pauses: \d+ m?s\s+JVM's share of all CPUs: 50.0%/,
-  );
+  assert.match(await hover("#heatmap .tracks", 0.1), /GC\s+CPU load\s+.*pid 1\)\s+\d+ m?s\s+50.0%/);
   await ui.press("i");
   assert.match(await ui.text("dialog"), /pid 1[\s\S]*JDK Flight Recorder[\s\S]*pid 2/);
   await ui.press("Escape", "T");
