@@ -1,34 +1,57 @@
 /** Takes the reader to a time that was typed or pasted. */
-import { intersect, wholeBuckets } from "../model/ranges";
+import { wholeBuckets } from "../model/ranges";
+import type { Scope } from "../model/scope";
+import { type Destination, TimeFinder } from "../model/time_lookup";
+import type { Timestamp } from "../model/timestamps";
 import type { App } from "./app";
-import { ask, say } from "./popups";
+import { button, el } from "./dom";
+import { ask, openDialog, say } from "./popups";
 import { foldedWindow, selectionPatch, windowPatch } from "./time_actions";
 
-/** Selects the second around a time in `text`, and zooms to the minutes around it. */
-function goToTime(app: App, text: string): string | undefined {
-  const { clock, main, other } = app.scene;
-  const { axis, resolution, sources } = app.manifest;
-  const scopes = other && app.store.state["base-sources"] ? [main, other] : [main];
-  const source = sources.find((_, id) => main.sources?.[id] !== 0);
-  const jvmStart = source?.started ? source.started + source.shift : undefined;
-  const time = clock.parse(
-    text,
-    scopes.flatMap(({ timeline }) => timeline.recorded),
-    jvmStart,
-  );
-  if (!(Math.abs(time) < 8e15)) return "There is no time in that text.";
-  const scope = scopes.find(
-    ({ timeline }) => intersect(timeline.recorded, [[time, time + 1000]]).length,
-  );
-  if (!scope)
-    return `${clock.date(time)} ${clock.time(time, 1000)} was not recorded; the page covers ${clock.range(axis)}. Is the time zone right?`;
-  // A log that gives whole seconds means any moment in that second.
-  const from = time % 1000 ? time - 500 : time;
-  const length = Math.min(foldedWindow(scope)[1], Math.max(300_000, 5000 * resolution));
+const SELECTED_MS = 1000;
+const [WINDOW_MS, WINDOW_BUCKETS] = [300_000, 5000];
+
+/** The side whose heatmap has this source, if any does. */
+function scopeShowing({ scene: { main, other, state } }: App, source: number): Scope | undefined {
+  const scopes = other && state["base-sources"] ? [main, other] : [main];
+  return scopes.find(({ sources }) => sources?.[source] !== 0);
+}
+
+/** Selects the second around the time, and zooms to the minutes around it. */
+function goTo(app: App, stamp: Timestamp, { time, source, label }: Destination): void {
+  const { resolution } = app.manifest;
+  const scope = scopeShowing(app, source) ?? app.scene.main;
+  const start = stamp.precisionMs < SELECTED_MS ? time - SELECTED_MS / 2 : time;
+  const end = start + Math.max(stamp.precisionMs, SELECTED_MS);
+  const length = Math.min(foldedWindow(scope)[1], Math.max(WINDOW_MS, WINDOW_BUCKETS * resolution));
   app.store.update({
-    ...selectionPatch(app, scope.prefix, [wholeBuckets([from, from + 1000], resolution)]),
+    ...selectionPatch(app, scope.prefix, [wholeBuckets([start, end], resolution)]),
     ...windowPatch(scope, scope.timeline.fold(time) - length / 2, length),
   });
+  say(`Read “${stamp.text}” as ${label}.`);
+}
+
+function askWhich(app: App, stamp: Timestamp, destinations: readonly Destination[]): void {
+  const rows = destinations.map((destination, i) => {
+    const choose = () => {
+      dialog.close();
+      goTo(app, stamp, destination);
+    };
+    return el("p", {}, button(destination.label, choose, { autofocus: i === 0 }));
+  });
+  const reason = el("p", { class: "muted" }, `“${stamp.text}” fits ${rows.length} recorded times.`);
+  const dialog = openDialog("Which time?", "question", reason, ...rows);
+}
+
+/** Returns why it cannot, if so. */
+function goToTime(app: App, text: string): string | undefined {
+  const isShown = (source: number) => Boolean(scopeShowing(app, source));
+  const found = new TimeFinder(app.manifest, app.scene.clock, isShown).find(text);
+  if ("fault" in found) return found.fault;
+  const { stamp, destinations } = found;
+  if (destinations.length === 1) goTo(app, stamp, destinations[0]);
+  // The dialog that took the text has to close first, or it would take the focus with it.
+  else queueMicrotask(() => askWhich(app, stamp, destinations));
   return undefined;
 }
 

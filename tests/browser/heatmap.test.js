@@ -132,7 +132,7 @@ pageTest(
     assert.match(await ui.text("#selection-range"), /07:13:50 – 07:13:51/);
     await ui.press("t");
     await tab.keyboard.type("1999-01-01 00:00\n");
-    assert.match(await ui.text("dialog"), /was not recorded/);
+    assert.match(await ui.text("dialog"), /before the recording starts/);
   },
   { permissions: ["clipboard-read", "clipboard-write"] },
 );

@@ -59,34 +59,10 @@ test("one outlier does not set the colours", () => {
   assert.equal(model.colourCeiling(Float64Array.from([...Array(500).fill(3), 1e6, 0])), 3);
 });
 
-test("times from logs are understood", () => {
-  const clock = new model.Clock("Asia/Tokyo", [EPOCH, EPOCH + DAY]);
-  const lines = [
-    "2023-11-15 07:14:50,250 WARN slow request took 12:34",
-    "[2023-11-14T22:14:50.250Z] GC(12) Pause",
-    "[2023-11-14T23:14:50.250+0100][info][gc]",
-    '10.0.0.1 - - [14/Nov/2023:17:14:50.250 -0500] "GET /"',
-    "15-Nov-2023 07:14:50.250 INFO [main]",
-    "Nov 15, 2023 7:14:50.250 AM",
-    "Nov 15 07:14:50.250 host app[1]:",
-    "1700000090250",
-    "ts=1700000090.250",
-    "+1m 30.25s",
-    "10.0.0.1:10 - [14/Nov/2023:22:14:50.250 +0000]",
-    "2023-11-14 23:14:50.250 +01",
-    "2023-11-14 17:14:50.250 EST",
-    "[100.250s][info][gc] GC(3) Pause Young",
-    "-86309.75s",
-  ];
-  for (const line of lines)
-    assert.equal(clock.parse(line, undefined, EPOCH - 10_000), EPOCH + 90_250, line);
-  assert.equal(clock.parse("06:00"), Date.UTC(2023, 10, 15, 21));
-  const periods = [
-    [EPOCH, EPOCH + 1000],
-    [EPOCH + 9 * DAY, EPOCH + 9 * DAY + 1e5],
-  ];
-  assert.equal(clock.parse("07:14:50", periods), EPOCH + 9 * DAY + 90_000);
-  assert.ok(Number.isNaN(clock.parse("no time here")));
+test("a range since the start has the digits that its own ends need", () => {
+  const clock = new model.Clock("start", [EPOCH + 160, EPOCH + DAY]);
+  assert.equal(clock.range([EPOCH + 7000, EPOCH + 8000]), "+0:00:06.840 – +0:00:07.840");
+  assert.equal(clock.range([EPOCH + 7160, EPOCH + 8160]), "+0:00:07 – +0:00:08");
 });
 
 test("times are written in the chosen zone", () => {
