@@ -2,7 +2,7 @@
 import type { Clock } from "./clock";
 import type { Manifest } from "./manifest";
 import { complement, intersect, type Range, union } from "./ranges";
-import { describeReading, type Reading, readingsOf } from "./time_readings";
+import { dateAndTime, describeReading, type Reading, readingsOf } from "./time_readings";
 import { DAY_MS } from "./time_zones";
 import { findTimestamp, type Timestamp } from "./timestamps";
 
@@ -104,8 +104,7 @@ export class TimeFinder {
     const isOwn = this.differsBySource(reading);
     const recorded = isOwn ? this.recorded[source] : union(this.recorded.flat());
     const name = isOwn ? this.manifest.sources[source].name : "the recording";
-    const write = (edge: number) =>
-      describeReading({ time: edge - time + reading.time, zone: reading.zone });
+    const write = (edge: number) => dateAndTime(edge - time + reading.time, reading.zone);
     const [from, to] = complement(recorded, [-Infinity, Infinity]).find(
       (gap) => time < gap[1],
     ) as Range;

@@ -82,8 +82,14 @@ export function readingsOf(stamp: Timestamp, manifest: Recorded, clock: Clock): 
   return couldBeElapsed && Array.isArray(readings) ? [fromEdge("start"), ...readings] : readings;
 }
 
+export function dateAndTime(time: number, zone: Zone): string {
+  return new Date(time + zone.offset(time))
+    .toISOString()
+    .replace("T", " ")
+    .replace(/(\.000)?Z/, "");
+}
+
 /** With its date, its time and its zone. */
 export function describeReading({ time, zone, remark }: Reading): string {
-  const wall = new Date(time + zone.offset(time)).toISOString().replace(/T|(?:\.000)?Z/g, " ");
-  return `${wall}${describeZone(zone, time)}${remark ? `, ${remark}` : ""}`;
+  return `${dateAndTime(time, zone)} ${describeZone(zone, time)}${remark ? `, ${remark}` : ""}`;
 }

@@ -37,10 +37,15 @@ function askWhich(app: App, stamp: Timestamp, destinations: readonly Destination
       dialog.close();
       goTo(app, stamp, destination);
     };
-    return el("p", {}, button(destination.label, choose, { autofocus: i === 0 }));
+    return button(destination.label, choose, { autofocus: i === 0 });
   });
   const reason = el("p", { class: "muted" }, `“${stamp.text}” fits ${rows.length} recorded times.`);
-  const dialog = openDialog("Which time?", "question", reason, ...rows);
+  const dialog = openDialog(
+    "Which time?",
+    "question",
+    reason,
+    el("div", { class: "menu" }, ...rows),
+  );
 }
 
 /** Returns why it cannot, if so. */

@@ -156,7 +156,7 @@ test("an aligned source is looked up by its own clock", () => {
   assert.deepEqual(times("[2730.123s]", { sources }), [EXACT, EXACT + 1000]);
   assert.match(
     times("2027-01-13 19:00:00", { sources }),
-    /after later ends, at 2027-01-13 18:00:00 UTC/,
+    /after later ends, at 2027-01-13 18:00:00\./,
   );
 });
 
@@ -166,7 +166,7 @@ test("a time that cannot be shown gets its true reason", () => {
     ["2027-01-05 00:30:00", 1, /in next, which the source filter hides\.$/],
     ["[12.345s]", 0, /JVM's start, and next does not say when that was\.$/],
     ["[999999.345s]", 1, /after app ends/],
-    ["2027-01-04T12:00Z", -1, /gap .* from 2027-01-03 18:00:00 UTC to 2027-01-05 00:00:00 UTC\.$/],
+    ["2027-01-04T12:00Z", -1, /gap .* from 2027-01-03 18:00:00 to 2027-01-05 00:00:00\.$/],
     ["02.01.2027 12:00", -1, /as 2027-01-02 12:00:00 UTC\. That is before .* zone right\?$/],
     ["2027-01-05T01:00:00Z", -1, /after the recording ends/],
     ["2027-02-30 16:45:30", -1, /no such date/],
