@@ -37,7 +37,9 @@ function askWhich(app: App, stamp: Timestamp, destinations: readonly Destination
       dialog.close();
       goTo(app, stamp, destination);
     };
-    return button(destination.label, choose, { autofocus: i === 0 });
+    const row = button(destination.label, choose, { autofocus: i === 0 });
+    row.style.whiteSpace = "normal";
+    return row;
   });
   const reason = el("p", { class: "muted" }, `“${stamp.text}” fits ${rows.length} recorded times.`);
   const dialog = openDialog(
