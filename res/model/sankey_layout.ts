@@ -26,16 +26,28 @@ export interface SankeyOptions {
   open: ReadonlySet<string>;
 }
 
+/** The children that pass the threshold, the heaviest first. */
+function shownUnder(tree: CallTree, root: CallNode, node: CallNode, options: SankeyOptions) {
+  const { weigh, threshold } = options;
+  return tree
+    .children(node)
+    .filter((child) => weigh(child) >= threshold * weigh(root))
+    .sort((a, b) => weigh(b) - weigh(a));
+}
+
+/** All of one half that opening levels can show, the nearest first. The first node is the root. */
+export function reachableNodes(tree: CallTree, root: CallNode, options: SankeyOptions): CallNode[] {
+  const nodes = [root];
+  for (const node of nodes) nodes.push(...shownUnder(tree, root, node, options));
+  return nodes;
+}
+
 /** One half, from the middle outwards. The first node is the root. */
 export function layoutSankey(tree: CallTree, root: CallNode, options: SankeyOptions): SankeyNode[] {
   const { weigh, pitch, open } = options;
   const step = root.direction === "callers" ? -1 : 1;
   const pixels = options.height / weigh(root);
-  const shown = (node: CallNode) =>
-    tree
-      .children(node)
-      .filter((child) => weigh(child) >= options.threshold * weigh(root))
-      .sort((a, b) => weigh(b) - weigh(a));
+  const shown = (node: CallNode) => shownUnder(tree, root, node, options);
   const { height } = options;
   const nodes: SankeyNode[] = [
     { node: root, level: 0, id: "", top: pitch, height, canOpen: false, isOpen: true },

@@ -2,22 +2,35 @@
 import { Cache } from "../model/cache";
 import { type CallNode, CallTree } from "../model/call_tree";
 import { changeOf } from "../model/compare";
-import { layoutSankey, type SankeyNode } from "../model/sankey_layout";
+import { clamp } from "../model/ranges";
+import {
+  layoutSankey,
+  reachableNodes,
+  type SankeyNode,
+  type SankeyOptions,
+} from "../model/sankey_layout";
 import type { Scene } from "../model/scene";
 import { formatShare } from "../model/units";
+import { Aim, isFocusOrphaned } from "./aim";
 import type { App, View } from "./app";
 import { prepare } from "./canvas";
-import { openFrameMenu } from "./commands";
-import { button, el, fill, muted, refill, showValue } from "./dom";
-import { changeLegend, frameColours } from "./flame_colours";
+import { openFrameMenu, runCommand } from "./commands";
+import { button, el, fill, muted, showValue } from "./dom";
+import { whyNoSamples } from "./emptiness";
+import { changeLegend } from "./flame_colours";
 import { describeTally, formatDelta } from "./frame_text";
-import { below, hideTooltip, type Point, showTooltip } from "./popups";
-import { toggleOpen } from "./table_rows";
+import { below, hideTooltip, type Point, say, showTooltip } from "./popups";
+import { BAR_WIDTH, paintSankey } from "./sankey_paint";
+import { isMatch, nextWhere, toggleOpen } from "./table_rows";
 import { theme } from "./theme";
 
-const BAR_WIDTH = 10;
 const PITCH = 24;
-const NARROWEST_LEVEL = 270;
+/** For labels that have their figure on a second line. */
+const STACKED_PITCH = 34;
+const MARGIN = 16;
+const NARROWEST_LEVEL = 220;
+/** The longest pause within a double click, as most systems have it. */
+const DOUBLE_CLICK_MS = 500;
 const DEFAULT_THRESHOLD = "1";
 
 function chosenFunction(scene: Scene): string {
@@ -27,11 +40,50 @@ function chosenFunction(scene: Scene): string {
   return busiest ? scene.symbols.label(busiest.frame) : "";
 }
 
+/** Two levels fit on each side, or one in a narrow window, however many are open. */
+function levelWidth(room: number): number {
+  const half = room / 2 - MARGIN;
+  return Math.floor(Math.min(Math.max(half / 2, NARROWEST_LEVEL), half));
+}
+
+function labelOf(scene: Scene, spot: SankeyNode, middle: CallNode): HTMLElement {
+  const { symbols, scaling, selectionSums } = scene;
+  const { node, level, canOpen, isOpen } = spot;
+  const figure = scaling
+    ? formatDelta(scene, scaling, changeOf(node.total, scaling).delta)
+    : formatShare(node.total.value, (level ? middle.total : selectionSums.total()).value);
+  const name = symbols.label(node.frame, "", "simple");
+  const attributes = {
+    type: "button",
+    class: level < 0 ? "caller" : level > 0 ? "callee" : "middle",
+    "aria-expanded": canOpen && String(isOpen),
+  };
+  return el(
+    "button",
+    attributes,
+    el(isMatch(scene, node) ? "mark" : "span", {}, name),
+    muted(figure),
+  );
+}
+
+/** Says why there is no diagram, and offers what would bring one back. */
+function deadEnd(app: App, scene: Scene, name: string): HTMLElement {
+  const reason = whyNoSamples(scene);
+  const ways = [
+    !reason &&
+      button("Show the busiest function", () => app.store.update({ function: "", open: "" })),
+    scene.main.selection && button("Clear the selection", () => runCommand(app, "Escape")),
+    scene.state.transforms && button("Undo the last transform", () => runCommand(app, "u")),
+  ];
+  const text = el("p", { role: "status" }, reason ?? `${name} is not in this selection.`);
+  return el("div", { class: "empty" }, text, el("div", { class: "ways" }, ...ways));
+}
+
 export function sankeyView(app: App): View {
   const { store } = app;
   const cache = new Cache();
   const [canvas, labels, legend] = [el("canvas"), el("div"), el("span")];
-  const diagram = el("div", { class: "sankey" }, canvas, labels);
+  const diagram = el("div", { class: "sankey", tabindex: "-1" }, canvas, labels);
   const threshold = el("input", {
     id: "threshold",
     type: "number",
@@ -44,133 +96,182 @@ export function sankeyView(app: App): View {
     "footer",
     {},
     el("label", {}, "Hide links under ", threshold, " %"),
-    el("span", {}, "Click a function to open its next level; double-click to centre on it."),
+    el(
+      "span",
+      { class: "hint" },
+      "Click a function to open its next level; double-click to centre on it.",
+    ),
     legend,
   );
   const element = el("div", { class: "view", id: "sankey" }, diagram, footer);
 
-  function labelOf(scene: Scene, spot: SankeyNode, middle: CallNode): HTMLElement {
-    const { symbols, scaling } = scene;
-    const { node, level, id, canOpen, isOpen } = spot;
-    const name = symbols.label(node.frame);
-    const figure = scaling
-      ? formatDelta(scene, scaling, changeOf(node.total, scaling).delta)
-      : formatShare(node.total.value, level ? middle.total.value : scene.sums.total().value);
-    const toggle = () => canOpen && store.update({ open: toggleOpen(store.state.open, id) });
-    const label = button(
-      [el("span", {}, symbols.label(node.frame, "", "simple")), muted(figure)],
-      toggle,
-      {
-        class: level < 0 ? "caller" : level > 0 ? "callee" : "middle",
-        "aria-expanded": canOpen && String(isOpen),
-      },
-    );
-    const point = (at: Point) => {
-      app.pointed = { frame: node.frame };
-      showTooltip(at, name, describeTally(scene, level ? "On this path" : "Total", node.total));
-    };
-    label.addEventListener("pointermove", point);
-    label.addEventListener("focus", () => point(below(label)));
-    label.addEventListener("pointerleave", hideTooltip);
-    label.addEventListener("blur", hideTooltip);
-    label.addEventListener("dblclick", () => store.update({ function: name, open: "" }));
-    label.addEventListener("contextmenu", (event) => {
-      app.pointed = { frame: node.frame };
-      openFrameMenu(app, event, below(label));
-    });
-    return label;
+  const spotOfLabel = new Map<Element | null, SankeyNode>();
+  let scene: Scene;
+  let calls: CallTree;
+  let roots: CallNode[] = [];
+  let drawn = { name: "", width: 0 };
+  /** Where the function in the middle is, from the canvas's left edge. */
+  let origin = 0;
+  let clicked: SankeyNode | undefined;
+  let revealTimer = 0;
+  /** Runs after the next drawing. */
+  let whenDrawn: (() => void) | undefined;
+
+  const labelAt = ({ target }: Event) => (target as Element).closest("button");
+  const labelWhere = (test: (spot: SankeyNode) => boolean) =>
+    [...spotOfLabel].find(([, spot]) => test(spot))?.[0] as HTMLElement | undefined;
+
+  function pointAt(label: Element | null, at?: Point): void {
+    const spot = spotOfLabel.get(label);
+    app.pointed = spot && { frame: spot.node.frame };
+    if (spot && label) {
+      const figures = describeTally(scene, spot.level ? "On this path" : "Total", spot.node.total);
+      showTooltip(at ?? below(label), scene.symbols.label(spot.node.frame), figures);
+    } else hideTooltip();
   }
 
-  function draw(scene: Scene, tree: CallTree, roots: CallNode[]): void {
+  const aim = new Aim(diagram, {
+    atMouse: (event) => pointAt(labelAt(event), event),
+    atCursor: () => pointAt(document.activeElement),
+    atNothing: () => pointAt(null),
+  });
+
+  /** Scrolls as little as it takes to show the labels and bars of a level. */
+  function reveal(level: number, behavior: ScrollBehavior): void {
+    const { clientWidth, scrollLeft } = diagram;
+    const column = levelWidth(clientWidth);
+    const left = origin + (level > 0 ? level - 1 : level) * column - MARGIN;
+    const right = left + column + 2 * MARGIN;
+    diagram.scrollTo({ left: clamp(scrollLeft, right - clientWidth, left), behavior });
+  }
+
+  diagram.addEventListener("click", (event) => {
+    clearTimeout(revealTimer);
+    if (event.detail > 1) return;
+    clicked = spotOfLabel.get(labelAt(event));
+    if (!clicked?.canOpen) return;
+    const { id, level, isOpen } = clicked;
+    const showNext = () => reveal(level + Math.sign(level), "smooth");
+    // Nothing moves for as long as a second click may come.
+    if (!isOpen) revealTimer = setTimeout(showNext, event.detail ? DOUBLE_CLICK_MS : 0);
+    store.update({ open: toggleOpen(store.state.open, id) });
+  });
+  diagram.addEventListener("dblclick", () => {
+    if (clicked) store.update({ function: scene.symbols.label(clicked.node.frame), open: "" });
+  });
+  diagram.addEventListener("contextmenu", (event) => {
+    const label = labelAt(event);
+    pointAt(label);
+    if (label) openFrameMenu(app, event, below(label));
+  });
+
+  // Out of the document the view loses its scroll position, so it comes back as a new diagram.
+  new ResizeObserver(() => {
+    if (!diagram.isConnected) drawn.name = "";
+  }).observe(diagram);
+
+  const isCramped = () => levelWidth(diagram.clientWidth) < NARROWEST_LEVEL;
+
+  function options(): SankeyOptions {
     const { scaling, state } = scene;
-    const options = {
-      weigh: ({ total }: CallNode) =>
+    return {
+      weigh: ({ total }) =>
         scaling ? Math.max(total.value * scaling.value, total.base * scaling.base) : total.value,
-      height: Math.max(0.5 * diagram.clientHeight, 120),
-      pitch: PITCH,
+      // Not the client's height, which a scrollbar that comes with a click would change.
+      height: Math.max(0.5 * diagram.offsetHeight, 120),
+      pitch: isCramped() ? STACKED_PITCH : PITCH,
       threshold: Math.max(Number(state.threshold || DEFAULT_THRESHOLD) / 100 || 0, 1e-3),
       open: new Set(state.open.split(",")),
     };
-    const spots = roots.flatMap((root) => layoutSankey(tree, root, options));
-    const levels = spots.map((spot) => spot.level);
-    const [first, last] = [Math.min(...levels, -1), Math.max(...levels, 1)];
-    const column = Math.max(diagram.clientWidth / (last - first + 0.2), NARROWEST_LEVEL);
-    const xOf = (level: number) => (level - first + 0.1) * column - BAR_WIDTH / 2;
-    const bottom = Math.max(...spots.map(({ top, height }) => top + Math.max(height, PITCH)));
-    const context = prepare(
-      canvas,
-      Math.floor((last - first + 0.2) * column),
-      Math.min(bottom + 8, 8000),
-    );
-    const colour = frameColours(scene, scaling);
-    for (const { node, level, top, height, link } of spots) {
-      context.fillStyle = colour(node);
-      context.globalAlpha = 1;
-      context.fillRect(xOf(level), top, BAR_WIDTH, Math.max(height, 1));
-      if (!link) continue;
-      const [near, far] = [xOf(link.to.level), xOf(level)].map(
-        (x, isFar) => x + (level > 0 !== Boolean(isFar) ? BAR_WIDTH : 0),
-      );
-      const [start, bend, thickness] = [
-        link.to.top + link.offset,
-        (near + far) / 2,
-        Math.max(height, 1),
-      ];
-      context.globalAlpha = scaling ? 0.75 : 0.45;
-      context.beginPath();
-      context.moveTo(near, start);
-      context.bezierCurveTo(bend, start, bend, top, far, top);
-      context.lineTo(far, top + thickness);
-      context.bezierCurveTo(
-        bend,
-        top + thickness,
-        bend,
-        start + thickness,
-        near,
-        start + thickness,
-      );
-      context.fill();
-    }
-    const placed = spots
-      .filter((spot, i) => spot.level || !i)
-      .map((spot) => {
-        const label = labelOf(scene, spot, roots[0]);
-        label.style.left = `${xOf(spot.level) + (spot.level < 0 ? BAR_WIDTH : 0)}px`;
-        label.style.top = `${spot.level ? spot.top + spot.height / 2 : PITCH / 2}px`;
-        label.style.maxWidth = `${spot.level ? column - 2 * BAR_WIDTH : 2 * column}px`;
-        return label;
-      });
-    refill(labels, ...placed);
-    hideTooltip();
   }
 
-  function render(scene: Scene): void {
+  /** What is on the screen stays where it is, unless the diagram is a new one. */
+  function draw(isNew: boolean): void {
+    const layout = options();
+    const spots = roots.flatMap((root) => layoutSankey(calls, root, layout));
+    diagram.classList.toggle("cramped", isCramped());
+    const { clientWidth, clientHeight } = diagram;
+    const column = levelWidth(clientWidth);
+    const reach = spots.map(({ level }) => level * column);
+    const [first, last] = [Math.min(...reach) - MARGIN, Math.max(...reach) + MARGIN];
+    const fits = last - first <= clientWidth;
+    const centred = fits ? clamp(-clientWidth / 2, last - clientWidth, first) : -clientWidth / 2;
+    const [viewLeft, viewTop] = isNew
+      ? [centred, 0]
+      : [diagram.scrollLeft - origin, diagram.scrollTop];
+    origin = Math.ceil(-Math.min(first, viewLeft));
+    const xOf = (level: number) => origin + level * column - BAR_WIDTH / 2;
+    const width = Math.floor(origin + Math.max(last, viewLeft + clientWidth));
+    const bottom = Math.max(
+      ...spots.map(({ top, height }) => top + Math.max(height, layout.pitch)),
+    );
+    const height = Math.max(bottom + 8, viewTop && viewTop + clientHeight);
+    paintSankey(prepare(canvas, width, Math.min(height, 8000)), scene, spots, xOf);
+    for (const spot of spots.filter(({ level }, i) => level || !i)) {
+      const label = labelOf(scene, spot, roots[0]);
+      label.style.left = `${xOf(spot.level) + (spot.level < 0 ? BAR_WIDTH : 0)}px`;
+      label.style.top = `${spot.level ? spot.top + spot.height / 2 : PITCH / 2}px`;
+      label.style.maxWidth = `${spot.level ? column - 2 * BAR_WIDTH : 2 * column}px`;
+      spotOfLabel.set(label, spot);
+    }
+    fill(labels, ...(spotOfLabel.keys() as Iterable<Element>));
+    diagram.scrollTo(origin + viewLeft, viewTop);
+  }
+
+  /** The focus stays with its function; if that has gone, no other takes its place. */
+  function redraw(name: string, isNew: boolean): void {
+    const focused = spotOfLabel.get(document.activeElement);
+    const hadFocus = labels.contains(document.activeElement) || isFocusOrphaned();
+    const wasAskedFor = !focused || scene.state.function;
+    spotOfLabel.clear();
+    canvas.hidden = !roots.length;
+    if (roots.length) draw(isNew);
+    else fill(labels, deadEnd(app, scene, name));
+    if (!hadFocus) return;
+    const heir =
+      labelWhere(({ level }) => Boolean(isNew && wasAskedFor) && !level) ??
+      labelWhere(({ id, node }) => id === focused?.id && node.frame === focused.node.frame);
+    (heir ?? diagram).focus({ preventScroll: true });
+  }
+
+  function stepMatch(step: 1 | -1): void {
+    const nodes = roots.flatMap((root, i) => reachableNodes(calls, root, options()).slice(i));
+    const from = nodes.indexOf(spotOfLabel.get(document.activeElement)?.node as CallNode);
+    const match = nodes[nextWhere(nodes, from, step, (node) => isMatch(scene, node))];
+    if (!match) {
+      say(scene.state.search ? "No caller or callee matches." : "Search for something first.");
+      return;
+    }
+    const open = new Set(options().open);
+    for (let at = match.parent; at?.parent; at = at.parent) open.add(calls.idOf(at));
+    whenDrawn = () => {
+      const label = labelWhere(({ node }) => node === match);
+      label?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      if (label) aim.useKeys(label);
+    };
+    store.update({ open: [...open].filter(Boolean).join() });
+  }
+
+  function render(next: Scene): void {
+    scene = next;
     const { tree, sums, symbols, state, scaling } = scene;
     const name = chosenFunction(scene);
-    const { calls, roots } = cache.get("roots", [tree, sums, name], () => {
-      const [calls, functions] = [
-        new CallTree(symbols, tree, sums, { foldsRecursion: true }),
-        symbols.named(name),
-      ];
-      const directions = ["callers", "callees"] as const;
-      return { calls, roots: directions.flatMap((d) => calls.rootAt(functions, d) ?? []) };
+    cache.get("roots", [tree, sums, name], () => {
+      calls = new CallTree(symbols, tree, sums, { foldsRecursion: true });
+      const functions = symbols.named(name);
+      roots = (["callers", "callees"] as const).flatMap((d) => calls.rootAt(functions, d) ?? []);
     });
     showValue(threshold, state.threshold || DEFAULT_THRESHOLD);
     fill(legend, ...(scaling ? changeLegend() : []));
-    canvas.hidden = !roots.length;
+    const isNew = name !== drawn.name || diagram.offsetWidth !== drawn.width;
+    if (isNew) clearTimeout(revealTimer);
+    drawn = { name: roots.length ? name : "", width: diagram.offsetWidth };
     const looks = [state.open, state.threshold, state.palette, scene.found, scaling, theme];
-    cache.get("draw", [roots, diagram.clientWidth, diagram.clientHeight, ...looks], () => {
-      if (roots.length) draw(scene, calls, roots);
-      else
-        fill(
-          labels,
-          el(
-            "p",
-            { class: "empty" },
-            name ? `${name} is not in this selection.` : "This selection is empty.",
-          ),
-        );
-    });
+    if (isNew) redraw(name, true);
+    cache.get("draw", [roots, diagram.offsetHeight, ...looks], () => isNew || redraw(name, false));
+    whenDrawn?.();
+    whenDrawn = undefined;
+    aim.renew();
   }
-  return { element, render };
+  return { element, render, stepMatch };
 }

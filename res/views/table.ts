@@ -5,12 +5,22 @@ import { clamp } from "../model/ranges";
 import type { Scene } from "../model/scene";
 import type { Tally } from "../model/sums";
 import { formatShare, formatValue } from "../model/units";
+import { Aim, isFocusOrphaned } from "./aim";
 import type { App, View } from "./app";
 import { openFrameMenu, pointedAt, runCommand } from "./commands";
 import { button, choices, el, fill, muted, refill } from "./dom";
-import { formatDelta, formatScaled } from "./frame_text";
-import { below } from "./popups";
-import { sortKey, type TableRow, tableRows, toggleOpen } from "./table_rows";
+import { whyNoSamples } from "./emptiness";
+import { describeTally, formatDelta, formatScaled } from "./frame_text";
+import { below, say } from "./popups";
+import {
+  isMatch,
+  nextWhere,
+  sortKey,
+  type TableRow,
+  tableRows,
+  toggleId,
+  toggleOpen,
+} from "./table_rows";
 import { changeColour, theme } from "./theme";
 
 const ROW_HEIGHT = 22;
@@ -33,20 +43,22 @@ function columnsOf({ scaling }: Scene): [key: string, title: string][] {
   });
 }
 
-function cellsOf(scene: Scene, tally: Tally, whole: number): HTMLElement[] {
+function cellsOf(scene: Scene, name: string, tally: Tally, whole: number): HTMLElement[] {
   const { scaling, measure } = scene;
+  // A narrow window has room for only some of the figures.
+  const title = describeTally(scene, name, tally);
   const cell = (text: string, className = "") =>
-    el("div", { role: "gridcell", class: className }, text);
+    el("div", { role: "gridcell", class: className, title }, text);
   if (!scaling) {
-    const amount = cell(formatValue(tally.value, measure.unit), "amount");
-    amount.append(muted(formatShare(tally.value, whole)));
+    const amount = cell("", "amount");
+    const value = el("span", { class: "value" }, formatValue(tally.value, measure.unit));
+    amount.append(value, muted(formatShare(tally.value, whole)));
     amount.style.setProperty("--share", `${(100 * tally.value) / whole}%`);
     return [amount];
   }
   const change = changeOf(tally, scaling);
   const delta = cell(formatDelta(scene, scaling, change.delta), change.certain ? "" : "muted");
   if (change.certain) delta.style.background = changeColour(change);
-  else delta.title = "Within sampling noise";
   const sides = [tally.base * scaling.base, tally.value * scaling.value];
   return [...sides.map((side) => cell(formatScaled(scene, scaling, side))), delta];
 }
@@ -56,14 +68,17 @@ export function tableView(app: App): View {
   const cache = new Cache();
   const [head, body] = [el("div", { class: "row head" }), el("div", { class: "rows" })];
   const label = "Table. Arrow keys move and open rows, and Enter shows callers.";
+  const message = el("p", { class: "empty", role: "status" });
   const grid = el(
     "div",
     { class: "grid", role: "treegrid", tabindex: "0", "aria-label": label },
     body,
+    message,
   );
   const element = el("div", { class: "view", id: "table" }, head, grid);
   let rows: TableRow[] = [];
-  let cursor = -1;
+  /** The chosen row. When that has gone, the arrow keys go on from the gap above `gap`. */
+  let [cursor, gap] = [-1, 0];
   let scene: Scene;
 
   function pointAt(row?: TableRow): void {
@@ -71,16 +86,24 @@ export function tableView(app: App): View {
     app.pointed = row?.node ? pointedAt(scene, row.node, isBottomUp) : row && { frame: row.frame };
   }
 
+  const indexAt = (event: MouseEvent) =>
+    Math.floor((event.clientY - body.getBoundingClientRect().top) / ROW_HEIGHT);
+  const aim = new Aim(grid, {
+    atMouse: (event) => pointAt(event.target === grid ? undefined : rows[indexAt(event)]),
+    atCursor: () => pointAt(rows[cursor]),
+    atNothing: pointAt,
+  });
+
   function rowElement(row: TableRow, index: number, whole: number, indent: number): HTMLElement {
-    const { symbols, state, found } = scene;
+    const { symbols, state } = scene;
     const text = symbols.label(row.frame, row.detail, state.names);
     const split = text.length - symbols.label(row.frame, row.detail, "simple").length;
-    const isMatch = state.tree && found?.[symbols.function[row.frame]];
+    const isMarked = state.tree && isMatch(scene, row);
     const name = el(
       "div",
       { role: "rowheader", class: "name" },
       el("span", { class: "package" }, text.slice(0, split)),
-      el(isMatch ? "mark" : "span", {}, text.slice(split)),
+      el(isMarked ? "mark" : "span", {}, text.slice(split)),
     );
     name.title = text;
     name.style.marginLeft = `${row.depth * indent}px`;
@@ -92,41 +115,51 @@ export function tableView(app: App): View {
       "aria-expanded": row.children && String(row.isOpen),
       "aria-selected": String(index === cursor),
     };
-    const cells = [row.self, row.total].flatMap((tally) => cellsOf(scene, tally, whole));
+    const cells = [
+      ...cellsOf(scene, "Self", row.self, whole),
+      ...cellsOf(scene, "Total", row.total, whole),
+    ];
     const line = el("div", attributes, ...cells, name);
     line.style.top = `${index * ROW_HEIGHT}px`;
     return line;
   }
 
   function paint(): void {
-    body.style.height = `${rows.length * ROW_HEIGHT}px`;
     const first = Math.floor(grid.scrollTop / ROW_HEIGHT);
     const inSight = rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT));
-    const whole = scene.sums.total().value;
+    const whole = scene.selectionSums.total().value;
     const deepest = inSight.reduce((most, row) => Math.max(most, row.depth), 1);
     const indent = Math.min(INDENT, grid.clientWidth / 3 / deepest);
     fill(body, ...inSight.map((row, i) => rowElement(row, first + i, whole, indent)));
-    grid.setAttribute("aria-activedescendant", `row-${cursor}`);
+    grid.setAttribute("aria-activedescendant", cursor < 0 ? "" : `row-${cursor}`);
+  }
+
+  /** Scrolls as little as it takes. */
+  function reveal(index: number): void {
+    const top = index * ROW_HEIGHT;
+    grid.scrollTop = clamp(grid.scrollTop, top + ROW_HEIGHT - grid.clientHeight, top);
   }
 
   function moveTo(index: number): void {
-    cursor = clamp(index, 0, rows.length - 1);
-    const top = cursor * ROW_HEIGHT;
-    grid.scrollTop = clamp(grid.scrollTop, top + ROW_HEIGHT - grid.clientHeight, top);
-    pointAt(rows[cursor]);
+    cursor = rows.length ? clamp(index, 0, rows.length - 1) : -1;
+    reveal(cursor);
+    aim.useKeys(grid);
     paint();
   }
 
+  function stepMatch(step: 1 | -1): void {
+    const index = nextWhere(rows, cursor, step, (row) => isMatch(scene, row));
+    if (index >= 0) moveTo(index);
+    else say(scene.state.search ? "No row matches the search." : "Search for something first.");
+  }
+
   const toggle = (row?: TableRow) => {
-    if (row?.children) store.update({ open: toggleOpen(store.state.open, row.id()) });
+    if (row?.children) store.update({ open: toggleOpen(store.state.open, toggleId(scene, row)) });
   };
-  const indexAt = (event: MouseEvent) =>
-    Math.floor((event.clientY - body.getBoundingClientRect().top) / ROW_HEIGHT);
   grid.addEventListener("scroll", paint);
-  body.addEventListener("pointermove", (event) => pointAt(rows[indexAt(event)]));
-  body.addEventListener("pointerleave", () => pointAt(rows[cursor]));
   body.addEventListener("click", (event) => {
-    moveTo(indexAt(event));
+    cursor = indexAt(event);
+    paint();
     toggle(rows[cursor]);
   });
   grid.addEventListener("contextmenu", (event) => {
@@ -139,11 +172,15 @@ export function tableView(app: App): View {
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page };
     const step = { ...steps, Home: -rows.length, End: rows.length }[event.key];
     const row = rows[cursor];
-    if (step) moveTo(cursor + step);
+    if (step) moveTo((row ? cursor : step > 0 ? gap - 1 : gap) + step);
     else if (event.altKey || !row) return;
-    else if (event.key === "Enter") runCommand(app, "s");
-    else if (event.key === (row.isOpen ? "ArrowLeft" : "ArrowRight")) toggle(row);
-    else return;
+    else if (event.key === "Enter") {
+      moveTo(cursor);
+      runCommand(app, "s");
+    } else if (event.key === (row.isOpen ? "ArrowLeft" : "ArrowRight")) {
+      moveTo(cursor);
+      toggle(row);
+    } else return;
     event.preventDefault();
   });
 
@@ -164,16 +201,34 @@ export function tableView(app: App): View {
     );
   }
 
+  /** The cursor stays with its function, wherever that is now. */
+  function replaceRows(): void {
+    const chosen = rows[cursor];
+    rows = tableRows(scene);
+    if (chosen) gap = cursor;
+    cursor = rows.findIndex((row) => row.frame === chosen?.frame && row.id() === chosen.id());
+    body.style.height = `${rows.length * ROW_HEIGHT}px`;
+    const noMatch = `No function in this selection matches “${scene.state.search}”.`;
+    fill(message, !rows.length && (whyNoSamples(scene) ?? noMatch));
+  }
+
+  function startOver(): void {
+    [cursor, gap, grid.scrollTop] = [-1, 0, 0];
+    reveal(rows.findIndex((row) => isMatch(scene, row)));
+  }
+
   function render(next: Scene): void {
     scene = next;
-    const { tree, sort, open, names } = scene.state;
+    const { tree, sort, open, names, search, split } = scene.state;
     const inputs = [scene.callTree, scene.found, scene.scaling, tree, sort, open, names, theme];
-    rows = cache.get("rows", inputs, () => {
+    cache.get("rows", inputs, () => {
       renderHead();
-      return tableRows(scene);
+      replaceRows();
     });
-    pointAt(rows[cursor]);
+    cache.get("order", [scene.profile.info, tree, sortKey(scene), search, split], startOver);
+    if (isFocusOrphaned()) grid.focus({ preventScroll: true });
+    aim.renew();
     paint();
   }
-  return { element, render };
+  return { element, render, stepMatch };
 }

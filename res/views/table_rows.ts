@@ -1,10 +1,10 @@
 /** The rows of the table: functions with their lines, or a call tree, as far as they are open. */
 import type { CallNode } from "../model/call_tree";
 import { changeOf } from "../model/compare";
-import type { FunctionRow } from "../model/function_table";
+import { type FunctionRow, functionsUnder, NO_TALLY } from "../model/function_table";
 import type { Scene } from "../model/scene";
-import type { Tally } from "../model/sums";
-import { type Detail, frameToken } from "../model/symbols";
+import { type Detail, frameToken, hashOf } from "../model/symbols";
+import { nodesAboveMatches } from "../model/tree_matches";
 
 export interface TableRow extends FunctionRow {
   detail: Detail;
@@ -12,15 +12,17 @@ export interface TableRow extends FunctionRow {
   node?: CallNode;
   /** Missing when there is nothing below it. */
   children?: () => TableRow[];
-  /** Names it in the list of rows that the user has opened or closed. */
+  /** Names it from one drawing to the next. */
   id(): string;
   /** Whether it is open unless the user says otherwise. */
   isOpen: boolean;
+  /** Whether a search has opened it. */
+  leadsToMatch?: boolean;
 }
 
 /** A child with nearly all of its parent's weight opens with it. */
 const NEARLY_ALL = 0.9;
-const NOTHING: Tally = { value: 0, base: 0, squares: 0, baseSquares: 0 };
+const functionsOfGroup = new WeakMap<CallNode, FunctionRow[]>();
 
 export function sortKey({ state, scaling }: Scene): string {
   const isValid = /^-?(name|self|total)$/.test(state.sort) || (scaling && state.sort);
@@ -46,59 +48,98 @@ function sorted(scene: Scene, rows: TableRow[]): TableRow[] {
   return (key.startsWith("-") ? ranked.reverse() : ranked).map(({ row }) => row);
 }
 
-function treeRows(scene: Scene, parent: CallNode, depth: number): TableRow[] {
+export function isMatch({ found, symbols }: Scene, { frame }: { frame: number }): boolean {
+  return Boolean(found?.[symbols.function[frame]]);
+}
+
+function nodeRow({ callTree, state }: Scene, node: CallNode, depth: number): TableRow {
+  const { frame, total } = node;
+  const parent = node.parent as CallNode;
+  const isOpen = parent.direction !== "leaves" && total.value > NEARLY_ALL * parent.total.value;
+  const id = () => callTree.idOf(node);
+  return { frame, total, self: total, detail: state.detail, depth, node, id, isOpen };
+}
+
+function treeRows(scene: Scene): TableRow[] {
   const { callTree, state } = scene;
-  return callTree.children(parent).map((node) => {
-    const isLeafLevel = parent.direction === "leaves";
-    const upSelf = isLeafLevel ? node.total : NOTHING;
-    return {
-      frame: node.frame,
-      total: node.total,
-      self: state.tree === "top-down" ? callTree.self(node) : upSelf,
-      detail: state.detail,
-      depth,
-      node,
-      children: callTree.children(node).length ? () => treeRows(scene, node, depth + 1) : undefined,
-      id: () => callTree.idOf(node),
-      isOpen: !isLeafLevel && node.total.value > NEARLY_ALL * parent.total.value,
-    };
-  });
+  const isBottomUp = state.tree === "bottom-up";
+  const aboveMatches = nodesAboveMatches(scene, isBottomUp);
+  const rowsUnder = (parent: CallNode, depth: number): TableRow[] =>
+    callTree.children(parent).map((node) => {
+      const row = nodeRow(scene, node, depth);
+      if (parent.direction !== "leaves") row.self = isBottomUp ? NO_TALLY : callTree.self(node);
+      if (callTree.children(node).length) row.children = () => rowsUnder(node, depth + 1);
+      row.leadsToMatch = aboveMatches.has(node);
+      return row;
+    });
+  return rowsUnder(scene.root(isBottomUp), 0);
+}
+
+function flatRow({ symbols }: Scene, row: FunctionRow, detail: Detail, depth: number): TableRow {
+  return { ...row, detail, depth, id: () => frameToken(symbols, row.frame, detail), isOpen: false };
+}
+
+function matching(scene: Scene, rows: FunctionRow[]): FunctionRow[] {
+  return scene.found ? rows.filter((row) => isMatch(scene, row)) : rows;
 }
 
 function functionRows(scene: Scene): TableRow[] {
-  const { symbols, state, found } = scene;
-  const rowOf = (row: FunctionRow, detail: Detail, depth: number): TableRow => {
-    const id = () => frameToken(symbols, row.frame, detail);
-    return { ...row, detail, depth, id, isOpen: false };
-  };
+  const { symbols, state } = scene;
   const linesOf = (fn: number) =>
     scene.functions("lines").filter((line) => symbols.function[line.frame] === fn);
   const hasLines = (first: number): boolean => {
     const hasNext = symbols.function[first + 1] === symbols.function[first];
     return !state.detail && (symbols.line[first] > 0 || (hasNext && hasLines(first + 1)));
   };
-  return scene
-    .functions(state.detail)
-    .filter(({ frame }) => !found || found[symbols.function[frame]])
-    .map((own) => {
-      const row = rowOf(own, state.detail, 0);
-      if (hasLines(own.frame))
-        row.children = () => linesOf(symbols.function[own.frame]).map((l) => rowOf(l, "lines", 1));
-      return row;
+  return matching(scene, scene.functions(state.detail)).map((own) => {
+    const row = flatRow(scene, own, state.detail, 0);
+    if (hasLines(own.frame))
+      row.children = () =>
+        linesOf(symbols.function[own.frame]).map((line) => flatRow(scene, line, "lines", 1));
+    return row;
+  });
+}
+
+/** The groups of a split, each with its own list of functions. */
+function groupRows(scene: Scene): TableRow[] {
+  const { callTree, state, found } = scene;
+  const functionsOf = (group: CallNode) => {
+    const rows = functionsOfGroup.get(group) ?? functionsUnder(callTree, group);
+    functionsOfGroup.set(group, rows);
+    return matching(scene, rows);
+  };
+  return callTree
+    .children(scene.root(false))
+    .filter((group) => !found || functionsOf(group).length)
+    .map((group) => {
+      const row = nodeRow(scene, group, 0);
+      const member = (own: FunctionRow) => {
+        const flat = flatRow(scene, own, state.detail, 1);
+        return { ...flat, id: () => row.id() + flat.id() };
+      };
+      const children = () => functionsOf(group).map(member);
+      return { ...row, children, leadsToMatch: Boolean(found) };
     });
+}
+
+/**
+ * Names a row in the list of those that the user has opened or closed. What was chosen before a
+ * search must not hide its matches, so the rows that it opens have names of their own.
+ */
+export function toggleId({ state }: Scene, row: TableRow): string {
+  return row.leadsToMatch ? hashOf(row.id() + state.search).toString(36) : row.id();
 }
 
 export function tableRows(scene: Scene): TableRow[] {
   const { state } = scene;
   const toggled = new Set(state.open ? state.open.split(",") : []);
-  const top = state.tree
-    ? treeRows(scene, scene.root(state.tree === "bottom-up"), 0)
-    : functionRows(scene);
+  const top = (state.tree ? treeRows : state.split ? groupRows : functionRows)(scene);
   const rows: TableRow[] = [];
   const pending = sorted(scene, top).reverse();
   for (let row = pending.pop(); row; row = pending.pop()) {
     rows.push(row);
-    if (toggled.size && row.children && toggled.has(row.id())) row.isOpen = !row.isOpen;
+    if (row.leadsToMatch) row.isOpen = true;
+    if (toggled.size && row.children && toggled.has(toggleId(scene, row))) row.isOpen = !row.isOpen;
     if (row.isOpen && row.children)
       for (const child of sorted(scene, row.children()).reverse()) pending.push(child);
   }
@@ -110,4 +151,19 @@ export function toggleOpen(list: string, id: string): string {
   const ids = new Set(list ? list.split(",") : []);
   if (!ids.delete(id)) ids.add(id);
   return [...ids].join();
+}
+
+/** The first index past `from` that passes the test, going round the ends; -1 if there is none. */
+export function nextWhere<T>(
+  list: readonly T[],
+  from: number,
+  step: 1 | -1,
+  test: (item: T) => boolean,
+): number {
+  const start = from < 0 && step < 0 ? 0 : from;
+  for (let count = 1; count <= list.length; count++) {
+    const index = (start + step * count + list.length) % list.length;
+    if (test(list[index])) return index;
+  }
+  return -1;
 }
