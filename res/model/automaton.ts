@@ -26,6 +26,11 @@ const STEP_LIMIT = 2000;
 const MOVE_LIMIT = 5e6;
 let [searches, movesLeft] = [0, 0];
 
+/** Joined, they are the source again, even one that is not valid. */
+export function tokensOf(source: string): string[] {
+  return source.match(TOKEN) ?? [];
+}
+
 /** Whether a path leads from `first`, at any place from `from` to `to`, to a step without more. */
 function search(first: Step, text: string, from: number, to: number): boolean {
   const id = ++searches;
@@ -120,7 +125,7 @@ class Compiler {
  * `test` throws when a text takes too long.
  */
 export function automatonOf(source: string): { test(text: string): boolean } | undefined {
-  const compiler = new Compiler(source.match(TOKEN) ?? []);
+  const compiler = new Compiler(tokensOf(source));
   try {
     const first = compiler.alternatives()(compiler.step([]));
     const test = (text: string) => {

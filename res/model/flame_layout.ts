@@ -6,8 +6,8 @@ export interface Box {
   /** Shares of the graph's width. */
   x: number;
   width: number;
-  /** Above 0, the box stands for this many of `node`'s children, each too narrow to draw. */
-  narrow: number;
+  /** The box stands for these children of `node`, each too narrow to draw. */
+  narrow?: CallNode[];
 }
 
 export interface FlameOptions {
@@ -15,6 +15,8 @@ export interface FlameOptions {
   /** The share of the width that a frame needs to be drawn. */
   minWidth: number;
   byWeight: boolean;
+  /** Gets a box, as its ancestors do, however narrow they are. */
+  pinned?: CallNode;
 }
 
 /** Rows from the root on, each from left to right. `zoomed` and its ancestors fill the width. */
@@ -22,8 +24,10 @@ export function layoutFlame(tree: CallTree, zoomed: CallNode, options: FlameOpti
   const { side, minWidth, byWeight } = options;
   const rows: Box[][] = [];
   for (let node: CallNode | undefined = zoomed; node; node = node.parent)
-    if (node.total[side]) rows.push([{ node, x: 0, width: 1, narrow: 0 }]);
+    if (node.total[side]) rows.push([{ node, x: 0, width: 1 }]);
   rows.reverse();
+  const pinned = new Set<CallNode>();
+  for (let node = options.pinned; node; node = node.parent) pinned.add(node);
   const whole = zoomed.total[side];
   const label = (node: CallNode) => tree.symbols.label(node.frame, tree.detail);
   // Both sides of a comparison take the target's order, so that the eye can match them.
@@ -35,17 +39,18 @@ export function layoutFlame(tree: CallTree, zoomed: CallNode, options: FlameOpti
     for (const parent of row) {
       if (parent.narrow) continue;
       const wide: CallNode[] = [];
-      let [x, narrow, narrowWidth] = [parent.x, 0, 0];
+      const narrow: CallNode[] = [];
+      let [x, narrowWidth] = [parent.x, 0];
       for (const child of tree.children(parent.node)) {
         const width = child.total[side] / whole;
-        if (width >= minWidth) wide.push(child);
+        if (width >= minWidth || (width && pinned.has(child))) wide.push(child);
         else if (width) {
-          narrow++;
+          narrow.push(child);
           narrowWidth += width;
         }
       }
       for (const node of wide.sort(order)) {
-        below.push({ node, x, width: node.total[side] / whole, narrow: 0 });
+        below.push({ node, x, width: node.total[side] / whole });
         x += node.total[side] / whole;
       }
       if (narrowWidth >= minWidth) below.push({ node: parent.node, x, width: narrowWidth, narrow });

@@ -1,8 +1,9 @@
 /** The flame graph and bottom-up views: one graph, or the four of a comparison. */
 import { Cache } from "../model/cache";
-import type { CallNode } from "../model/call_tree";
+import type { CallNode, CallTree } from "../model/call_tree";
 import { changeOf } from "../model/compare";
-import { layoutFlame } from "../model/flame_layout";
+import { type Box, layoutFlame } from "../model/flame_layout";
+import { MOST_MATCHES, matchesFrom } from "../model/matches";
 import type { Scene } from "../model/scene";
 import { formatAmount } from "../model/units";
 import type { App, View } from "./app";
@@ -10,8 +11,9 @@ import { openFrameMenu, pointedAt } from "./commands";
 import { button, el, fill } from "./dom";
 import { changeLegend, colourLegend, frameColours } from "./flame_colours";
 import { FlamePane, ROW_HEIGHT, type Spot } from "./flame_pane";
-import { describeOrigin, describeTally } from "./frame_text";
-import { hideTooltip, type Point, showTooltip } from "./popups";
+import { describeSpot, labelsOf, neighbour, openSpot } from "./flame_spots";
+import { pointAgain } from "./pointer";
+import { hideTooltip, type Point, say } from "./popups";
 import { theme } from "./theme";
 
 const GRAPHS = [
@@ -28,51 +30,20 @@ const CAPTION_HEIGHT = 26;
 const LEAST_ROWS = 6;
 const TRUNK_WIDTH = 0.3;
 
-function labelsOf({ symbols, state }: Scene, { frame }: CallNode): string[] {
-  if (frame < 0) return ["all"];
-  const [full, simple] = [state.names, "simple" as const].map((style) =>
-    symbols.label(frame, state.detail, style),
-  );
-  const member = symbols.member[symbols.function[frame]];
-  return [full, simple, /\w/.test(member) ? simple.slice(simple.lastIndexOf(member)) : simple];
+/** The last row with a wide frame. Four graphs have few rows, which those before it should not fill. */
+function trunkEnd(rows: Box[][]): number {
+  return rows.findLastIndex((row) => row.some((box) => box.width > TRUNK_WIDTH));
 }
 
-function describeSpot(scene: Scene, at: Point, { box: { node, narrow } }: Spot): void {
-  if (narrow) {
-    showTooltip(at, `${narrow} narrow frames`, "Click to zoom in on their caller.");
-    return;
-  }
-  const isBottomUp = scene.state.view === "bottom-up";
-  const own = isBottomUp && scene.functions(scene.state.detail).find((f) => f.frame === node.frame);
-  showTooltip(
-    at,
-    labelsOf(scene, node)[0],
-    describeTally(scene, isBottomUp ? "On this path" : "Total", node.total),
-    !isBottomUp && describeTally(scene, "Self", scene.callTree.self(node)),
-    own && describeTally(scene, "Total, anywhere", own.total),
-    own && describeTally(scene, "Self, anywhere", own.self),
-    describeOrigin(scene, node),
-  );
-}
-
-/** Where an arrow key leads: along a row, towards the root, or to the widest frame beyond. */
-function neighbour(pane: FlamePane, { box, depth }: Spot, key: string): Spot | undefined {
-  const rows = pane.graph?.rows.map((row) => row.filter(({ narrow }) => !narrow)) ?? [];
-  const along = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (!along && (key === "ArrowUp") === pane.graph?.isIcicle)
-    return pane.spotIn(depth - 1, box.x + box.width / 2);
-  const next = along
-    ? rows[depth][rows[depth].indexOf(box) + along]
-    : rows[depth + 1]
-        ?.filter((b) => b.node.parent === box.node)
-        .sort((a, b) => b.width - a.width)[0];
-  return next && { box: next, depth: along ? depth : depth + 1 };
+function describeEmptiness({ target, baseline, profile, measure }: Scene): string {
+  const isRecorded = [target, baseline].some((scope) => scope?.exposure(profile.info).seconds);
+  return `${isRecorded ? formatAmount(0, measure) : "Not recorded"} in this selection.`;
 }
 
 export function flameView(app: App): View {
   const { store } = app;
   const cache = new Cache();
-  const panes = GRAPHS.map(() => new FlamePane());
+  const panes = GRAPHS.map(({ side }) => new FlamePane(side));
   const captions = GRAPHS.map(({ name, title }) =>
     button(title, () => store.update({ graph: store.state.graph ? "" : name }), {
       class: "quiet caption",
@@ -86,37 +57,57 @@ export function flameView(app: App): View {
   const empty = el("p", { class: "empty" });
   const element = el("div", { class: "view" }, empty, graphs, legend);
   let cursor: Spot | undefined;
-  /** The pane in which the arrow keys, and not the mouse, moved the cursor last. */
+  /** The pane in which keys, and not the mouse, moved the cursor last. */
   let walked: FlamePane | undefined;
+  /** A zoom may scroll the clicked frame away, but keys are meant for it until the mouse moves. */
+  let clicked: CallNode | undefined;
+  /** The match that was stepped to last. */
+  let match: CallNode | undefined;
+  /** Whether the two sides are alike enough to scroll as one. */
+  let isLinked = true;
   let scene: Scene;
+  let drawnTree: CallTree;
+  const root = () => scene.root(scene.state.view === "bottom-up");
 
-  function pointAt(spot?: Spot, at?: Point): void {
-    const node = spot?.box.narrow ? undefined : spot?.box.node;
+  function pointAt(spot?: Spot, at?: Point, remark?: string): void {
+    const box = spot?.box;
     cursor = spot;
-    app.pointed = node && pointedAt(scene, node, scene.state.view === "bottom-up");
-    if (spot && at) describeSpot(scene, at, spot);
+    app.pointed =
+      box && !box.narrow ? pointedAt(scene, box.node, scene.state.view === "bottom-up") : undefined;
+    if (spot && at) describeSpot(scene, at, spot, remark);
     else hideTooltip();
-    for (const pane of panes.filter(({ marked }) => marked !== node)) {
-      pane.marked = node;
+    for (const pane of panes.filter(({ marked }) => marked !== box)) {
+      pane.marked = box;
       pane.paint();
     }
   }
 
-  const zoomTo = ({ box }: Spot) => store.update(scene.zoomPatch(box.node));
+  function release(): void {
+    clicked = undefined;
+  }
+
+  function walkTo(pane: FlamePane, spot?: Spot, remark?: string): void {
+    walked = pane;
+    pointAt(spot, spot && pane.reveal(spot), remark);
+  }
 
   for (const pane of panes) {
     const { canvas, element: scroller } = pane.scroll;
     const zoomedSpot = () => pane.spotIn(pane.graph?.zoomDepth ?? 0, 0.5);
     canvas.addEventListener("pointermove", (event) => {
       walked = undefined;
-      pointAt(pane.spotAt(event), event);
+      if (event.isTrusted) release();
+      pointAt(clicked ? pane.spotLike({ node: clicked }) : pane.spotAt(event), event);
     });
     canvas.addEventListener("pointerleave", () => document.querySelector("dialog") || pointAt());
     // A menu gives the focus back, and the cursor should still be there then.
     scroller.addEventListener("blur", () => document.querySelector("dialog") || pointAt());
     canvas.addEventListener("click", (event) => {
       const spot = pane.spotAt(event);
-      if (spot) zoomTo(spot);
+      // The first click of a double one has moved another frame under the mouse.
+      if (!spot || event.detail > 1) return;
+      clicked = spot.box.narrow ? undefined : spot.box.node;
+      openSpot(app, pane, spot, event);
     });
     scroller.addEventListener("contextmenu", (event) => {
       const byMouse = event.target === canvas;
@@ -124,37 +115,47 @@ export function flameView(app: App): View {
       if (cursor) openFrameMenu(app, event, byMouse ? event : pane.reveal(cursor));
     });
     scroller.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && cursor) zoomTo(cursor);
+      if (event.key === "Enter" && cursor) {
+        // Or the same press would choose from the menu that it opens.
+        event.preventDefault();
+        openSpot(app, pane, cursor, pane.reveal(cursor));
+      }
       if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
       event.preventDefault();
-      walked = pane;
-      const from = cursor ?? zoomedSpot();
-      const spot = (from && neighbour(pane, from, event.key)) ?? from;
-      pointAt(spot, spot && pane.reveal(spot));
+      const from = (cursor && pane.spotLike(cursor.box)) ?? zoomedSpot();
+      walkTo(pane, (from && neighbour(pane, from, event.key)) ?? from);
     });
     scroller.addEventListener("scroll", () => {
-      if (pane.graph) for (const { scroll } of panes) scroll.element.scrollTop = scroller.scrollTop;
+      if (!pane.graph) return;
+      for (const { scroll, side } of panes)
+        if (isLinked || side === pane.side) scroll.element.scrollTop = scroller.scrollTop;
+      if (!walked) pointAgain();
     });
+    scroller.addEventListener("wheel", release, { passive: true });
   }
 
-  function draw(root: CallNode): void {
+  function draw(): void {
     const { state, callTree, scaling } = scene;
+    drawnTree = callTree;
     const only = scaling ? state.graph : "target";
     const shown = GRAPHS.map(({ name }) => !only || name === only);
-    graphs.classList.toggle("four", !only);
+    const isIcicle = (state.view === "bottom-up") !== Boolean(state.flip);
+    graphs.className = `graphs ${!only ? "four" : isIcicle ? "" : "standing"}`;
     shown.forEach((isShown, i) => {
       figures[i].hidden = !isShown;
       captions[i].hidden = !scaling;
       panes[i].graph &&= isShown ? panes[i].graph : undefined;
     });
-    const isEmpty = !(root.total.value || root.total.base);
-    empty.textContent = isEmpty ? `${formatAmount(0, scene.measure)} in this selection.` : "";
-    const { node: zoomed, depth: zoomDepth } = scene.zoomIn(root);
+    const { total } = root();
+    empty.textContent = total.value || total.base ? "" : describeEmptiness(scene);
+    const { node: zoomed, depth: zoomDepth } = scene.zoomIn(root());
+    if (clicked !== zoomed) release();
     const pixel = 1 / Math.max(panes[shown.indexOf(true)].scroll.width, 100);
     const minWidth = Math.max(pixel, Number(state["min-width"]) / 100 || 0);
+    const options = { minWidth, byWeight: state.order === "weight", pinned: match };
     const [base, value] = (["base", "value"] as const).map((side) =>
       GRAPHS.some((graph, i) => shown[i] && graph.side === side)
-        ? layoutFlame(callTree, zoomed, { side, minWidth, byWeight: state.order === "weight" })
+        ? layoutFlame(callTree, zoomed, { ...options, side })
         : [],
     );
     const drawn = [...base, ...value].flatMap((row) => row.map((box) => box.node));
@@ -164,17 +165,17 @@ export function flameView(app: App): View {
       Math.floor(room) - (scaling ? CAPTION_HEIGHT : 0),
       LEAST_ROWS * ROW_HEIGHT,
     );
-    // Four graphs have few rows each, which the frames that everything shares should not fill.
-    const trunkEnd = value.findLastIndex((row) => row.some((box) => box.width > TRUNK_WIDTH));
+    isLinked = Math.abs(trunkEnd(base) - trunkEnd(value)) * ROW_HEIGHT < height / 2;
     GRAPHS.forEach(({ name, side }, i) => {
       if (!shown[i]) return;
       const change = name.endsWith("diff") ? scaling : undefined;
+      const rows = side === "base" ? base : value;
       const graph = {
-        rows: side === "base" ? base : value,
-        depth: Math.max(base.length, value.length),
+        rows,
+        depth: isLinked ? Math.max(base.length, value.length) : rows.length,
         zoomDepth,
-        mustShow: only ? 0 : trunkEnd,
-        isIcicle: (state.view === "bottom-up") !== Boolean(state.flip),
+        mustShow: only ? 0 : trunkEnd(isLinked ? value : rows),
+        isIcicle,
         labels: (node: CallNode) => labelsOf(scene, node),
         colour: frameColours(scene, change),
         standsOut: change && ((node: CallNode) => changeOf(node.total, change).isOneSided),
@@ -183,20 +184,63 @@ export function flameView(app: App): View {
     });
   }
 
+  function stepMatch(step: 1 | -1): void {
+    const shown = panes.filter(({ graph }) => graph);
+    const weigh = ({ total }: CallNode) => Math.max(...shown.map(({ side }) => total[side]));
+    const top = scene.zoomIn(root()).node;
+    const matches = cache.get("matches", [top, scene.found, scene.state.graph], () =>
+      matchesFrom(scene, top, weigh),
+    );
+    if (!matches.length) {
+      say(scene.state.search ? "Nothing in this graph matches." : "Search for something first.");
+      return;
+    }
+    const last = match ? matches.indexOf(match) : -1;
+    const index = ((last < 0 && step < 0 ? 0 : last) + step + matches.length) % matches.length;
+    const node = matches[index];
+    match = node;
+    draw();
+    const pane = shown.find(({ side }) => node.total[side] === weigh(node)) as FlamePane;
+    if (!(document.activeElement instanceof HTMLButtonElement)) pane.scroll.element.focus();
+    const count = matches.length < MOST_MATCHES ? matches.length : `the ${MOST_MATCHES} widest`;
+    walkTo(pane, pane.spotLike({ node }), `Match ${index + 1} of ${count}`);
+  }
+
+  /** The keyboard's cursor stays on its frame, or goes to the one that has taken its place. */
+  function keepCursor(pane: FlamePane, { box }: Spot, path: string[]): void {
+    const { callTree } = scene;
+    let node = callTree.follow(root(), path);
+    while (node.parent && !pane.spotLike({ node })) node = node.parent;
+    const depth = callTree.pathOf(node).length;
+    const beyond = depth < path.length ? pane.spotIn(depth + 1, box.x + box.width / 2) : undefined;
+    const spot = beyond?.box.node.parent === node ? beyond : pane.spotLike({ node });
+    if (spot) pane.reveal(spot);
+    pointAt(spot);
+  }
+
   function render(next: Scene): void {
     scene = next;
     const { state } = scene;
-    const root = scene.root(state.view === "bottom-up");
     const looks = [state.zoom, state.order, state.flip, state.palette, state.names, state.graph];
     const size = [element.clientWidth, element.clientHeight, devicePixelRatio];
-    const inputs = [root, scene.found, scene.scaling, theme, state["min-width"], ...looks, ...size];
+    const inputs = [
+      root(),
+      scene.found,
+      scene.scaling,
+      theme,
+      state["min-width"],
+      ...looks,
+      ...size,
+    ];
     cache.get("", inputs, () => {
-      const pane = cursor && walked;
+      const kept = walked && cursor;
+      const path = kept ? drawnTree.pathOf(kept.box.node) : [];
+      match = undefined;
       pointAt();
-      draw(root);
-      if (pane?.graph) pointAt(pane.spotIn(pane.graph.zoomDepth, 0.5));
+      draw();
+      if (kept && walked?.graph) keepCursor(walked, kept, path);
     });
     for (const pane of panes) pane.restoreScroll();
   }
-  return { element, render };
+  return { element, render, stepMatch };
 }

@@ -1,6 +1,6 @@
 /** Draws one flame graph or icicle, and finds the frame at a point of it. */
 import type { CallNode } from "../model/call_tree";
-import type { Box } from "../model/flame_layout";
+import type { Box, FlameOptions } from "../model/flame_layout";
 import { lowerBound } from "../model/ranges";
 import { grouped } from "../model/units";
 import { FONT, fitText, positionIn, ScrollCanvas, snap } from "./canvas";
@@ -11,6 +11,8 @@ export const ROW_HEIGHT = 17;
 const NARROWEST_LABEL = 22;
 /** How many of a zoomed frame's ancestors stay in sight. */
 const CONTEXT_ROWS = 3;
+/** The least width of the outline around the cursor's frame. */
+const NARROWEST_MARK = 6;
 
 export interface Graph {
   rows: Box[][];
@@ -31,16 +33,33 @@ export interface Spot {
   depth: number;
 }
 
+function outline(
+  context: CanvasRenderingContext2D,
+  x: number,
+  y: number,
+  width: number,
+  line: number,
+) {
+  context.lineWidth = line;
+  context.strokeRect(x + line / 2, y + line / 2, width - line, ROW_HEIGHT - 1 - line);
+}
+
+export function narrowLabel(nodes: readonly CallNode[]): string {
+  return `${grouped(nodes.length)} narrow frames`;
+}
+
 export class FlamePane {
   readonly scroll = new ScrollCanvas(
     "Flame graph. Arrow keys move between frames, and Enter zooms.",
     () => this.scrolled(),
   );
   graph?: Graph;
-  marked?: CallNode;
+  marked?: Box;
 
   /** In pixels. The element forgets its own position whenever it leaves the document. */
   private fromRoot = 0;
+
+  constructor(readonly side: FlameOptions["side"]) {}
 
   /** Keeps its distance from the root, unless the zoom has changed. */
   show(graph: Graph, mostHeight: number): void {
@@ -97,10 +116,21 @@ export class FlamePane {
     return box?.x <= x ? { box, depth } : undefined;
   }
 
+  /** The same frame, or the same frame's narrow children, as in another pane. */
+  spotLike({ node, narrow }: Pick<Box, "node" | "narrow">): Spot | undefined {
+    let depth = narrow ? 1 : 0;
+    for (let above = node.parent; above; above = above.parent) depth++;
+    const box = this.graph?.rows[depth]?.find(
+      (each) => each.node === node && !each.narrow === !narrow,
+    );
+    return box && { box, depth };
+  }
+
   /** Scrolls to a spot, and returns where it is on the screen. */
   reveal({ box, depth }: Spot): Point {
     const { scroll } = this;
-    scroll.reveal(this.top(depth), ROW_HEIGHT);
+    scroll.reveal(this.top(depth) - ROW_HEIGHT, 3 * ROW_HEIGHT);
+    this.scrolled();
     const { left, top } = scroll.canvas.getBoundingClientRect();
     const clientY = top + this.top(depth) - scroll.element.scrollTop + ROW_HEIGHT / 2;
     return { clientX: left + box.x * scroll.width, clientY };
@@ -124,6 +154,12 @@ export class FlamePane {
         this.paintBox(context, box, x, y, room > 3 ? room - 1 : room);
       }
     });
+    const mark = this.marked && this.spotLike(this.marked);
+    if (!mark) return;
+    const room = Math.max(snap(mark.box.width * width) - 1, NARROWEST_MARK);
+    const x = Math.min(snap(mark.box.x * width), width - room);
+    context.globalAlpha = 1;
+    outline(context, x, snap(this.top(mark.depth) - scrollTop), room, 2);
   }
 
   private paintBox(
@@ -140,13 +176,10 @@ export class FlamePane {
     if (narrow) {
       context.fillStyle = theme.muted;
       if (width > 6 * NARROWEST_LABEL)
-        context.fillText(`${grouped(narrow)} narrow frames`, x + 3, y + ROW_HEIGHT / 2);
+        context.fillText(narrowLabel(narrow), x + 3, y + ROW_HEIGHT / 2);
       return;
     }
-    context.lineWidth = node === this.marked ? 2 : 1;
-    const inset = context.lineWidth / 2;
-    if (node === this.marked || graph.standsOut?.(node))
-      context.strokeRect(x + inset, y + inset, width - 2 * inset, ROW_HEIGHT - 1 - 2 * inset);
+    if (graph.standsOut?.(node)) outline(context, x, y, width, 1);
     if (width < NARROWEST_LABEL) return;
     context.fillStyle = theme.text;
     context.fillText(fitText(context, graph.labels(node), width - 6), x + 3, y + ROW_HEIGHT / 2);

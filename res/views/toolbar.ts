@@ -2,11 +2,11 @@
 import { Cache } from "../model/cache";
 import type { Scene } from "../model/scene";
 import type { State } from "../model/state";
-import { formatShare } from "../model/units";
 import type { App, View } from "./app";
-import { addTransform, commandItems, runCommand, VIEW_TITLES } from "./commands";
+import { commandItems, runCommand, VIEW_TITLES } from "./commands";
 import { button, choices, el, refill } from "./dom";
 import { ask, below, type MenuItem, openMenu } from "./popups";
+import { searchBox } from "./search_box";
 
 function displayMenu({ store }: App): (MenuItem | string)[] {
   const { state } = store;
@@ -54,54 +54,27 @@ function displayMenu({ store }: App): (MenuItem | string)[] {
 export function toolbar(app: App): View {
   const { store } = app;
   const cache = new Cache();
-  const search = el("input", {
-    id: "search",
-    type: "search",
-    placeholder: "Search: text or regex  ( / )",
-    "aria-label": "Search",
-    autocomplete: "off",
-    spellcheck: "false",
-  });
-  search.addEventListener("input", () => store.updateSoon({ search: search.value }));
-  search.addEventListener("keydown", (event) => event.key === "Enter" && search.blur());
-  const consume = (name: "keep" | "omit") => {
-    addTransform(app, name, store.state.search, { search: "" });
-  };
-  const [views, matched] = [el("div"), el("span", { id: "matched", role: "status" })];
-  const actions = el(
-    "span",
-    { hidden: true },
-    button("Keep", () => consume("keep"), { class: "quiet", title: "Keep only these samples" }),
-    button("Drop", () => consume("omit"), { class: "quiet", title: "Drop these samples" }),
-  );
+  const [views, search] = [el("div"), searchBox(app)];
   const menu = (label: string, items: () => (MenuItem | string)[]) =>
     button(`${label} ▾`, (self) => openMenu(below(self), items()), { class: "quiet" });
   const element = el(
     "div",
-    { class: "bar ruled" },
+    { class: "bar ruled toolbar" },
     views,
-    search,
-    matched,
-    actions,
-    el("span", { class: "spacer" }),
+    search.element,
     button("Filter…", () => runCommand(app, "T"), { class: "quiet" }),
     menu("Simplify", () => commandItems(app, "Simplify")),
     menu("Display", () => displayMenu(app)),
   );
 
   function render(scene: Scene): void {
-    const { state, sums, foundStacks } = scene;
+    const { state } = scene;
     cache.get("views", [state.view], () => {
       const options = Object.entries(VIEW_TITLES) as [State["view"], string][];
       const choose = (view: State["view"]) => store.update({ view, open: "" });
       refill(views, choices("View", options, state.view, choose));
     });
-    if (search.value !== store.state.search) search.value = store.state.search;
-    actions.hidden = !foundStacks?.includes(1);
-    matched.textContent = cache.get("share", [sums, foundStacks, state.search], () => {
-      if (!foundStacks) return state.search && "This expression is too complex";
-      return `${formatShare(sums.total(foundStacks).value, sums.total().value)} match`;
-    });
+    search.render(scene);
   }
   return { element, render };
 }

@@ -89,7 +89,7 @@ test("a fragment holds only what differs from the opening view, and gives it bac
 test("a search is text or an expression, with dots or slashes", () => {
   for (const query of ["java.util.Map$Entry", "ENTRY.GET", "put|getK", "^java/.*Key$"])
     assert.ok(model.nameMatcher(query)("java/util/Map$Entry.getKey"), query);
-  assert.ok(!model.nameMatcher("getValue(")("java/util/Map$Entry.getKey"));
+  assert.throws(() => model.nameMatcher("getValue("), SyntaxError);
 });
 
 test("values have real units", () => {
