@@ -98,10 +98,8 @@ export function searchBox(app: App): View {
     if (field.value !== store.state.search) field.value = store.state.search;
     actions.hidden = !foundStacks?.includes(1);
     steppers.hidden = !app.shown.stepMatch;
-    cache.get("", [foundStacks && scene.zoomedSums, foundStacks, state.search], () => {
-      fill(matched, ...describeMatches(scene));
-      matched.title = matched.textContent ?? "";
-    });
+    const inputs = [foundStacks && scene.zoomedSums, foundStacks, state.search];
+    cache.get("", inputs, () => fill(matched, ...describeMatches(scene)));
     drawn = state;
     // The view is drawn after the bars.
     if (waiting) queueMicrotask(waiting);

@@ -59,7 +59,7 @@ export function toolbar(app: App): View {
     button(`${label} ▾`, (self) => openMenu(below(self), items()), { class: "quiet" });
   const element = el(
     "div",
-    { class: "bar ruled toolbar" },
+    { class: "bar ruled" },
     views,
     search.element,
     button("Filter…", () => runCommand(app, "T"), { class: "quiet" }),

@@ -73,21 +73,6 @@ pageTest("the table is one key from the search", SHOP, async (ui, tab) => {
   assert.equal(await tab.locator("#table .grid:focus").count(), 1);
 });
 
-pageTest(
-  "a double click zooms once",
-  pageOf(samples(`A.main;${tower("B.deep", 4)}`, 50), samples("A.main;C.flat;C.a;C.b", 50)),
-  async (ui, tab) => {
-    await ui.goTo({ flip: "1" });
-    await ui.hoverFrame(0.75, 2, { isIcicle: true });
-    await tab.mouse.click(...ui.mouse);
-    const once = await ui.fragment();
-    await ui.goTo({});
-    await ui.hoverFrame(0.75, 2);
-    await tab.mouse.dblclick(...ui.mouse, { delay: 60 });
-    assert.equal((await ui.fragment()).zoom, once.zoom);
-  },
-);
-
 pageTest("no tooltip outlasts its view or zoom", SHOP, async (ui, tab) => {
   const tooltips = () => tab.locator(".tooltip").allInnerTexts();
   await ui.press("/", "ArrowDown", "ArrowUp", "3");
@@ -108,6 +93,16 @@ const TALL = pageOf(
   samples("A.main;E.thin;C.needle", 1, "thread=flat"),
   ...Array.from({ length: 30 }, (_, i) => samples(`A.main;F.tiny${i}`, 1 + Number(i === 7))),
 );
+
+pageTest("a double click zooms to the frame that it began on", TALL, async (ui, tab) => {
+  await ui.hoverFrame(0.3, 20);
+  await tab.mouse.dblclick(...ui.mouse, { delay: 60 });
+  const { zoom } = await ui.fragment();
+  await ui.press("Backspace");
+  await ui.hoverFrame(0.3, 20);
+  await tab.mouse.click(...ui.mouse);
+  assert.equal((await ui.fragment()).zoom, zoom);
+});
 
 pageTest("a frame key acts after a click or a transform", TALL, async (ui, tab) => {
   await ui.hoverFrame(0.3, 20);
@@ -185,11 +180,11 @@ pageTest(
 
 pageTest("the toolbar fits a narrow window", SHOP, async (ui, tab) => {
   await search(ui, tab, "Shop.client:74");
-  for (const width of [780, 360]) {
+  for (const width of [1024, 780, 360]) {
     await tab.setViewportSize({ width, height: 900 });
     await ui.settle();
     const cutOff = await tab
-      .locator(".toolbar :is(button, input, #matched)")
+      .locator(".ruled :is(button, input, #matched)")
       .evaluateAll((all) =>
         all
           .filter(
