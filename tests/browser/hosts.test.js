@@ -114,8 +114,8 @@ pageTest(
 );
 
 pageTest("a tooltip goes when a key changes the view", JOBS_PAGE, async (ui, tab) => {
-  await tab.focus("#graph-target .scroll-canvas");
-  await ui.press("ArrowUp");
+  await ui.hoverFrame(0.2, 2);
+  await ui.press("Tab");
   assert.equal(await tab.locator(".tooltip").count(), 1);
   await ui.press("3");
   assert.equal(await tab.locator(".tooltip").count(), 0);
