@@ -6,6 +6,8 @@ import { el, fill } from "./dom";
 import type { HeatGrid } from "./heat_paint";
 
 const MOST_NAMES = 3;
+/** Narrower than this, as where one source hands over to the next, a name would be a smudge. */
+const NARROWEST_LABEL = 16;
 
 export function nameSources({ sources }: Manifest, ids: readonly number[]): string {
   const names = ids.slice(0, MOST_NAMES).map((id) => sources[id].name);
@@ -25,9 +27,11 @@ export function sourceBand(manifest: Manifest) {
       if (!text || text === texts[first - 1]) return [];
       let end = first;
       while (texts[end] === text) end++;
+      const width = grid.x(end) - grid.x(first);
+      if (width < NARROWEST_LABEL) return [];
       const label = el("span", { title: text }, text);
       label.style.left = `${grid.x(first)}px`;
-      label.style.width = `${grid.x(end) - grid.x(first)}px`;
+      label.style.width = `${width}px`;
       return [label];
     });
     fill(element, ...labels);

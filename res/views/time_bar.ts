@@ -13,6 +13,7 @@ import { commandItems, runCommand } from "./commands";
 import { button, el, fill, muted, showValue } from "./dom";
 import { ask, below, openMenu, say } from "./popups";
 
+/** How much of a side's time the profile was recorded in. */
 function recordedMs({ profile }: Scene, scope: Scope): number {
   return duration(intersect(scope.ranges, scope.recorded(profile.info)));
 }
