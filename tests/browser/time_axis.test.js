@@ -90,7 +90,7 @@ pageTest(
   TEN_MINUTES,
   async (ui, tab) => {
     await ui.press("t");
-    await tab.keyboard.type(`${EPOCH + 60_000}\n`);
+    await tab.keyboard.type(`${EPOCH / 1000 + 60}\n`);
     await ui.fragmentWith(`from=${EPOCH + 60_000}`);
     await ui.press("ArrowDown");
     await ui.fragmentWith(`from=${EPOCH + 61_000}`);
