@@ -113,6 +113,8 @@ export function sankeyView(app: App): View {
   /** Where the function in the middle is, from the canvas's left edge. */
   let origin = 0;
   let clicked: SankeyNode | undefined;
+  /** A click on the button for the next match takes the focus from this one. */
+  let match: CallNode | undefined;
   let revealTimer = 0;
   /** Runs after the next drawing. */
   let whenDrawn: (() => void) | undefined;
@@ -236,8 +238,10 @@ export function sankeyView(app: App): View {
 
   function stepMatch(step: 1 | -1): void {
     const nodes = roots.flatMap((root, i) => reachableNodes(calls, root, options()).slice(i));
-    const from = nodes.indexOf(spotOfLabel.get(document.activeElement)?.node as CallNode);
-    const match = nodes[nextWhere(nodes, from, step, (node) => isMatch(scene, node))];
+    const from = nodes.indexOf(
+      (spotOfLabel.get(document.activeElement)?.node ?? match) as CallNode,
+    );
+    match = nodes[nextWhere(nodes, from, step, (node) => isMatch(scene, node))];
     if (!match) {
       say(scene.state.search ? "No caller or callee matches." : "Search for something first.");
       return;

@@ -105,7 +105,7 @@ pageTest("a call tree opens to the matches, and n steps through them", DEEP, asy
     await ui.press(key);
     totals.push(await ui.text("#table [aria-selected=true] .value >> nth=1"));
   }
-  assert.deepEqual(totals, ["10", "30", "10", "30"]);
+  assert.deepEqual(totals, ["30", "10", "30", "10"], "Enter has gone to the first");
   await tab.getByText("A.serve").click();
   assert.equal(await needles(), 1);
   await ui.goTo({ view: "table", tree: "bottom-up", split: "pool", search: "left" });
@@ -205,7 +205,7 @@ pageTest("n opens the callers view as far as the next match", DEEP, async (ui, t
   await ui.goTo({ ...HUB, search: "needle" });
   await ui.press("n");
   assert.equal(await focusedText(tab), "A.needle16.7%");
-  await ui.press("n");
+  await ui.click("Next match");
   assert.equal(await focusedText(tab), "A.needle50.0%");
   await isInSight(tab, "A.needle50");
   await ui.press("s");
