@@ -1,5 +1,6 @@
 /** Canvases that are sharp at any pixel ratio, and one that scrolls through tall content. */
 import { el } from "./dom";
+import type { Point } from "./popups";
 import { theme } from "./theme";
 
 export const FONT = "12px system-ui, sans-serif";
@@ -32,7 +33,7 @@ export function snap(position: number): number {
   return Math.round(position * pixelRatio) / pixelRatio;
 }
 
-export function positionIn(element: Element, event: MouseEvent): [x: number, y: number] {
+export function positionIn(element: Element, event: Point): [x: number, y: number] {
   const box = element.getBoundingClientRect();
   return [event.clientX - box.left, event.clientY - box.top];
 }

@@ -102,8 +102,10 @@ export class FlamePane {
     return (graph.isIcicle ? depth : graph.depth - 1 - depth) * ROW_HEIGHT;
   }
 
-  spotAt(event: MouseEvent): Spot | undefined {
-    const [x, y] = positionIn(this.scroll.canvas, event);
+  spotAt({ clientX, clientY }: Point): Spot | undefined {
+    // A move has fractions of a pixel and a click has none, yet both must find the same frame.
+    const at = { clientX: Math.floor(clientX), clientY: Math.floor(clientY) };
+    const [x, y] = positionIn(this.scroll.canvas, at);
     const graph = this.graph as Graph;
     const row = Math.floor((y + this.scroll.element.scrollTop) / ROW_HEIGHT);
     return this.spotIn(graph.isIcicle ? row : graph.depth - 1 - row, x / this.scroll.width);

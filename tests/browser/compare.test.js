@@ -27,7 +27,7 @@ const HALVES = {
 async function tint(tab, graph, x, depth) {
   const read = (canvas, [across, row]) => {
     const copy = new OffscreenCanvas(1, 1).getContext("2d");
-    copy.drawImage(canvas, -Math.floor(across * canvas.width), row * 17 + 3 - canvas.height);
+    copy.drawImage(canvas, -Math.floor(across * canvas.width), row * 17 + 5 - canvas.height);
     return [...copy.getImageData(0, 0, 1, 1).data];
   };
   const [red, , blue] = await tab.locator(`#graph-${graph} canvas`).evaluate(read, [x, depth]);

@@ -104,6 +104,19 @@ pageTest("a double click zooms to the frame that it began on", TALL, async (ui, 
   assert.equal((await ui.fragment()).zoom, zoom);
 });
 
+pageTest("a click on a row's edge zooms to the frame in the tooltip", TALL, async (ui, tab) => {
+  await ui.hoverFrame(0.3, 10);
+  const [x, middle] = ui.mouse;
+  const name = async () => (await ui.text(".tooltip")).split("\n")[0];
+  for (let y = Math.floor(middle) - 10.1; y < middle - 7; y++) {
+    await tab.mouse.move(x, y);
+    const pointed = await name();
+    await tab.mouse.click(x, y);
+    assert.equal(await name(), pointed);
+    await ui.press("Backspace");
+  }
+});
+
 pageTest("a frame key acts after a click or a transform", TALL, async (ui, tab) => {
   await ui.hoverFrame(0.3, 20);
   await tab.mouse.click(...ui.mouse);
