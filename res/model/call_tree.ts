@@ -7,7 +7,7 @@ import { lowerBound } from "./ranges";
 import type { Split } from "./split";
 import { type StackTree, visitOutermost } from "./stack_tree";
 import { type StackSums, TALLY_WIDTH, type Tally, tallyAt } from "./sums";
-import { type Detail, frameToken, hashOf, KIND_COUNT, type Symbols } from "./symbols";
+import { type Detail, frameToken, KIND_COUNT, type Symbols, tokenOf } from "./symbols";
 
 /** Where a node's children come from. */
 export type Direction = "callees" | "callers" | "leaves";
@@ -135,7 +135,7 @@ export class CallTree {
 
   /** Shorter than its path, for lists of nodes. */
   idOf(node: CallNode): string {
-    return hashOf(node.direction + this.pathOf(node).join()).toString(36);
+    return tokenOf(node.direction + this.pathOf(node).join());
   }
 
   /** Follows as much of a path as the tree has. */

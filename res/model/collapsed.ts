@@ -1,9 +1,14 @@
-/** A top-down call tree as collapsed stacks: "a;b;c VALUE", or "a;b;c BASE NEW" when comparing. */
+/** A call tree as collapsed stacks: "a;b;c VALUE", or "a;b;c BASE NEW" when comparing. */
 import type { CallNode, CallTree } from "./call_tree";
 import type { NameStyle } from "./symbols";
 
-export function* collapsedLines(tree: CallTree, style: NameStyle, compares: boolean) {
-  const pending: [CallNode, string][] = [[tree.root(false), ""]];
+export function* collapsedLines(
+  tree: CallTree,
+  style: NameStyle,
+  compares: boolean,
+  isBottomUp = false,
+) {
+  const pending: [CallNode, string][] = [[tree.root(isBottomUp), ""]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, path] = next;
     const { value, base } = tree.self(node);

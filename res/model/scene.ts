@@ -1,7 +1,7 @@
 /** Everything that follows from one state, worked out on demand and kept while it stays true. */
 import { binRows, type Query } from "./aggregate";
 import type { Cache } from "./cache";
-import { type CallNode, CallTree } from "./call_tree";
+import { type CallNode, CallTree, weightOf } from "./call_tree";
 import { Clock } from "./clock";
 import { type Scaling, scalingOf } from "./compare";
 import { type FunctionRow, functionTable } from "./function_table";
@@ -13,9 +13,20 @@ import { searchFunctions } from "./search";
 import { type Split, splitRows } from "./split";
 import { type StackTree, stacksWith } from "./stack_tree";
 import { type Patch, parseIds, type State } from "./state";
+import { formatSteps, parseSteps } from "./steps";
 import { StackSums } from "./sums";
 import type { Detail, Symbols } from "./symbols";
-import { applySteps, formatSteps, parseSteps, type Shape } from "./transforms";
+import { applySteps, type Shape } from "./transforms";
+import {
+  earlierZoomOf,
+  earlierZooms,
+  isGraph,
+  type Narrowing,
+  narrowed,
+  withinPatch,
+  type Zoom,
+  zoomOf,
+} from "./zoom";
 
 export function chosenProfile({ profiles }: Manifest, state: State): ProfileInfo {
   return profiles.find(({ key }) => key === state.profile) ?? profiles[0];
@@ -24,6 +35,7 @@ export function chosenProfile({ profiles }: Manifest, state: State): ProfileInfo
 export class Scene {
   readonly manifest: Manifest;
   readonly measure: Measure;
+  readonly state: State;
   /** As the state has them, before any swap. */
   readonly main: Scope;
   readonly other?: Scope;
@@ -31,10 +43,13 @@ export class Scene {
   constructor(
     private readonly recording: Recording,
     readonly profile: Profile,
-    readonly state: State,
+    given: State,
     private readonly cache: Cache,
   ) {
     this.manifest = recording.manifest;
+    // The rest is of the same threads and sources. Those of the baseline wait for it to end.
+    const state = given.base ? { ...given, "base-threads": "", "base-sources": "" } : given;
+    this.state = state;
     const { measures } = profile.info;
     this.measure = measures.find(({ name }) => name === state.measure) ?? measures[0];
     this.main = new Scope(this.manifest, state, "", cache);
@@ -100,18 +115,25 @@ export class Scene {
     );
   }
 
-  /** Each thread's total. */
-  threadTotals(query: Query, range: Range): Float64Array {
-    const ofId = Int32Array.from(this.manifest.threads.keys());
-    return binRows(query, Float64Array.from(range), { by: "thread", ofId, count: ofId.length });
+  /** Each thread's or state's total. Rows between the ranges fall in cells that are not added. */
+  totalsBy(by: "thread" | "state", query: Query, ranges: readonly Range[]): Float64Array {
+    const ofId = Int32Array.from(this.manifest[`${by}s`].keys());
+    const totals = new Float64Array(ofId.length);
+    if (!ranges.length) return totals;
+    const cells = 2 * ranges.length - 1;
+    const lanes = { by, ofId, count: ofId.length };
+    binRows(query, Float64Array.from(ranges.flat()), lanes, true).forEach((value, at) => {
+      if (!((at % cells) % 2)) totals[Math.floor(at / cells)] += value;
+    });
+    return totals;
   }
 
-  /** The same for all of the profile, whatever the filters are. */
+  /** Each thread's total in all of the profile, whatever the filters are. */
   get unfilteredThreadTotals(): Float64Array {
     const { manifest, measure, profile } = this;
     const query = { blocks: profile.blocks, measure, clip: manifest.range };
     return this.cache.get("threads totals", [profile, measure], () =>
-      this.threadTotals(query, manifest.axis),
+      this.totalsBy("thread", query, [manifest.axis]),
     );
   }
 
@@ -151,14 +173,15 @@ export class Scene {
     return this.shape.tree;
   }
 
-  private weigh(name: string, split?: Split): StackSums {
+  private weigh(name: string, narrowing?: Narrowing, split?: Split): StackSums {
     const sideOf = (scope: Scope) => ({ query: this.query(scope), ranges: scope.ranges });
     const [target, baseline] = [sideOf(this.target), this.baseline && sideOf(this.baseline)];
-    const inputs = [target.query, target.ranges, baseline?.query, baseline?.ranges, split];
-    return this.cache.get(name, inputs, () => {
+    const sides = [target.query, target.ranges, baseline?.query, baseline?.ranges];
+    return this.cache.get(name, [...sides, narrowing, split], () => {
       const stacks = split?.oldStack.length ?? this.profile.info.stacks;
       const blocks = this.profile.preview?.byStack;
       if (blocks) target.query = { ...target.query, blocks };
+      for (const side of [target, baseline]) if (side) side.query = narrowed(side.query, narrowing);
       return new StackSums(stacks, target, baseline, split?.restacked);
     });
   }
@@ -170,23 +193,62 @@ export class Scene {
 
   /** What the view's trees and tables are made of. */
   get sums(): StackSums {
-    return this.selectionSums;
+    return this.within ? this.weigh("sums within", this.within) : this.selectionSums;
   }
 
   /** Only what is under the frame that the graph is zoomed to. */
   get zoomedSums(): StackSums {
-    return this.sums;
+    const { zoom } = this;
+    return zoom === this.within ? this.sums : this.weigh("zoomed sums", zoom);
+  }
+
+  /** The zooms of earlier graphs together. Its frame is the last one's. */
+  get within(): Zoom | undefined {
+    const { manifest, symbols, profile, state } = this;
+    return this.cache.get("within", [profile, state.within], () => {
+      const tree = profile.tree as StackTree;
+      const zooms = earlierZooms(state).map((own) => earlierZoomOf(manifest, symbols, tree, own));
+      const last = zooms.pop();
+      return last && narrowed(last, ...zooms);
+    });
+  }
+
+  /** Those, and as much of this graph's zoom as the selection has. */
+  get zoom(): Zoom | undefined {
+    const { manifest, symbols, state, tree, within } = this;
+    if (!state.zoom || !isGraph(state)) return within;
+    const { node } = this.zoomIn(this.root(state.view === "bottom-up"));
+    return this.cache.get("zoom", [node], () => {
+      const zoom = this.callTree.pathOf(node).join(".");
+      return zoom ? narrowed(zoomOf(manifest, symbols, tree, { ...state, zoom }), within) : within;
+    });
+  }
+
+  /** How deep the frame of the last earlier zoom is in this graph; 0 if it has no place here. */
+  private earlierDepth(root: CallNode): number {
+    const { symbols, state, callTree, within } = this;
+    if (!within || earlierZooms(state).at(-1)?.view !== state.view) return 0;
+    let node: CallNode | undefined = root;
+    for (let depth = 0; node; depth++) {
+      if (symbols.function[node.frame] === symbols.function[within.frame]) return depth;
+      node = callTree.children(node).toSorted((a, b) => weightOf(b) - weightOf(a))[0];
+    }
+    return 0;
   }
 
   /** The node that fills a graph's width, and the depth of the rows above it that are only context. */
   zoomIn(root: CallNode): { node: CallNode; depth: number } {
     const { zoom } = this.state;
     const node = this.callTree.follow(root, zoom ? zoom.split(".") : []);
-    return { node, depth: this.callTree.pathOf(node).length };
+    return { node, depth: this.callTree.pathOf(node).length || this.earlierDepth(root) };
   }
 
+  /** A frame above an earlier zoom's leads out of that zoom. */
   zoomPatch(node: CallNode): Patch {
-    return { zoom: this.callTree.pathOf(node).join(".") };
+    const { state } = this;
+    const path = this.callTree.pathOf(node);
+    const leadsOut = path.length < this.earlierDepth(this.root(state.view === "bottom-up"));
+    return { zoom: path.join("."), ...(leadsOut && withinPatch(earlierZooms(state).slice(0, -1))) };
   }
 
   /** A flag for each of `tree`'s stacks that the search finds. */
@@ -199,13 +261,17 @@ export class Scene {
 
   get callTree(): CallTree {
     return this.cache.get("call tree", [this.tree, this.sums, this.split, this.state.detail], () =>
-      this.newCallTree(),
+      this.treeOf(this.split ? this.weigh("split sums", this.within, this.split) : this.sums),
     );
   }
 
-  newCallTree(): CallTree {
+  /** One that no view shares, of some of the selection's rows. */
+  newCallTree(narrowing?: Narrowing): CallTree {
+    return this.treeOf(this.weigh("own sums", narrowing, this.split));
+  }
+
+  private treeOf(sums: StackSums): CallTree {
     const { split } = this;
-    const sums = split ? this.weigh("split sums", split) : this.sums;
     return new CallTree(this.symbols, this.tree, sums, { detail: this.state.detail, split });
   }
 
@@ -221,9 +287,17 @@ export class Scene {
     });
   }
 
+  /** The one whose callers and callees show: the busiest, until another is chosen. */
+  get middleFunction(): string {
+    if (this.state.function) return this.state.function;
+    const rows = this.functions("");
+    const busiest = rows.reduce((a, b) => (b.self.value > a.self.value ? b : a), rows[0]);
+    return busiest ? this.symbols.label(busiest.frame) : "";
+  }
+
   /** Only in a comparison. */
   get scaling(): Scaling | undefined {
-    const { baseline, target, sums, state } = this;
+    const { baseline, target, selectionSums: sums, state } = this;
     return this.cache.get("scaling", [sums, state.scale], () => {
       if (!baseline) return undefined;
       const { value, base } = sums.total();

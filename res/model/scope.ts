@@ -4,6 +4,7 @@ import { recordedRanges } from "./coverage";
 import type { Manifest, ProfileInfo } from "./manifest";
 import { complement, duration, intersect, type Range, union, wholeBuckets } from "./ranges";
 import { type Prefix, parseIds, parseRanges, type State } from "./state";
+import { parseThreads } from "./threads";
 import { Timeline } from "./timeline";
 
 export class Scope {
@@ -55,8 +56,20 @@ export class Scope {
   get threads(): Uint8Array | undefined {
     const [ids, allowed] = [this.own("threads"), this.sourceThreads];
     return this.remember("threads", [ids, allowed], () => {
-      const chosen = parseIds(ids, this.manifest.threads.length);
+      const chosen = parseThreads(this.manifest, ids);
       return chosen && allowed ? chosen.map((flag, id) => flag & allowed[id]) : (chosen ?? allowed);
+    });
+  }
+
+  /** A flag for each source that has any of its threads. Only their time counts as recorded. */
+  private get threadSources(): Uint8Array | undefined {
+    const { manifest, threads, sources } = this;
+    if (!this.own("threads")) return sources;
+    return this.remember("thread sources", [threads], () => {
+      const flags = new Uint8Array(manifest.sources.length);
+      for (const [id, [, , source]] of manifest.threads.entries())
+        flags[source] |= threads?.[id] ?? 1;
+      return flags.includes(1) ? flags : sources;
     });
   }
 
@@ -82,7 +95,7 @@ export class Scope {
 
   /** The whole buckets in which any of its sources recorded the profile. */
   recorded(info: ProfileInfo): Range[] {
-    const { manifest, sources } = this;
+    const { manifest, threadSources: sources } = this;
     return this.remember(`recorded ${info.kind}`, [info, sources], () => {
       const own = recordedRanges(info).filter((_, id) => sources?.[id] !== 0);
       return union(own.flat().map((range) => wholeBuckets(range, manifest.resolution)));
@@ -94,7 +107,7 @@ export class Scope {
    * mean sampling interval.
    */
   exposure(info: ProfileInfo): { seconds: number; interval: number } {
-    const { manifest, sources } = this;
+    const { manifest, threadSources: sources } = this;
     const ranges = intersect(this.ranges, [manifest.range]);
     let [ms, ticks] = [0, 0];
     recordedRanges(info).forEach((recorded, id) => {

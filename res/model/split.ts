@@ -1,6 +1,7 @@
 /** Tells stacks apart by their rows' thread, pool, state or source. */
 import type { Manifest } from "./manifest";
 import type { Block, Column } from "./rows";
+import { tokenOf } from "./symbols";
 import { poolName, threadLabel } from "./threads";
 
 export type SplitBy = "thread" | "pool" | "state" | "source";
@@ -24,6 +25,13 @@ function groupNames(manifest: Manifest, by: SplitBy): string[] {
     if (by === "source") return manifest.sources[source].name;
     return (by === "pool" ? poolName : threadLabel)(manifest, thread);
   });
+}
+
+/** Flags the states, or else the threads, of the group whose frame has this token. */
+export function groupIds(manifest: Manifest, by: SplitBy, token: string) {
+  const labels = groupNames(manifest, by).map((name) => `[${name}]`);
+  const flags = Uint8Array.from(labels, (label) => Number(tokenOf(label) === token));
+  return { flags, label: labels[flags.indexOf(1)] as string | undefined };
 }
 
 function markStacks(stacks: Uint32Array, seen: Int32Array): void {

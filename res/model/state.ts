@@ -1,5 +1,6 @@
 /** The whole view, as the URL fragment holds it. docs/page.md lists the keys. */
 import { intersect, type Range, union, wholeBuckets } from "./ranges";
+import { carryZoom } from "./zoom";
 
 /** The first choice is the default. */
 const CHOICES = {
@@ -21,7 +22,7 @@ const CHOICES = {
 const TEXTS = [
   ...["profile", "measure", "from", "to", "window", "threads", "states", "sources"],
   ...["base-from", "base-to", "base-window", "base-threads", "base-sources"],
-  ...["period", "zone", "search", "transforms", "zoom", "min-width", "sort", "open"],
+  ...["period", "zone", "search", "transforms", "zoom", "within", "min-width", "sort", "open"],
   ...["function", "threshold", "finding"],
 ] as const;
 
@@ -87,12 +88,18 @@ export function parseIds(text: string, count: number): Uint8Array | undefined {
   return flags;
 }
 
+export function flaggedIds(flags: Uint8Array): number[] {
+  return [...flags.keys()].filter((id) => flags[id]);
+}
+
 export function formatIds(ids: Iterable<number>): string {
   const runs = union([...ids].map((id) => [id, id + 1]));
   const text = runs.map(([first, end]) => (end - first > 1 ? `${first}-${end - 1}` : first));
   return text.join(",") || "none";
 }
 
+/** A patch that says nothing of the zoom keeps it, whatever it does to the graph. */
 export function applyPatch(state: State, patch: Patch): State {
-  return { ...state, ...patch };
+  const next = { ...state, ...patch };
+  return "zoom" in patch ? next : { ...next, ...carryZoom(state, next) };
 }

@@ -19,6 +19,7 @@ export class Symbols {
   readonly bci: number[] = [];
   readonly kind: number[] = [];
   private readonly markers = new Map<string, number>();
+  private readonly markedPackages = new Map<number, string>();
   private readonly keysByDetail: Record<Detail, number[]> = { "": [], lines: [], bci: [] };
 
   addFunction(role: number, owner: string, member: string): number {
@@ -38,6 +39,13 @@ export class Symbols {
   marker(name: string): number {
     const frame = this.markers.get(name) ?? this.addFrame(this.addFunction(ROLE.marker, "", name));
     this.markers.set(name, frame);
+    return frame;
+  }
+
+  /** The frame that stands for a package's or a library's code. */
+  packageMarker(name: string): number {
+    const frame = this.marker(`[${name}]`);
+    this.markedPackages.set(this.function[frame], name);
     return frame;
   }
 
@@ -73,6 +81,7 @@ export class Symbols {
   package(fn: number): string {
     const owner = this.owner[fn];
     if (this.role[fn] === ROLE.native) return owner;
+    if (this.role[fn] === ROLE.marker) return this.markedPackages.get(fn) ?? "";
     return owner.slice(0, Math.max(packageEnd(owner), 0)).replaceAll("/", ".");
   }
 
@@ -96,10 +105,18 @@ export function hashOf(text: string): number {
   return hash >>> 0;
 }
 
-/** A short name for a frame in a link. */
+export function tokenOf(text: string): string {
+  return hashOf(text).toString(36);
+}
+
+export function functionToken(symbols: Symbols, fn: number): string {
+  return tokenOf(symbols.owner[fn] + symbols.name(fn));
+}
+
+/** A short name for a frame in a link. Without detail, it is its function's. */
 export function frameToken(symbols: Symbols, frame: number, detail: Detail = ""): string {
   const library = symbols.owner[symbols.function[frame]];
-  return hashOf(library + symbols.label(frame, detail)).toString(36);
+  return tokenOf(library + symbols.label(frame, detail));
 }
 
 export function decodeSymbols(part: Uint8Array): Symbols {

@@ -1,5 +1,6 @@
 /** Names threads and gathers them into pools. */
 import type { Manifest } from "./manifest";
+import { formatIds, parseIds } from "./state";
 
 export interface Pool {
   name: string;
@@ -21,11 +22,50 @@ export function poolName(manifest: Manifest, thread: number): string {
   return manifest.threads[thread][0].replace(/(?<!\d|\b[CG])\d+(?=\D*$)/, "*") || "unnamed";
 }
 
-/** The threads with a total above 0, heaviest pool first. */
-export function poolsOf(manifest: Manifest, totals: Float64Array): Pool[] {
+const poolsByManifest = new WeakMap<Manifest, Map<string, number[]>>();
+
+/** Every thread of each pool, whichever profiles it is in. */
+export function allPools(manifest: Manifest): Map<string, number[]> {
+  const known = poolsByManifest.get(manifest);
+  if (known) return known;
+  const pools = new Map<string, number[]>();
+  for (const thread of manifest.threads.keys()) {
+    const name = poolName(manifest, thread);
+    if (!pools.get(name)?.push(thread)) pools.set(name, [thread]);
+  }
+  poolsByManifest.set(manifest, pools);
+  return pools;
+}
+
+/** Indexes on the first line, and a pool's name on each other. Empty means all, and gives nothing. */
+export function parseThreads(manifest: Manifest, text: string): Uint8Array | undefined {
+  if (!text) return undefined;
+  const [ids, ...names] = text.split("\n");
+  const flags = parseIds(ids || "none", manifest.threads.length) as Uint8Array;
+  for (const name of names) for (const id of allPools(manifest).get(name) ?? []) flags[id] = 1;
+  return flags;
+}
+
+/** A pool goes by its name; several do where that is shorter than their threads' indexes. */
+export function formatThreads(manifest: Manifest, threads: Iterable<number>): string {
+  const all = new Set(threads);
+  const single = new Set(all);
+  const names: string[] = [];
+  for (const [name, members] of allPools(manifest)) {
+    if (members.length < 2 || name.includes("\n") || !members.every((id) => all.has(id))) continue;
+    names.push(name);
+    for (const id of members) single.delete(id);
+  }
+  const named = [single.size ? formatIds(single) : "", ...names].join("\n");
+  const isOnePool = names.length === 1 && !single.size;
+  return isOnePool || (named && named.length < formatIds(all).length) ? named : formatIds(all);
+}
+
+/** The threads that are `listed`, heaviest pool first. */
+export function poolsOf(manifest: Manifest, totals: Float64Array, listed = totals): Pool[] {
   const pools = new Map<string, Pool & { total: number }>();
   totals.forEach((total, thread) => {
-    if (!total) return;
+    if (!listed[thread]) return;
     const name = poolName(manifest, thread);
     const pool = pools.get(name) ?? { name, threads: [], total: 0 };
     pools.set(name, pool);

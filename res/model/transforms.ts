@@ -1,12 +1,16 @@
 /** Rewrites of a stack tree. Stacks keep their numbers, so the same rows weigh the result. */
+import { depths, locate } from "./place";
 import { searchFunctions } from "./search";
 import { PathCopier, type StackTree, stacksWith, TreeBuilder } from "./stack_tree";
-import { frameToken, ROLE, type Symbols } from "./symbols";
+import type { Step } from "./steps";
+import { functionToken, ROLE, type Symbols } from "./symbols";
 
 export interface Shape {
   tree: StackTree;
   /** A flag for each stack, where some have been dropped. */
   kept?: Uint8Array;
+  /** The tree before any step. */
+  origin?: StackTree;
 }
 
 /** What stands in for a node: itself, a kept node above it, or the root. */
@@ -62,7 +66,7 @@ function collapse(shape: Shape, symbols: Symbols, name: string): Shape {
 }
 
 function collapsePackage(shape: Shape, symbols: Symbols, name: string): Shape {
-  const marker = symbols.marker(`[${name}]`);
+  const marker = symbols.packageMarker(name);
   const functions = symbols.select((fn) => symbols.package(fn) === name);
   const frames = shape.tree.frame.map((frame, node) =>
     node && functions[symbols.function[frame]] ? marker : frame,
@@ -83,52 +87,37 @@ function collapseRecursion(shape: Shape, symbols: Symbols, name: string): Shape 
   });
 }
 
-function depths({ parent }: StackTree): Int32Array {
-  const depth = new Int32Array(parent.length);
-  for (let node = 1; node < depth.length; node++) depth[node] = depth[parent[node]] + 1;
-  return depth;
-}
-
 function skip(shape: Shape, symbols: Symbols, count: number): Shape {
   const depth = depths(shape.tree);
   return rewrite(shape, symbols, (node) => (depth[node] > count ? node : 0));
 }
 
-/** A path is "token.token name": the name is only for the breadcrumb. */
-function pathMatcher({ frame }: StackTree, symbols: Symbols, argument: string) {
-  const path = argument.split(" ")[0].split(".");
-  const tokens: string[] = new Array(symbols.role.length).fill("");
-  const isAt = (node: number, step: number) => {
-    const fn = symbols.function[frame[node]];
-    tokens[fn] ||= frameToken(symbols, frame[node]);
-    return tokens[fn] === path[step];
-  };
-  return { length: path.length, isAt };
+/** An argument is "token.token name": the name is only for the breadcrumb. */
+function pathIn(argument: string): string[] {
+  return argument.split(" ")[0].split(".");
 }
 
-function focusSubtree(shape: Shape, symbols: Symbols, argument: string): Shape {
-  const { tree } = shape;
-  const { length, isAt } = pathMatcher(tree, symbols, argument);
-  const [depth, stacks] = [depths(tree), new Uint8Array(tree.leaf.length)];
-  for (let node = 1; node < depth.length; ) {
-    const isOnPath = isAt(node, depth[node] - 1);
-    if (isOnPath && depth[node] === length)
-      stacks.fill(1, tree.firstStack[node], tree.endStack[node]);
-    node = isOnPath && depth[node] < length ? node + 1 : tree.next[node];
-  }
-  return skip(keepOnly(shape, stacks), symbols, length - 1);
+function keepPath(shape: Shape, symbols: Symbols, [name, argument, pickedAfter]: Step): Shape {
+  const origin = { tree: shape.origin ?? shape.tree };
+  const { tree } = pickedAfter ? applySteps(origin, symbols, pickedAfter) : shape;
+  const place = { path: pathIn(argument), isBottomUp: name === "leaves" };
+  return keepOnly(shape, locate(tree, symbols, place).stacks);
 }
 
-/** The same for a bottom-up subtree: keeps the stacks that end in the path. */
-function focusLeaves(shape: Shape, symbols: Symbols, argument: string): Shape {
-  const { leaf, parent } = shape.tree;
-  const { length, isAt } = pathMatcher(shape.tree, symbols, argument);
-  const stacks = Uint8Array.from(leaf, (last) => {
-    let step = 0;
-    for (let node = last; node && step < length && isAt(node, step); node = parent[node]) step++;
-    return Number(step === length);
-  });
-  return keepOnly(shape, stacks);
+/** Makes a root of the path's last function, at the same depth of its recursion. */
+function focusSubtree(shape: Shape, symbols: Symbols, argument: string, step: Step): Shape {
+  const { frame, parent, leaf } = shape.tree;
+  const path = pathIn(argument);
+  const kept = keepPath(shape, symbols, step);
+  if (!step[2]) return skip(kept, symbols, path.length - 1);
+  const times = path.filter((token) => token === path.at(-1)).length;
+  const isLast = symbols.select((fn) => functionToken(symbols, fn) === path.at(-1));
+  const calls = new Int32Array(frame.length);
+  for (let node = 1; node < calls.length; node++)
+    calls[node] = calls[parent[node]] + isLast[symbols.function[frame[node]]];
+  // The frame may have been made by a step that has gone, or be hidden by one that has come.
+  if (leaf.some((node, stack) => kept.kept?.[stack] && calls[node] < times)) return kept;
+  return rewrite(kept, symbols, (node) => (calls[node] >= times ? node : 0));
 }
 
 const GLUE =
@@ -138,25 +127,29 @@ function isUnaccounted(symbols: Symbols, fn: number): boolean {
   return !symbols.owner[fn] && /^(\[?unknown\]?|0x[\da-f]+)$/i.test(symbols.member[fn]);
 }
 
-/** Classes as leaves and markers stay: they are not code. */
+/** A class takes in its nested ones. Classes as leaves stay, as do markers that stand for no code. */
 function outsidePackages(symbols: Symbols, list: string): Uint8Array {
   const prefixes = list.replaceAll("/", ".").match(/[^\s,*]*[^\s,*.]/g) ?? [];
   return symbols.select((fn) => {
-    const own = `${symbols.role[fn] === ROLE.java ? symbols.name(fn, "dotted") : symbols.owner[fn]}.`;
-    return symbols.role[fn] <= ROLE.native && !prefixes.some((p) => own.startsWith(`${p}.`));
+    const role = symbols.role[fn];
+    const own = role === ROLE.java ? symbols.name(fn, "dotted") : symbols.package(fn);
+    const isCode = role <= ROLE.native || (role === ROLE.marker && own !== "");
+    return (
+      isCode && !prefixes.some((p) => `${own}.`.startsWith(`${p}.`) || own.startsWith(`${p}$`))
+    );
   });
 }
 
 interface Transform {
   title: string;
-  apply(shape: Shape, symbols: Symbols, argument: string): Shape;
+  apply(shape: Shape, symbols: Symbols, argument: string, step: Step): Shape;
 }
 
 /** By the name that a link gives them. */
 export const TRANSFORMS = {
   focus: { title: "Focus", apply: focus },
   subtree: { title: "Subtree", apply: focusSubtree },
-  leaves: { title: "Subtree", apply: focusLeaves },
+  leaves: { title: "Subtree", apply: (s, symbols, _, step) => keepPath(s, symbols, step) },
   merge: { title: "Merge", apply: (s, symbols, name) => merge(s, symbols, symbols.named(name)) },
   drop: {
     title: "Drop",
@@ -199,21 +192,11 @@ export const TRANSFORMS = {
 } satisfies Record<string, Transform>;
 
 export type TransformName = keyof typeof TRANSFORMS;
-export type Step = readonly [name: TransformName, argument: string];
 
-/** One "name:argument" on each line. Unknown names are passed over. */
-export function parseSteps(text: string): Step[] {
-  return text.split("\n").flatMap((line) => {
-    const name = line.split(":")[0];
-    const isKnown = Object.hasOwn(TRANSFORMS, name);
-    return isKnown ? [[name as TransformName, line.slice(name.length + 1)] as const] : [];
-  });
-}
-
-export function formatSteps(steps: readonly Step[]): string {
-  return steps.map(([name, argument]) => (argument ? `${name}:${argument}` : name)).join("\n");
-}
-
-export function applySteps(shape: Shape, symbols: Symbols, steps: readonly Step[]): Shape {
-  return steps.reduce((s, [name, argument]) => TRANSFORMS[name].apply(s, symbols, argument), shape);
+export function applySteps(start: Shape, symbols: Symbols, steps: readonly Step[]): Shape {
+  const origin = start.origin ?? start.tree;
+  return steps.reduce((shape, step) => {
+    const { apply }: Transform = TRANSFORMS[step[0]];
+    return { ...apply(shape, symbols, step[1], step), origin };
+  }, start);
 }

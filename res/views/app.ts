@@ -7,7 +7,7 @@ import type { Store } from "./store";
 /** The frame under the mouse or the keyboard's cursor, which a transform applies to. */
 export interface Pointed {
   frame: number;
-  /** Tokens of the functions that lead to it, in views that have a tree. */
+  /** Tokens of the split's group and the functions that lead to it, in views that have a tree. */
   path?: () => string[];
   isBottomUp?: boolean;
 }

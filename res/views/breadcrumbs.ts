@@ -1,8 +1,11 @@
-/** The filters and transforms in force, each with a way to take it back. */
+/** The filters, transforms and earlier zooms in force, each with a way to take it back. */
 import { Cache } from "../model/cache";
 import type { Scene } from "../model/scene";
 import { type Patch, parseIds } from "../model/state";
-import { formatSteps, parseSteps, type Step, TRANSFORMS } from "../model/transforms";
+import { formatSteps, parseSteps, replaceStep, type Step } from "../model/steps";
+import { TRANSFORMS } from "../model/transforms";
+import { formatTotal } from "../model/units";
+import { NO_ZOOM } from "../model/zoom";
 import type { App, View } from "./app";
 import { button, el, muted, refill } from "./dom";
 import { describeSources, describeThreads } from "./filter_panel";
@@ -10,6 +13,11 @@ import { describeSources, describeThreads } from "./filter_panel";
 function argumentText([name, argument]: Step): string {
   if (name === "subtree" || name === "leaves") return argument.slice(argument.indexOf(" ") + 1);
   return name === "keep" || name === "omit" ? argument : argument.replace(/^[\w/$]*\//, "");
+}
+
+function zoomText({ symbols, sums, measure }: Scene, frame: number): string {
+  const name = frame < 0 ? "a frame of another profile" : symbols.label(frame, "", "simple");
+  return `${name} · ${formatTotal(sums.total().value, measure)}`;
 }
 
 export function breadcrumbs({ store, manifest }: App): View {
@@ -35,12 +43,13 @@ export function breadcrumbs({ store, manifest }: App): View {
         crumb("Only", describeSources(manifest, state.sources), { sources: "" }),
       isFilter("threads") && crumb("Only", describeThreads(scene, state.threads), { threads: "" }),
       states && crumb("States", stateNames || "none", { states: "" }),
-      state.split && crumb("Split by", state.split, { split: "", zoom: "" }),
-      ...steps.map((step) =>
+      state.split && crumb("Split by", state.split, { split: "" }),
+      ...steps.map((step, index) =>
         crumb(TRANSFORMS[step[0]].title, argumentText(step), {
-          transforms: formatSteps(steps.filter((other) => other !== step)),
+          transforms: formatSteps(replaceStep(steps, index)),
         }),
       ),
+      scene.within && crumb("Zoom", zoomText(scene, scene.within.frame), NO_ZOOM),
     ].filter(Boolean);
     element.hidden = !crumbs.length;
     refill(element, ...crumbs);
@@ -59,10 +68,8 @@ export function breadcrumbs({ store, manifest }: App): View {
   return {
     element,
     render: (scene) =>
-      cache.get(
-        "",
-        keys.map((key) => scene.state[key]),
-        () => render(scene),
+      cache.get("", [...keys.map((key) => scene.state[key]), scene.within && scene.sums], () =>
+        render(scene),
       ),
   };
 }

@@ -1,19 +1,36 @@
 /** Everything that a key does. The menus and the help are made from the same table. */
-import type { CallNode } from "../model/call_tree";
-import type { Scene } from "../model/scene";
-import { type Patch, parseState, rangesPatch, type State } from "../model/state";
-import { formatSteps, parseSteps, type TransformName } from "../model/transforms";
-import type { App, Pointed } from "./app";
+import { type Patch, parseState, type State } from "../model/state";
+import { NO_ZOOM } from "../model/zoom";
+import type { App } from "./app";
 import { copyText } from "./clipboard";
+import {
+  clearSelection,
+  compareWithRest,
+  pinBaseline,
+  stopComparing,
+  swapSides,
+} from "./compare_actions";
 import { el } from "./dom";
 import { saveCollapsed } from "./export";
 import { showFilters } from "./filter_panel";
+import {
+  addTransform,
+  askForPackages,
+  byName,
+  collapsePackage,
+  focusSubtree,
+  onFrame,
+  transformOnFrame,
+  undoTransform,
+} from "./frame_actions";
 import { askForTime, goToPastedTime } from "./go_to_time";
 import { profilePatch } from "./header";
 import { savePicture } from "./picture";
-import { ask, type MenuItem, openDialog, openMenu, type Point, say } from "./popups";
+import { type MenuItem, openDialog, openMenu, type Point, say } from "./popups";
 import { showSources } from "./sources_panel";
 import { panPatch, selectionPatch, zoomPatch, zoomToSelection } from "./time_actions";
+
+export { addTransform, pointedAt } from "./frame_actions";
 
 export const VIEW_TITLES: Record<State["view"], string> = {
   flame: "Flame graph",
@@ -25,104 +42,17 @@ export const VIEW_TITLES: Record<State["view"], string> = {
 
 type Command = readonly [key: string, label: string, run: (app: App) => unknown];
 
-export function addTransform(app: App, name: TransformName, argument = "", patch: Patch = {}) {
-  const steps = parseSteps(app.store.state.transforms);
-  const isSame = (step: (typeof steps)[0]) => step[0] === name && step[1] === argument;
-  // Those without an argument are switches.
-  const next =
-    !argument && steps.some(isSame)
-      ? steps.filter((s) => !isSame(s))
-      : [...steps, [name, argument] as const];
-  app.store.update({ ...patch, transforms: formatSteps(next) });
-}
-
-export function pointedAt(scene: Scene, node: CallNode, isBottomUp: boolean): Pointed | undefined {
-  const path = () => scene.callTree.pathOf(node, "").slice(scene.state.split ? 1 : 0);
-  return node.frame < 0 ? undefined : { frame: node.frame, path, isBottomUp };
-}
-
-/** A command for the frame that is pointed at. */
-function onFrame(run: (app: App, name: string, pointed: Pointed) => unknown) {
+function withSelection(run: (app: App) => void) {
   return (app: App) => {
-    const { pointed, scene } = app;
-    if (pointed) run(app, scene.symbols.label(pointed.frame), pointed);
-    else say("Point at a frame first.");
-  };
-}
-
-/** The roots that a split adds are not in the stacks that transforms see. */
-function transformOnFrame(run: (app: App, name: string, pointed: Pointed) => unknown) {
-  return onFrame((app, name, pointed) => {
-    if (app.scene.isGroup(pointed.frame)) say("Use Filter to choose threads, states and sources.");
-    else run(app, name, pointed);
-  });
-}
-
-const byName = (transform: TransformName, patch?: Patch) =>
-  transformOnFrame((app, name) => addTransform(app, transform, name, patch));
-
-function focusSubtree(app: App, name: string, { path, isBottomUp, frame }: Pointed): void {
-  const simple = app.scene.symbols.label(frame, "", "simple");
-  const transform = !path ? "focus" : isBottomUp ? "leaves" : "subtree";
-  addTransform(app, transform, path ? `${path().join(".")} ${simple}` : name, { zoom: "" });
-}
-
-function collapsePackage(app: App, _: string, { frame }: Pointed): void {
-  const { symbols } = app.scene;
-  const name = symbols.package(symbols.function[frame]);
-  if (name) addTransform(app, "package", name);
-  else say("This frame has no package or library.");
-}
-
-function askForPackages(app: App): void {
-  const { pointed, scene } = app;
-  const guess = pointed && scene.symbols.package(scene.symbols.function[pointed.frame]);
-  const hint = "Packages or libraries, such as com.example, org.acme. Other frames are hidden.";
-  ask("Keep only my packages", hint, guess?.split(".").slice(0, 2).join(".") ?? "", (list) => {
-    if (list) addTransform(app, "only", list);
-    return undefined;
-  });
-}
-
-function withSelection(run: (app: App) => Patch) {
-  return (app: App) => {
-    if (app.scene.main.selection?.length) app.store.update(run(app));
+    if (app.scene.main.selection?.length) run(app);
     else say("Select some time in the heatmap first.");
   };
 }
 
-const NO_COMPARISON: Patch = {
-  ...rangesPatch("base-", []),
-  "base-threads": "",
-  "base-sources": "",
-  "base-window": "",
-  swap: "",
-  graph: "",
-  finding: "",
-};
-
-function stopComparing({ store }: App): void {
-  const { state } = store;
-  const threads = state["base-threads"] ? "" : state.threads;
-  store.update({ ...NO_COMPARISON, threads, sources: state["base-sources"] ? "" : state.sources });
-}
-
-function clearSelection(app: App): void {
-  const { state } = app.store;
-  const opening = parseState("", app.manifest.view);
-  // A finding has taken over the sides; give them back.
-  const sides = { sources: opening.sources, "base-sources": opening["base-sources"] };
-  app.store.update({
-    ...(state.base ? NO_COMPARISON : {}),
-    ...(state.finding ? sides : {}),
-    ...selectionPatch(app, "", []),
-  });
-}
-
-function addRange(app: App): Patch {
+function addRange(app: App): void {
   const { ranges } = app.scene.main;
   const [from, to] = ranges[ranges.length - 1];
-  return selectionPatch(app, "", [...ranges, [2 * to - from, 3 * to - 2 * from]]);
+  app.store.update(selectionPatch(app, "", [...ranges, [2 * to - from, 3 * to - 2 * from]]));
 }
 
 function stepProfile(step: number) {
@@ -139,13 +69,9 @@ const zoom = (factor: number) => (app: App) => {
 const set = (patch: (state: State) => Patch) => (app: App) =>
   app.store.update(patch(app.store.state));
 
-function undoTransform({ transforms }: State): Patch {
-  return { transforms: formatSteps(parseSteps(transforms).slice(0, -1)) };
-}
-
 const COMMANDS = {
   Frame: [
-    ["f", "Focus on this function", byName("focus", { zoom: "" })],
+    ["f", "Focus on this function", byName("focus", NO_ZOOM)],
     ["F", "Focus on this subtree", transformOnFrame(focusSubtree)],
     ["m", "Merge into its caller", byName("merge")],
     ["d", "Drop its samples", byName("drop")],
@@ -156,7 +82,7 @@ const COMMANDS = {
       "s",
       "Show callers and callees",
       onFrame((app, name) =>
-        app.store.update({ view: "callers", function: name, open: "", zoom: "" }),
+        app.store.update({ view: "callers", function: name, open: "", ...NO_ZOOM }),
       ),
     ],
     ["h", "Search for it", onFrame((app, search) => app.store.update({ search }))],
@@ -180,18 +106,10 @@ const COMMANDS = {
     ["t", "Go to a time…", askForTime],
   ],
   Compare: [
-    [
-      "R",
-      "The selection against the rest",
-      withSelection(() => ({ ...rangesPatch("base-", []), base: "rest" })),
-    ],
-    [
-      "b",
-      "Make the selection the baseline",
-      withSelection((app) => rangesPatch("base-", app.scene.main.ranges)),
-    ],
+    ["R", "The selection against the rest", withSelection(compareWithRest)],
+    ["b", "Make the selection the baseline", withSelection(pinBaseline)],
     ["T", "Filter or compare threads and sources…", showFilters],
-    ["x", "Swap the sides", set(({ swap }) => ({ swap: swap ? "" : "1" }))],
+    ["x", "Swap the sides", swapSides],
     ["X", "Stop comparing", stopComparing],
     [
       "o",
@@ -201,18 +119,14 @@ const COMMANDS = {
   ],
   View: [
     ...Object.entries(VIEW_TITLES).map(
-      ([view, title], i): Command => [
-        `${i + 1}`,
-        title,
-        set(() => ({ view, zoom: "", open: "" }) as Patch),
-      ],
+      ([view, title], i): Command => [`${i + 1}`, title, set(() => ({ view, open: "" }) as Patch)],
     ),
     ["]", "Next profile", stepProfile(1)],
     ["[", "Previous profile", stepProfile(-1)],
     ["/", "Search", () => (document.getElementById("search") as HTMLInputElement).select()],
     ["n", "Next match", (app) => app.shown.stepMatch?.(1)],
     ["N", "Previous match", (app) => app.shown.stepMatch?.(-1)],
-    ["Backspace", "Zoom the graph out", set(() => ({ zoom: "" }))],
+    ["Backspace", "Zoom the graph out", set(() => NO_ZOOM)],
     ["i", "Sources", showSources],
     ["?", "This help", () => showHelp()],
   ],

@@ -1,140 +1,94 @@
 /** Chooses threads, states and sources, and which of them are the baseline. */
-import { binRows } from "../model/aggregate";
 import type { Manifest } from "../model/manifest";
 import type { Scene } from "../model/scene";
-import { formatIds, parseIds } from "../model/state";
-import { poolName, poolsOf, threadLabel } from "../model/threads";
-import { formatShare } from "../model/units";
+import { parseIds } from "../model/state";
+import { allPools, parseThreads, poolName, poolsOf, threadLabel } from "../model/threads";
+import { narrowed } from "../model/zoom";
 import type { App } from "./app";
-import { button, el, fill, muted } from "./dom";
+import { checklist, type Entry, type FilterKey, idsIn } from "./checklist";
+import { el } from "./dom";
 import { openDialog } from "./popups";
 
-const MOST_ROWS = 500;
-
-function idsIn(text: string, count: number): number[] {
-  const flags = parseIds(text, count);
-  return Array.from({ length: count }, (_, id) => id).filter((id) => flags?.[id] !== 0);
-}
-
-/** Only those that the profile has. */
+/** Only those that the profile has, unless it has none of them. */
 export function describeThreads({ manifest, unfilteredThreadTotals }: Scene, text: string): string {
-  const ids = idsIn(text, manifest.threads.length).filter((id) => unfilteredThreadTotals[id]);
-  if (ids.length === 1) return threadLabel(manifest, ids[0]);
-  const pools = new Set(ids.map((id) => poolName(manifest, id)));
-  return `${pools.size === 1 ? `${[...pools][0]}, ` : ""}${ids.length} threads`;
+  const chosen = idsIn(manifest, "threads", text);
+  const present = chosen.filter((id) => unfilteredThreadTotals[id]);
+  const named = present.length ? present : chosen;
+  if (chosen.length === 1) return threadLabel(manifest, chosen[0]);
+  const pools = new Set(named.map((id) => poolName(manifest, id)));
+  const count = `${present.length} thread${present.length === 1 ? "" : "s"}`;
+  return pools.size === 1 ? `${[...pools][0]}, ${count}` : count;
 }
 
-export function describeSources({ sources }: Manifest, text: string): string {
-  const ids = idsIn(text, sources.length);
-  return ids.length === 1 ? sources[ids[0]].name : `${ids.length} sources`;
+export function describeSources(manifest: Manifest, text: string): string {
+  const ids = idsIn(manifest, "sources", text);
+  return ids.length === 1 ? manifest.sources[ids[0]].name : `${ids.length} sources`;
 }
 
-interface Entry {
-  name: string;
-  ids: number[];
-  members?: () => Entry[];
+/** Totals in the selection. Each list follows the other lists' choices, and not its own. */
+function totalsOf({ scene, store, manifest }: App, key: FilterKey): Float64Array {
+  const { state } = store;
+  const { target } = scene;
+  const own = (other: FilterKey) => (other === key ? "" : state[other]);
+  const sources = parseIds(own("sources"), manifest.sources.length);
+  const query = narrowed(
+    {
+      ...scene.query(target),
+      threads: parseThreads(manifest, own("threads")),
+      states: parseIds(own("states"), manifest.states.length),
+    },
+    { threads: sources && Uint8Array.from(manifest.threads, (thread) => sources[thread[2]]) },
+    scene.zoom,
+  );
+  const totals = scene.totalsBy(key === "states" ? "state" : "thread", query, target.ranges);
+  if (key !== "sources") return totals;
+  const bySource = new Float64Array(manifest.sources.length);
+  for (const [id, [, , source]] of manifest.threads.entries()) bySource[source] += totals[id];
+  return bySource;
 }
 
-/** A list of checkboxes over the ids in one key of the state. */
-function checklist(
-  { store }: App,
-  key: "threads" | "states" | "sources",
-  totals: Float64Array,
-  entries: Entry[],
-): HTMLElement {
-  const whole = totals.reduce((a, b) => a + b, 0);
-  const boxes = new Map<HTMLInputElement, Entry>();
-  const chosen = () => new Set(idsIn(store.state[key], totals.length));
-  const showChosen = () => {
-    const ids = chosen();
-    for (const [box, entry] of boxes) {
-      box.checked = entry.ids.every((id) => ids.has(id));
-      box.indeterminate = !box.checked && entry.ids.some((id) => ids.has(id));
-    }
-  };
-  const choose = (ids: Set<number>) => {
-    store.update({ [key]: ids.size === totals.length ? "" : formatIds(ids) });
-    showChosen();
-  };
-  const makeBaseline = ({ ids }: Entry) => {
-    const own = new Set(ids);
-    const others = (list: Iterable<number>) => [...list].filter((id) => !own.has(id));
-    const target = others(chosen()).length ? others(chosen()) : others(totals.keys());
-    store.update({ [`base-${key}`]: formatIds(ids), [key]: formatIds(target) });
-    showChosen();
-  };
-
-  function row(entry: Entry): HTMLElement {
-    const box = el("input", { type: "checkbox" });
-    boxes.set(box, entry);
-    box.addEventListener("change", () => {
-      const ids = chosen();
-      for (const id of entry.ids) box.checked ? ids.add(id) : ids.delete(id);
-      choose(ids);
-    });
-    const nested = el("div", { class: "nested" });
-    const open = (self: HTMLElement) => {
-      fill(nested, ...(nested.firstChild ? [] : rows(entry.members?.() ?? [])));
-      self.ariaExpanded = String(Boolean(nested.firstChild));
-      showChosen();
+/** A pool is all threads of its name, also those that this profile lacks; it opens by source. */
+function poolEntries({ manifest, unfilteredThreadTotals }: Scene, totals: Float64Array): Entry[] {
+  const thread = (id: number): Entry => ({ name: threadLabel(manifest, id), ids: [id] });
+  const sourceOf = (id: number) => manifest.threads[id][2];
+  function entry(name: string, ids: number[], listed: number[]): Entry {
+    if (ids.length === 1) return thread(ids[0]);
+    const sources = [...new Set(listed.map(sourceOf))];
+    const part = (source: number) => {
+      const [own, shown] = [ids, listed].map((all) => all.filter((id) => sourceOf(id) === source));
+      return entry(`${name} · ${manifest.sources[source].name}`, own, shown);
     };
-    const total = entry.ids.reduce((sum, id) => sum + totals[id], 0);
-    const action = (label: string, run: () => void) =>
-      button(label, run, { class: "quiet", "aria-label": `${label}: ${entry.name}` });
-    const line = el(
-      "div",
-      { class: "check" },
-      el("label", { title: entry.name }, box, entry.name),
-      entry.members &&
-        button(`${entry.ids.length}`, open, { class: "quiet count", "aria-expanded": "false" }),
-      el("span", { class: "spacer" }),
-      action("only", () => choose(new Set(entry.ids))),
-      key !== "states" && action("baseline", () => makeBaseline(entry)),
-      muted(formatShare(total, whole)),
-    );
-    return el("div", {}, line, nested);
+    const members = () => (sources.length > 1 ? sources.map(part) : listed.map(thread));
+    return { name, ids, count: listed.length, members };
   }
-
-  function rows(list: Entry[]): HTMLElement[] {
-    const more = button(`${list.length - MOST_ROWS} more`, (self) => {
-      self.replaceWith(...rows(list.slice(MOST_ROWS)));
-      showChosen();
-    });
-    return [...list.slice(0, MOST_ROWS).map(row), ...(list.length > MOST_ROWS ? [more] : [])];
-  }
-
-  const all = button("all", () => choose(new Set(totals.keys())), { class: "quiet" });
-  const title = el("h3", {}, key[0].toUpperCase() + key.slice(1), all);
-  const section = el("section", { id: `filter-${key}` }, title, ...rows(entries));
-  showChosen();
-  return section;
+  return poolsOf(manifest, totals, unfilteredThreadTotals).map(({ name, threads }) =>
+    entry(name, allPools(manifest).get(name) as number[], threads),
+  );
 }
 
 export function showFilters(app: App): void {
   const { manifest, scene } = app;
-  const byThread = scene.unfilteredThreadTotals;
   const one = (name: string, id: number): Entry => ({ name, ids: [id] });
-  const thread = (id: number) => one(threadLabel(manifest, id), id);
-  const pools = poolsOf(manifest, byThread).map(({ name, threads }) =>
-    threads.length > 1
-      ? { name, ids: threads, members: () => threads.map(thread) }
-      : thread(threads[0]),
+  const unfiltered = { blocks: scene.profile.blocks, measure: scene.measure, clip: manifest.range };
+  const byState = scene.totalsBy("state", unfiltered, [manifest.axis]);
+  const entries: Record<FilterKey, Entry[]> = {
+    sources: manifest.sources.map(({ name }, id) => one(name, id)),
+    states: manifest.states.map(one).filter((_, id) => byState[id]),
+    threads: poolEntries(scene, totalsOf(app, "threads")),
+  };
+  const keys = (Object.keys(entries) as FilterKey[]).filter(
+    (key) => key === "threads" || entries[key].length > 1,
   );
-  const bySource = new Float64Array(manifest.sources.length);
-  manifest.threads.forEach(([, , source], id) => {
-    bySource[source] += byThread[id];
-  });
-  const sources = manifest.sources.map(({ name }, id) => one(name, id));
-  const query = { blocks: scene.profile.blocks, measure: scene.measure, clip: manifest.range };
-  const ofId = Int32Array.from(manifest.states.keys());
-  const lanes = { by: "state", ofId, count: ofId.length } as const;
-  const byState = binRows(query, Float64Array.from(manifest.axis), lanes);
-  const states = manifest.states.map(one).filter((_, id) => byState[id]);
-  openDialog(
-    "Filter",
-    "filters",
-    sources.length > 1 && checklist(app, "sources", bySource, sources),
-    states.length > 1 && checklist(app, "states", byState, states),
-    checklist(app, "threads", byThread, pools),
-  );
+  const lists = keys.map((key) => checklist(app, key, entries[key], refresh));
+  function refresh(): void {
+    for (const [i, list] of lists.entries()) list.refresh(totalsOf(app, keys[i]));
+  }
+  refresh();
+  const { zoom, symbols, target } = scene;
+  const scope = [
+    `Shares of the ${target.selection ? "selection" : "whole recording"}`,
+    zoom && zoom.frame >= 0 && `zoomed to ${symbols.label(zoom.frame, "", "simple")}`,
+  ];
+  const note = el("p", { class: "muted" }, scope.filter(Boolean).join(", "));
+  openDialog("Filter", "filters", note, ...lists.map((list) => list.element));
 }

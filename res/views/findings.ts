@@ -1,21 +1,35 @@
 /** The converter's findings: the best in one line, the others behind a button. */
 import { Cache } from "../model/cache";
 import type { Finding } from "../model/manifest";
-import { parseState, type State } from "../model/state";
+import { type Patch, parseState } from "../model/state";
 import { formatMs } from "../model/units";
 import type { App, View } from "./app";
 import { button, el, muted, refill } from "./dom";
+import { say } from "./popups";
 
 /** How the page looks stays as the reader has set it. */
 const LOOKS = ["theme", "zone", "names", "palette", "order", "flip"] as const;
 
-export function chooseFinding(
-  { store, manifest }: App,
-  finding: Finding,
-  more: Partial<State> = {},
-) {
-  const looks = Object.fromEntries(LOOKS.map((key) => [key, store.state[key]]));
-  store.update({ ...parseState(finding.fragment, manifest.view), ...looks, ...more });
+/** What would hide a finding or its code, and so gives way to it. */
+const SET_ASIDE = {
+  period: "the column's length",
+  search: "the search",
+  transforms: "the transforms",
+  threads: "the choice of threads",
+  states: "the choice of states",
+  split: "the split",
+} as const;
+
+export function chooseFinding({ store, manifest }: App, finding: Finding, more: Patch = {}) {
+  const { state } = store;
+  const looks = Object.fromEntries(LOOKS.map((key) => [key, state[key]]));
+  const next = { ...parseState(finding.fragment, manifest.view), ...looks, ...more };
+  const gone = (Object.keys(SET_ASIDE) as (keyof typeof SET_ASIDE)[])
+    .filter((key) => state[key] && state[key] !== next[key])
+    .map((key) => SET_ASIDE[key]);
+  store.update(next);
+  const list = new Intl.ListFormat("en-GB").format(gone);
+  if (list) say(`The finding is shown without ${list}. Back returns to your view.`);
 }
 
 export function findingsPanel(app: App): View {

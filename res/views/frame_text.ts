@@ -18,9 +18,9 @@ export function formatDelta(scene: Scene, scaling: Scaling, delta: number): stri
 }
 
 export function describeTally(scene: Scene, name: string, tally: Tally): string {
-  const { scaling, measure, sums } = scene;
+  const { scaling, measure, selectionSums } = scene;
   if (!scaling) {
-    const share = formatShare(tally.value, sums.total().value);
+    const share = formatShare(tally.value, selectionSums.total().value);
     return `${name}: ${formatTotal(tally.value, measure)} (${share})`;
   }
   const [base, value] = [tally.base * scaling.base, tally.value * scaling.value];

@@ -12,7 +12,7 @@ import { showSources } from "./sources_panel";
 const MOST_TABS = 4;
 
 export function profilePatch(profile: ProfileInfo) {
-  return { profile: profile.key, measure: "", states: "", zoom: "", open: "", finding: "" };
+  return { profile: profile.key, measure: "", states: "", open: "" };
 }
 
 export function header(app: App): View {

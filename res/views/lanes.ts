@@ -5,9 +5,9 @@ import { coverageOf } from "../model/coverage";
 import { colourCeiling, ROUND_TIMES } from "../model/heat_layout";
 import { clamp, hull, lowerBound, type Range } from "../model/ranges";
 import type { Scene } from "../model/scene";
-import { formatIds } from "../model/state";
-import { poolsOf, threadLabel } from "../model/threads";
-import { formatAmount, formatValue } from "../model/units";
+import { formatThreads, poolsOf, threadLabel } from "../model/threads";
+import { formatAmount, formatShare, formatValue } from "../model/units";
+import { narrowed } from "../model/zoom";
 import type { App, View } from "./app";
 import { fitText, positionIn, prepare, ScrollCanvas, snap } from "./canvas";
 import { el } from "./dom";
@@ -18,31 +18,29 @@ import { toggleOpen } from "./table_rows";
 import { theme } from "./theme";
 
 const LANE_HEIGHT = 16;
-const LABEL_WIDTH = 300;
+const LABEL_WIDTH = 340;
 const CELL_WIDTH = 3;
 
 /** A pool's heading has no cells of its own while its threads show. */
 interface Lane {
   label: string;
   threads: number[];
-  total: number;
   pool?: { id: string; isOpen: boolean };
   isMember?: boolean;
 }
 
-function lanesOf(scene: Scene, totals: Float64Array): Lane[] {
+function lanesOf(scene: Scene, totals: Float64Array, listed: Float64Array): Lane[] {
   const { manifest, state } = scene;
   const closed = new Set(state.open.split(","));
-  return poolsOf(manifest, totals).flatMap(({ name, threads }): Lane[] => {
+  return poolsOf(manifest, totals, listed).flatMap(({ name, threads }): Lane[] => {
     const isMember = threads.length > 1;
     const members = threads.map((id) => {
-      return { label: threadLabel(manifest, id), threads: [id], total: totals[id], isMember };
+      return { label: threadLabel(manifest, id), threads: [id], isMember };
     });
     if (!isMember) return members;
     const pool = { id: String(threads[0]), isOpen: !closed.has(String(threads[0])) };
     const label = `${pool.isOpen ? "▾" : "▸"} ${name} (${threads.length})`;
-    const total = members.reduce((sum, lane) => sum + lane.total, 0);
-    return [{ label, threads, total, pool }, ...(pool.isOpen ? members : [])];
+    return [{ label, threads, pool }, ...(pool.isOpen ? members : [])];
   });
 }
 
@@ -55,19 +53,37 @@ export function lanesView(app: App): View {
   const element = el("div", { class: "view", id: "lanes" }, axis, scroll.element);
   let shown: ReturnType<typeof arrange>;
   let cursor = -1;
+  /** The totals that order the lanes. A selection made in the lanes must not move them. */
+  let heldOrder: Float64Array | undefined;
 
   /** The lanes follow the heatmap's window, so that a selection is seen among its neighbours. */
   function arrange(scene: Scene) {
     const { timeline, window } = scene.main;
-    const query = scene.matchQuery(scene.main) ?? scene.query(scene.main);
+    const [wide, { ranges }] = [
+      scene.matchQuery(scene.main) ?? scene.query(scene.main),
+      scene.main,
+    ];
+    const query = cache.get("query", [wide, scene.within], () => narrowed(wide, scene.within));
     const cells = Math.max(scroll.width - LABEL_WIDTH, 60) / CELL_WIDTH;
     const edges = cache.get("edges", [window, cells], () =>
       timeline.edges(window, cells, manifest.resolution),
     );
-    const lanes = cache.get("lanes", [query, edges, scene.state.open], () =>
-      lanesOf(scene, scene.threadTotals(query, [edges[0], edges[edges.length - 1]])),
+    const totals = cache.get("totals", [query, ranges], () =>
+      scene.totalsBy("thread", query, ranges),
     );
-    return { scene, query, edges, lanes };
+    const listed = cache.get("listed", [query, edges], () =>
+      scene.totalsBy("thread", query, [[edges[0], edges[edges.length - 1]]]),
+    );
+    const order = heldOrder ?? totals;
+    const lanes = cache.get("lanes", [order, listed, scene.state.open], () =>
+      lanesOf(scene, order, listed),
+    );
+    return { scene, query, edges, lanes, order, totals, whole: totals.reduce((a, b) => a + b, 0) };
+  }
+
+  function amountOf({ threads }: Lane): string {
+    const total = threads.reduce((sum, id) => sum + shown.totals[id], 0);
+    return `${formatValue(total, shown.scene.measure.unit)} · ${formatShare(total, shown.whole)}`;
   }
 
   /** The cells of a few screens of lanes around `lane`. */
@@ -75,7 +91,7 @@ export function lanesView(app: App): View {
     const { query, edges, lanes, scene } = shown;
     const page = Math.ceil(innerHeight / LANE_HEIGHT);
     const first = Math.floor(lane / (2 * page)) * 2 * page;
-    return cache.get("cells", [lanes, first, page], () => {
+    return cache.get("cells", [lanes, query, edges, first, page], () => {
       const ofId = new Int32Array(manifest.threads.length).fill(-1);
       const near = lanes.slice(first, first + 3 * page);
       near.forEach(({ threads, pool }, index) => {
@@ -91,7 +107,7 @@ export function lanesView(app: App): View {
         return value && value / threads / (coverage[at % count] || manifest.resolution);
       });
       const top = cache.get("top", [lanes], () => colourCeiling(rates));
-      return { first, count, values, rates, top };
+      return { first, count, values, coverage, rates, top };
     });
   }
 
@@ -122,15 +138,11 @@ export function lanesView(app: App): View {
       context.fillRect(left, y, scroll.width, LANE_HEIGHT - 1);
       context.fillStyle = theme.text;
       context.textAlign = "left";
-      const text = fitText(context, [lane.label], LABEL_WIDTH - 90);
+      const text = fitText(context, [lane.label], LABEL_WIDTH - 130);
       context.fillText(text, lane.isMember ? 16 : 4, y + LANE_HEIGHT / 2);
       context.fillStyle = theme.muted;
       context.textAlign = "right";
-      context.fillText(
-        formatValue(lane.total, scene.measure.unit),
-        LABEL_WIDTH - 8,
-        y + LANE_HEIGHT / 2,
-      );
+      context.fillText(amountOf(lane), LABEL_WIDTH - 8, y + LANE_HEIGHT / 2);
       for (let cell = 0, at = (index - first) * count; cell < count; cell++, at++) {
         if (!rates[at]) continue;
         context.fillStyle = ramp.colour(0.1 + 0.9 * heatShare(rates[at] / top));
@@ -163,29 +175,38 @@ export function lanesView(app: App): View {
       return share < 1 ? [{ x: xOf(cell + share), text: scene.clock.time(time, step) }] : [];
     });
     const context = prepare(axis, scroll.width, AXIS_HEIGHT);
-    context.fillText("Thread, and its total in the time shown", 4, AXIS_HEIGHT / 2);
+    const time = scene.main.selection ? "selection" : "whole recording";
+    context.fillText(`Thread, and its total in the ${time}`, 4, AXIS_HEIGHT / 2);
     context.translate(0, AXIS_HEIGHT);
     paintTimeAxis(context, ticks, -4, scroll.width, -AXIS_HEIGHT / 2 - 1);
   }
 
   function choose(lane?: Lane): void {
     if (lane?.pool) store.update({ open: toggleOpen(store.state.open, lane.pool.id) });
-    else if (lane) store.update({ threads: formatIds(lane.threads) });
+    else if (lane) store.update({ threads: formatThreads(manifest, lane.threads) });
   }
 
-  scroll.canvas.addEventListener("pointerleave", hideTooltip);
+  scroll.canvas.addEventListener("pointerleave", () => {
+    hideTooltip();
+    heldOrder = undefined;
+  });
   scroll.canvas.addEventListener("pointermove", (event) => {
     const [index, cell] = [laneAt(event), cellAt(event)];
     const lane = shown.lanes[index];
-    if (!lane || lane.pool?.isOpen) return hideTooltip();
+    if (!lane) return hideTooltip();
+    const advice = !lane.pool && "Click to keep only this thread.";
     if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH)
-      return showTooltip(event, lane.label, !lane.pool && "Click to keep only this thread.");
-    const { first, count, values } = cellsNear(firstInSight());
-    const amount = formatAmount(values[(index - first) * count + cell], shown.scene.measure);
+      return showTooltip(event, lane.label, amountOf(lane), advice);
+    if (lane.pool?.isOpen) return hideTooltip();
+    const { first, count, values, coverage } = cellsNear(firstInSight());
+    const value = values[(index - first) * count + cell];
+    const amount =
+      value || coverage[cell] ? formatAmount(value, shown.scene.measure) : "Not recorded";
     showTooltip(event, lane.label, shown.scene.clock.range(rangeOf(cell)), amount);
   });
   scroll.canvas.addEventListener("pointerdown", (event) => {
     if (event.button) return;
+    heldOrder ??= shown.order;
     if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH) choose(shown.lanes[laneAt(event)]);
     else dragSelection(app, event, shown.scene.main, (moved) => rangeOf(cellAt(moved)));
   });

@@ -134,7 +134,7 @@ static void append_fragment(Buffer *out, const Finding *finding, size_t index,
         buffer_printf(out, "%s%" PRId64, i ? "," : "&from=", spans[i].ms.from);
     for (size_t i = 0; i < count; i++)
         buffer_printf(out, "%s%" PRId64, i ? "," : "&to=", spans[i].ms.to);
-    buffer_string(out, dataset->compares ? "&base=rest&base-sources=" : "&base=rest");
+    buffer_string(out, "&base=rest");
     for (size_t i = 0; dataset->sources.count > 1 && i < count; i++)
         if (!i || spans[i].source != spans[i - 1].source)
             buffer_printf(out, "%s%" PRIu32, i ? "," : "&sources=", spans[i].source);
