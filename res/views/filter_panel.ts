@@ -14,7 +14,7 @@ export function describeThreads({ manifest, unfilteredThreadTotals }: Scene, tex
   const chosen = idsIn(manifest, "threads", text);
   const present = chosen.filter((id) => unfilteredThreadTotals[id]);
   const named = present.length ? present : chosen;
-  if (chosen.length === 1) return threadLabel(manifest, chosen[0]);
+  if (named.length === 1 && !text.includes("\n")) return threadLabel(manifest, named[0]);
   const pools = new Set(named.map((id) => poolName(manifest, id)));
   const count = `${present.length} thread${present.length === 1 ? "" : "s"}`;
   return pools.size === 1 ? `${[...pools][0]}, ${count}` : count;

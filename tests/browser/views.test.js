@@ -1,6 +1,5 @@
 // The views, filters, transforms and exports, with real mouse and key events.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { pageTest } from "../support/page_driver.js";
 import {
   corpus,
@@ -10,6 +9,7 @@ import {
   recording,
   sample,
 } from "../support/program.js";
+import { saved } from "../support/shown.js";
 
 const INPUT = recording(`chunk length=10000
   jdk.ExecutionSample thread=worker-1 stack=a/A.main:1_[0];a/A.parse:2_[j];b/B.read:3_[i] state=STATE_RUNNABLE times=30 every=100
@@ -17,11 +17,6 @@ const INPUT = recording(`chunk length=10000
   jdk.ExecutionSample thread=other stack=a/A.main:1_[0];a/A$$Lambda.run;a/A.work;a/A.work;unknown state=STATE_SLEEPING times=60 every=100 at=4000`);
 const PAGE = page(INPUT);
 const [PARSE, WORK] = [0.8, 0.2];
-
-async function saved(ui, tab, key) {
-  const [download] = await Promise.all([tab.waitForEvent("download"), ui.press(key)]);
-  return readFileSync(await download.path());
-}
 
 pageTest("hovering gives self, total and kinds, and a click zooms", PAGE, async (ui, tab) => {
   assert.match(
@@ -54,20 +49,16 @@ const TRANSFORMS = [
   ["g", WORK, 3, { "a/A.main;a/A.work;a/A.work;unknown": 60 }],
   ["U", WORK, 3, { "a/A.main;a/A$$Lambda.run;a/A.work;a/A.work": 60 }],
 ];
-pageTest(
-  "each transform works by its key, and its breadcrumb takes it back",
-  PAGE,
-  async (ui, tab) => {
-    for (const [key, x, depth, expected] of TRANSFORMS) {
-      await ui.hoverFrame(x, depth);
-      await ui.press(key);
-      const stacks = parseCollapsed(String(await saved(ui, tab, "E")));
-      assert.deepEqual({ ...stacks, ...expected }, stacks, key);
-      await ui.click(/^Remove/);
-      assert.deepEqual(await ui.fragment(), {});
-    }
-  },
-);
+pageTest("each transform works by its key, and its breadcrumb takes it back", PAGE, async (ui) => {
+  for (const [key, x, depth, expected] of TRANSFORMS) {
+    await ui.hoverFrame(x, depth);
+    await ui.press(key);
+    const stacks = parseCollapsed(String(await saved(ui, "E")));
+    assert.deepEqual({ ...stacks, ...expected }, stacks, key);
+    await ui.click(/^Remove/);
+    assert.deepEqual(await ui.fragment(), {});
+  }
+});
 
 pageTest(
   "transforms stack, come from the menu too, and change the heatmap",
@@ -81,7 +72,7 @@ pageTest(
     await ui.press("P");
     await tab.keyboard.type("b\n");
     assert.match(await ui.text(".crumbs"), /Focus\s+A.parse[\s\S]*Only\s+b/);
-    assert.deepEqual(parseCollapsed(String(await saved(ui, tab, "E"))), {
+    assert.deepEqual(parseCollapsed(String(await saved(ui, "E"))), {
       "b/B.read": 30,
       "[hidden frames only]": 10,
     });
@@ -192,7 +183,7 @@ pageTest(
       .locator("canvas:visible")
       .evaluateAll((all) => all.map((c) => Math.round(c.width / c.clientWidth)));
     assert.deepEqual(new Set(ratios), new Set([2]));
-    const png = await saved(ui, tab, "e");
+    const png = await saved(ui, "e");
     assert.deepEqual([String(png.subarray(1, 4)), png.readUInt32BE(16)], ["PNG", 2560]);
   },
   { deviceScaleFactor: 2 },

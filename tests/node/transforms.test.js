@@ -45,7 +45,10 @@ const REFERENCES = {
     frames.flatMap((name, i) =>
       !inPackage(name, p) ? [name] : i && inPackage(frames[i - 1], p) ? [] : [`[${p}]`],
     ),
-  only: (frames, p) => frames.filter((name) => name.startsWith(`${p}/`) || name[0] === "["),
+  only: (frames, p) =>
+    frames.filter(
+      (name) => name.startsWith(`${p}/`) || name === `[${p}]` || name.startsWith("[hidden"),
+    ),
   glue: (frames) => frames.filter((name) => !name.includes("$$Lambda")),
   unaccounted: (frames) => frames.filter((name) => name !== "unknown" && name !== "0x7f00"),
   skip: (frames, count) => frames.slice(count),

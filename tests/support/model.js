@@ -29,5 +29,7 @@ export async function sceneOf(opened, fragment = {}) {
 }
 
 export function stacksOf(scene) {
-  return parseCollapsed([...model.collapsedLines(scene.newCallTree(), "", false)].join(""));
+  return parseCollapsed(
+    [...model.collapsedLines(scene.newCallTree(scene.zoom), "", false)].join(""),
+  );
 }
