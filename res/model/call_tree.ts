@@ -71,13 +71,13 @@ export class CallTree {
   private slabLeft = 0;
 
   readonly detail: Detail;
-  private readonly split?: Split;
+  readonly split?: Split;
   private readonly foldsRecursion?: boolean;
 
   constructor(
     readonly symbols: Symbols,
-    private readonly tree: StackTree,
-    private readonly sums: StackSums,
+    readonly tree: StackTree,
+    readonly sums: StackSums,
     { detail = "", split, foldsRecursion }: CallTreeOptions = {},
   ) {
     [this.detail, this.split, this.foldsRecursion] = [detail, split, foldsRecursion];

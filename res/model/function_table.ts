@@ -1,15 +1,15 @@
 /** Self and total of every function or line. A recursive stack counts once in a total. */
 import type { CallNode, CallTree } from "./call_tree";
+import type { Split } from "./split";
 import type { StackTree } from "./stack_tree";
 import { type StackSums, TALLY_WIDTH, type Tally, tallyAt } from "./sums";
+import type { Detail } from "./symbols";
 
 export interface FunctionRow {
   frame: number;
   self: Tally;
   total: Tally;
 }
-
-export const NO_TALLY: Readonly<Tally> = { value: 0, base: 0, squares: 0, baseSquares: 0 };
 
 /** `keys` is from Symbols.keys(). The rows are in order of frame. */
 export function functionTable(
@@ -35,43 +35,40 @@ export function functionTable(
   }
   for (let stack = 0; stack < leaf.length; stack++)
     sums.addTo(selves, keys[frame[leaf[stack]]] * TALLY_WIDTH, stack, stack + 1);
+  return rowsOf(countedUntil, selves, totals);
+}
+
+/** The same for one of the groups at the root of a split tree. */
+export function groupTable(calls: CallTree, group: CallNode, detail: Detail): FunctionRow[] {
+  const { symbols, sums } = calls;
+  const { frame, parent, leaf } = calls.tree;
+  const { groups, oldStack } = calls.split as Split;
+  const label = symbols.label(group.frame);
+  const { first, end } = groups.find(({ name }) => `[${name}]` === label) as Split["groups"][0];
+  const keys = symbols.keys(detail);
+  const totals = new Float64Array(keys.length * TALLY_WIDTH);
+  const selves = new Float64Array(totals.length);
+  const countedUntil = new Int32Array(keys.length);
+  for (let stack = first; stack < end; stack++) {
+    if (!sums.weight(stack, stack + 1)) continue;
+    let node = leaf[oldStack[stack]];
+    sums.addTo(selves, keys[frame[node]] * TALLY_WIDTH, stack, stack + 1);
+    for (; node; node = parent[node]) {
+      const key = keys[frame[node]];
+      if (countedUntil[key] > stack) continue;
+      countedUntil[key] = stack + 1;
+      sums.addTo(totals, key * TALLY_WIDTH, stack, stack + 1);
+    }
+  }
+  return rowsOf(countedUntil, selves, totals);
+}
+
+function rowsOf(isCounted: Int32Array, selves: Float64Array, totals: Float64Array): FunctionRow[] {
   const rows: FunctionRow[] = [];
-  for (let key = 0; key < keys.length; key++) {
+  for (let key = 0; key < isCounted.length; key++) {
     const at = key * TALLY_WIDTH;
-    if (countedUntil[key])
+    if (isCounted[key])
       rows.push({ frame: key, self: tallyAt(selves, at), total: tallyAt(totals, at) });
   }
   return rows;
-}
-
-function add(into: Tally, { value, base, squares, baseSquares }: Tally): void {
-  into.value += value;
-  into.base += base;
-  into.squares += squares;
-  into.baseSquares += baseSquares;
-}
-
-/** The same for what is under one node of a top-down tree, such as a group of a split. */
-export function functionsUnder(calls: CallTree, top: CallNode): FunctionRow[] {
-  const rows = new Map<number, FunctionRow>();
-  const onPath = new Set<number>();
-  // A number is a frame whose outermost call ends there.
-  const pending: (CallNode | number)[] = [...calls.children(top)];
-  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    if (typeof node === "number") {
-      onPath.delete(node);
-      continue;
-    }
-    const { frame } = node;
-    const row = rows.get(frame) ?? { frame, self: { ...NO_TALLY }, total: { ...NO_TALLY } };
-    rows.set(frame, row);
-    add(row.self, calls.self(node));
-    if (!onPath.has(frame)) {
-      add(row.total, node.total);
-      onPath.add(frame);
-      pending.push(frame);
-    }
-    for (const child of calls.children(node)) pending.push(child);
-  }
-  return [...rows.values()].sort((a, b) => a.frame - b.frame);
 }

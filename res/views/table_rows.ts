@@ -1,8 +1,9 @@
 /** The rows of the table: functions with their lines, or a call tree, as far as they are open. */
 import type { CallNode } from "../model/call_tree";
 import { changeOf } from "../model/compare";
-import { type FunctionRow, functionsUnder, NO_TALLY } from "../model/function_table";
+import { type FunctionRow, groupTable } from "../model/function_table";
 import type { Scene } from "../model/scene";
+import type { Tally } from "../model/sums";
 import { type Detail, frameToken, hashOf } from "../model/symbols";
 import { nodesAboveMatches } from "../model/tree_matches";
 
@@ -22,7 +23,8 @@ export interface TableRow extends FunctionRow {
 
 /** A child with nearly all of its parent's weight opens with it. */
 const NEARLY_ALL = 0.9;
-const functionsOfGroup = new WeakMap<CallNode, FunctionRow[]>();
+const NO_TALLY: Tally = { value: 0, base: 0, squares: 0, baseSquares: 0 };
+const tablesOfGroup = new WeakMap<CallNode, Partial<Record<Detail, FunctionRow[]>>>();
 
 export function sortKey({ state, scaling }: Scene): string {
   const isValid = /^-?(name|self|total)$/.test(state.sort) || (scaling && state.sort);
@@ -75,51 +77,51 @@ function treeRows(scene: Scene): TableRow[] {
   return rowsUnder(scene.root(isBottomUp), 0);
 }
 
-function flatRow({ symbols }: Scene, row: FunctionRow, detail: Detail, depth: number): TableRow {
-  return { ...row, detail, depth, id: () => frameToken(symbols, row.frame, detail), isOpen: false };
+function functionsOf(scene: Scene, detail: Detail, group?: CallNode): FunctionRow[] {
+  if (!group) return scene.functions(detail);
+  const tables = tablesOfGroup.get(group) ?? {};
+  tablesOfGroup.set(group, tables);
+  tables[detail] ??= groupTable(scene.callTree, group, detail);
+  return tables[detail];
 }
 
-function matching(scene: Scene, rows: FunctionRow[]): FunctionRow[] {
-  return scene.found ? rows.filter((row) => isMatch(scene, row)) : rows;
-}
-
-function functionRows(scene: Scene): TableRow[] {
-  const { symbols, state } = scene;
+/** Of the whole selection, or of one group of a split. */
+function functionRows(scene: Scene, group?: CallNode): TableRow[] {
+  const { symbols, state, found } = scene;
+  const [prefix, top] = group ? [scene.callTree.idOf(group), 1] : ["", 0];
+  const rowOf = (row: FunctionRow, detail: Detail, depth: number): TableRow => {
+    const id = () => prefix + frameToken(symbols, row.frame, detail);
+    return { ...row, detail, depth, id, isOpen: false };
+  };
   const linesOf = (fn: number) =>
-    scene.functions("lines").filter((line) => symbols.function[line.frame] === fn);
+    functionsOf(scene, "lines", group).filter((line) => symbols.function[line.frame] === fn);
   const hasLines = (first: number): boolean => {
     const hasNext = symbols.function[first + 1] === symbols.function[first];
     return !state.detail && (symbols.line[first] > 0 || (hasNext && hasLines(first + 1)));
   };
-  return matching(scene, scene.functions(state.detail)).map((own) => {
-    const row = flatRow(scene, own, state.detail, 0);
-    if (hasLines(own.frame))
-      row.children = () =>
-        linesOf(symbols.function[own.frame]).map((line) => flatRow(scene, line, "lines", 1));
-    return row;
-  });
+  return functionsOf(scene, state.detail, group)
+    .filter((own) => !found || isMatch(scene, own))
+    .map((own) => {
+      const row = rowOf(own, state.detail, top);
+      if (hasLines(own.frame))
+        row.children = () =>
+          linesOf(symbols.function[own.frame]).map((line) => rowOf(line, "lines", top + 1));
+      return row;
+    });
 }
 
-/** The groups of a split, each with its own list of functions. */
 function groupRows(scene: Scene): TableRow[] {
   const { callTree, state, found } = scene;
-  const functionsOf = (group: CallNode) => {
-    const rows = functionsOfGroup.get(group) ?? functionsUnder(callTree, group);
-    functionsOfGroup.set(group, rows);
-    return matching(scene, rows);
-  };
+  const hasMatch = (group: CallNode) =>
+    functionsOf(scene, state.detail, group).some((row) => isMatch(scene, row));
   return callTree
     .children(scene.root(false))
-    .filter((group) => !found || functionsOf(group).length)
-    .map((group) => {
-      const row = nodeRow(scene, group, 0);
-      const member = (own: FunctionRow) => {
-        const flat = flatRow(scene, own, state.detail, 1);
-        return { ...flat, id: () => row.id() + flat.id() };
-      };
-      const children = () => functionsOf(group).map(member);
-      return { ...row, children, leadsToMatch: Boolean(found) };
-    });
+    .filter((group) => !found || hasMatch(group))
+    .map((group) => ({
+      ...nodeRow(scene, group, 0),
+      children: () => functionRows(scene, group),
+      leadsToMatch: Boolean(found),
+    }));
 }
 
 /**

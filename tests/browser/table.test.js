@@ -16,7 +16,7 @@ const DEEP = page(
   recording(`chunk length=10000
   ${samples("job", "A.main;A.batch;A.late", 40, 5000)}
   ${samples("web-1", "A.main;A.serve;A.hub;A.left;A.b;A.c;A.d;A.needle", 30)}
-  ${samples("web-2", "A.main;A.serve;A.hub;A.right;A.right;A.leaf", 20)}
+  ${samples("web-2", "A.main;A.serve;A.hub;A.right;A.right;A.leaf:7", 20)}
   ${samples("job", "A.main;A.batch;A.hub;A.needle", 10)}
 chunk start=20000 length=1000
   ${samples("job", "A.main;A.batch;A.late", 1, 20000)}`),
@@ -125,6 +125,8 @@ pageTest("a split groups the functions", DEEP, async (ui, tab) => {
   assert.deepEqual(await ui.tableNames(), ["[job]", "[web-*]"]);
   await tab.getByText("[web-*]").click();
   assert.ok((await rows()).includes("00.0%2019.8%A.right"), "recursion counts once");
+  await tab.getByText("A.leaf").click();
+  assert.ok((await rows()).includes("2019.8%2019.8%A.leaf:7"));
   await search(ui, tab, "needle");
   const [job, inJob, web, inWeb] = await rows();
   assert.deepEqual([inJob, inWeb], ["109.9%109.9%A.needle", "3029.7%3029.7%A.needle"]);
