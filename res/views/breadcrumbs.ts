@@ -51,8 +51,12 @@ export function breadcrumbs({ store, manifest }: App): View {
       ),
       scene.within && crumb("Zoom", zoomText(scene, scene.within.frame), NO_ZOOM),
     ].filter(Boolean);
-    element.hidden = !crumbs.length;
-    refill(element, ...crumbs);
+    // The bar keeps its room, or the first transform would move the view under the mouse.
+    refill(
+      element,
+      ...crumbs,
+      !crumbs.length && muted("Right-click a frame to focus on it or drop it."),
+    );
   }
   const keys = [
     "sources",
@@ -64,7 +68,6 @@ export function breadcrumbs({ store, manifest }: App): View {
     "transforms",
     "profile",
   ] as const;
-  element.hidden = true;
   return {
     element,
     render: (scene) =>

@@ -19,8 +19,8 @@ import {
   byName,
   collapsePackage,
   focusSubtree,
+  onCode,
   onFrame,
-  transformOnFrame,
   undoTransform,
 } from "./frame_actions";
 import { askForTime, goToPastedTime } from "./go_to_time";
@@ -29,8 +29,6 @@ import { savePicture } from "./picture";
 import { type MenuItem, openDialog, openMenu, type Point, say } from "./popups";
 import { showSources } from "./sources_panel";
 import { panPatch, selectionPatch, zoomPatch, zoomToSelection } from "./time_actions";
-
-export { addTransform, pointedAt } from "./frame_actions";
 
 export const VIEW_TITLES: Record<State["view"], string> = {
   flame: "Flame graph",
@@ -72,20 +70,20 @@ const set = (patch: (state: State) => Patch) => (app: App) =>
 const COMMANDS = {
   Frame: [
     ["f", "Focus on this function", byName("focus", NO_ZOOM)],
-    ["F", "Focus on this subtree", transformOnFrame(focusSubtree)],
+    ["F", "Focus on this subtree", onCode(focusSubtree)],
     ["m", "Merge into its caller", byName("merge")],
     ["d", "Drop its samples", byName("drop")],
     ["c", "Collapse it", byName("collapse")],
-    ["C", "Collapse its package or library", transformOnFrame(collapsePackage)],
+    ["C", "Collapse its package or library", onCode(collapsePackage)],
     ["r", "Collapse its recursion", byName("recursion")],
     [
       "s",
       "Show callers and callees",
-      onFrame((app, name) =>
+      onCode((app, name) =>
         app.store.update({ view: "callers", function: name, open: "", ...NO_ZOOM }),
       ),
     ],
-    ["h", "Search for it", onFrame((app, search) => app.store.update({ search }))],
+    ["h", "Search for it", onCode((app, search) => app.store.update({ search }))],
     ["y", "Copy its name", onFrame((_, name) => copyText(name))],
   ],
   Simplify: [
@@ -138,6 +136,7 @@ const COMMANDS = {
 
 const GESTURES = [
   ["Drag", "Select time"],
+  ["Drag along a row", "With Column set: select that row"],
   ["Shift+click", "Extend the selection"],
   ["Alt+drag", "Add a range"],
   ["Ctrl+drag", "Select the baseline (Cmd on a Mac)"],

@@ -5,13 +5,14 @@ import { changeOf } from "../model/compare";
 import { type Box, layoutFlame } from "../model/flame_layout";
 import { MOST_MATCHES, matchesFrom } from "../model/matches";
 import type { Scene } from "../model/scene";
-import { formatAmount } from "../model/units";
 import type { App, View } from "./app";
-import { openFrameMenu, pointedAt } from "./commands";
+import { openFrameMenu } from "./commands";
 import { button, el, fill } from "./dom";
+import { whyNoSamples } from "./emptiness";
 import { changeLegend, colourLegend, frameColours } from "./flame_colours";
 import { FlamePane, ROW_HEIGHT, type Spot } from "./flame_pane";
 import { describeSpot, labelsOf, neighbour, openSpot } from "./flame_spots";
+import { pointedAt } from "./frame_actions";
 import { pointAgain } from "./pointer";
 import { hideTooltip, type Point, say } from "./popups";
 import { theme } from "./theme";
@@ -33,11 +34,6 @@ const TRUNK_WIDTH = 0.3;
 /** The last row with a wide frame. Four graphs have few rows, which those before it should not fill. */
 function trunkEnd(rows: Box[][]): number {
   return rows.findLastIndex((row) => row.some((box) => box.width > TRUNK_WIDTH));
-}
-
-function describeEmptiness({ target, baseline, profile, measure }: Scene): string {
-  const isRecorded = [target, baseline].some((scope) => scope?.exposure(profile.info).seconds);
-  return `${isRecorded ? formatAmount(0, measure) : "Not recorded"} in this selection.`;
 }
 
 export function flameView(app: App): View {
@@ -146,8 +142,7 @@ export function flameView(app: App): View {
       captions[i].hidden = !scaling;
       panes[i].graph &&= isShown ? panes[i].graph : undefined;
     });
-    const { total } = root();
-    empty.textContent = total.value || total.base ? "" : describeEmptiness(scene);
+    empty.textContent = whyNoSamples(scene) ?? "";
     const { node: zoomed, depth: zoomDepth } = scene.zoomIn(root());
     if (clicked !== zoomed) release();
     const pixel = 1 / Math.max(panes[shown.indexOf(true)].scroll.width, 100);

@@ -37,8 +37,8 @@ export function onFrame(run: FrameAction) {
   };
 }
 
-/** The roots that a split adds are not in the stacks that transforms see. */
-export function transformOnFrame(run: FrameAction) {
+/** The roots that a split adds are not in the stacks that transforms and searches see. */
+export function onCode(run: FrameAction) {
   return onFrame((app, name, pointed) => {
     if (app.scene.isGroup(pointed.frame)) say("Use Filter to choose threads, states and sources.");
     else run(app, name, pointed);
@@ -46,7 +46,7 @@ export function transformOnFrame(run: FrameAction) {
 }
 
 export const byName = (transform: TransformName, patch?: Patch) =>
-  transformOnFrame((app, name) => addTransform(app, transform, name, patch));
+  onCode((app, name) => addTransform(app, transform, name, patch));
 
 /** Narrows the filters, on both sides, to the split's group with this token. */
 function groupPatch({ manifest, state }: Scene, token: string): Patch {

@@ -33,13 +33,6 @@ const NARROWEST_LEVEL = 220;
 const DOUBLE_CLICK_MS = 500;
 const DEFAULT_THRESHOLD = "1";
 
-function chosenFunction(scene: Scene): string {
-  if (scene.state.function) return scene.state.function;
-  const rows = scene.functions("");
-  const busiest = rows.reduce((a, b) => (b.self.value > a.self.value ? b : a), rows[0]);
-  return busiest ? scene.symbols.label(busiest.frame) : "";
-}
-
 /** Two levels fit on each side, or one in a narrow window, however many are open. */
 function levelWidth(room: number): number {
   const half = room / 2 - MARGIN;
@@ -259,7 +252,7 @@ export function sankeyView(app: App): View {
   function render(next: Scene): void {
     scene = next;
     const { tree, sums, symbols, state, scaling } = scene;
-    const name = chosenFunction(scene);
+    const name = scene.middleFunction;
     cache.get("roots", [tree, sums, name], () => {
       calls = new CallTree(symbols, tree, sums, { foldsRecursion: true });
       const functions = symbols.named(name);

@@ -5,8 +5,8 @@ import { readSearch } from "../model/search";
 import type { State } from "../model/state";
 import { formatShare } from "../model/units";
 import type { App, View } from "./app";
-import { addTransform } from "./commands";
 import { button, type Child, el, fill, muted } from "./dom";
+import { addTransform } from "./frame_actions";
 
 function describeMatches(scene: Scene): Child[] {
   const { state, symbols, foundStacks } = scene;

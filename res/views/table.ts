@@ -7,9 +7,10 @@ import type { Tally } from "../model/sums";
 import { formatShare, formatValue } from "../model/units";
 import { Aim, isFocusOrphaned } from "./aim";
 import type { App, View } from "./app";
-import { openFrameMenu, pointedAt, runCommand } from "./commands";
+import { openFrameMenu, runCommand } from "./commands";
 import { button, choices, el, fill, muted, refill } from "./dom";
 import { whyNoSamples } from "./emptiness";
+import { pointedAt } from "./frame_actions";
 import { describeTally, formatDelta, formatScaled } from "./frame_text";
 import { below, say } from "./popups";
 import {

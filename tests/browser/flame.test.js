@@ -185,7 +185,7 @@ pageTest(
   ),
   async (ui) => {
     await ui.goTo({ from: EPOCH + 2000, to: EPOCH + 3000 });
-    assert.match(await ui.text("main .empty"), /^0 samples/);
+    assert.match(await ui.text("main .empty"), /^Nothing in this selection/);
     await ui.goTo({ from: EPOCH + 9000, to: EPOCH + 12000 });
     assert.match(await ui.text("main .empty"), /^Not recorded/);
   },

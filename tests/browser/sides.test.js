@@ -82,8 +82,7 @@ pageTest(
   async (ui, tab) => {
     const opening = await ui.text("#comparison");
     await ui.press("g");
-    await ui.click(/more/);
-    await tab.locator(".sentence").nth(1).click();
+    await tab.locator(".sentence").click();
     const chosen = await ui.text(".finding");
     assert.match(await ui.text(".toast"), /without the transforms/);
     await ui.press("]");
