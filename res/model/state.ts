@@ -1,6 +1,5 @@
 /** The whole view, as the URL fragment holds it. docs/page.md lists the keys. */
 import { intersect, type Range, union, wholeBuckets } from "./ranges";
-import { carryZoom } from "./zoom";
 
 /** The first choice is the default. */
 const CHOICES = {
@@ -96,10 +95,4 @@ export function formatIds(ids: Iterable<number>): string {
   const runs = union([...ids].map((id) => [id, id + 1]));
   const text = runs.map(([first, end]) => (end - first > 1 ? `${first}-${end - 1}` : first));
   return text.join(",") || "none";
-}
-
-/** A patch that says nothing of the zoom keeps it, whatever it does to the graph. */
-export function applyPatch(state: State, patch: Patch): State {
-  const next = { ...state, ...patch };
-  return "zoom" in patch ? next : { ...next, ...carryZoom(state, next) };
 }

@@ -53,12 +53,18 @@ export function withinPatch(zooms: readonly State[]): Patch {
 }
 
 /** What keeps the zoom's meaning through a change. Back in its own graph, it is a path again. */
-export function carryZoom(before: State, after: State): Patch {
+function carryZoom(before: State, after: State): Patch {
   if (!(before.zoom || before.within) || graphOf(before) === graphOf(after)) return {};
   const zooms = [...earlierZooms(after), ...(before.zoom && isGraph(before) ? [before] : [])];
   const last = zooms.at(-1);
   if (!last || graphOf(last) !== graphOf(after)) return { ...withinPatch(zooms), zoom: "" };
   return { ...withinPatch(zooms.slice(0, -1)), zoom: last.zoom };
+}
+
+/** A patch that says nothing of the zoom keeps it, whatever it does to the graph. */
+export function applyPatch(state: State, patch: Patch): State {
+  const next = { ...state, ...patch };
+  return "zoom" in patch ? next : { ...next, ...carryZoom(state, next) };
 }
 
 /** `tree` has had the state's transforms. */

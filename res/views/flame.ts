@@ -160,7 +160,8 @@ export function flameView(app: App): View {
       Math.floor(room) - (scaling ? CAPTION_HEIGHT : 0),
       LEAST_ROWS * ROW_HEIGHT,
     );
-    isLinked = Math.abs(trunkEnd(base) - trunkEnd(value)) * ROW_HEIGHT < height / 2;
+    const beside = base[trunkEnd(value)] ?? [];
+    isLinked = beside.reduce((width, box) => width + box.width, 0) > TRUNK_WIDTH;
     GRAPHS.forEach(({ name, side }, i) => {
       if (!shown[i]) return;
       const change = name.endsWith("diff") ? scaling : undefined;

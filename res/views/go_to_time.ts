@@ -32,14 +32,12 @@ function goTo(app: App, stamp: Timestamp, { time, source, label }: Destination):
 }
 
 function askWhich(app: App, stamp: Timestamp, destinations: readonly Destination[]): void {
-  const rows = destinations.map((destination, i) => {
+  const rows = destinations.map((destination) => {
     const choose = () => {
       dialog.close();
       goTo(app, stamp, destination);
     };
-    const row = button(destination.label, choose, { autofocus: i === 0 });
-    row.style.whiteSpace = "normal";
-    return row;
+    return button(destination.label, choose);
   });
   const reason = el("p", { class: "muted" }, `“${stamp.text}” fits ${rows.length} recorded times.`);
   const dialog = openDialog(
@@ -48,6 +46,7 @@ function askWhich(app: App, stamp: Timestamp, destinations: readonly Destination
     reason,
     el("div", { class: "menu" }, ...rows),
   );
+  rows[0].focus();
 }
 
 /** Returns why it cannot, if so. */

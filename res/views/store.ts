@@ -1,5 +1,7 @@
 /** Keeps the state and the URL fragment in step. */
-import { applyPatch, formatState, type Patch, parseState, type State } from "../model/state";
+
+import { formatState, type Patch, parseState, type State } from "../model/state";
+import { applyPatch } from "../model/zoom";
 
 const SETTLE_MS = 400;
 const RETRY_MS = 2000;

@@ -28,6 +28,8 @@ function actionsOf(ui, random) {
     const isIcicle = (await ui.fragment()).view === "bottom-up";
     const [x, y] = point();
     await tab.mouse.click(...(await ui.point(canvas, x, isIcicle ? y / 2 : 1 - y / 2)));
+    // A box of narrow frames lists them.
+    if (await tab.locator("dialog[open]").count()) await ui.press("Enter");
   }
   async function inDialog(key, selector) {
     await ui.press(key);
