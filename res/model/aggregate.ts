@@ -13,13 +13,20 @@ export interface Query {
   threads?: Uint8Array;
   states?: Uint8Array;
   stacks?: Uint8Array;
+  /** By thread: what its rows are multiplied by. */
+  weights?: Float64Array;
 }
 
 const ONES: Column = { values: Uint16Array.of(1), mask: 0, most: 1 };
 const ZEROS: Column = { values: Uint16Array.of(0), mask: 0, most: 0 };
 let scratch = new Float64Array(0);
 
-function applyFlags(into: Float64Array, rows: number, flags: Uint8Array, by: Omit<Column, "most">) {
+function applyFlags(
+  into: Float64Array,
+  rows: number,
+  flags: Uint8Array | Float64Array,
+  by: Omit<Column, "most">,
+) {
   const { values, mask } = by;
   for (let row = 0; row < rows; row++) into[row] *= flags[values[row & mask]];
 }
@@ -27,12 +34,13 @@ function applyFlags(into: Float64Array, rows: number, flags: Uint8Array, by: Omi
 /** What each row's base is multiplied by: 0 where it is filtered out. Valid until the next call. */
 function multipliers(block: Block, query: Query): Column {
   const factor = query.measure.factor ? block.column(query.measure.factor) : ONES;
-  const { threads, states, stacks } = query;
-  if (!threads && !states && !stacks) return factor;
+  const { threads, states, stacks, weights } = query;
+  if (!threads && !states && !stacks && !weights) return factor;
   if (scratch.length < block.rows) scratch = new Float64Array(block.rows);
   if (factor.mask) scratch.set(factor.values);
   else scratch.fill(factor.most, 0, block.rows);
   if (threads) applyFlags(scratch, block.rows, threads, block.column("thread"));
+  if (weights) applyFlags(scratch, block.rows, weights, block.column("thread"));
   if (states) applyFlags(scratch, block.rows, states, block.column("state"));
   if (stacks) applyFlags(scratch, block.rows, stacks, { values: block.stack, mask: -1 });
   return { values: scratch, mask: -1, most: factor.most };

@@ -50,12 +50,12 @@ export class Scene {
     // The rest is of the same threads and sources. Those of the baseline wait for it to end.
     const state = given.base ? { ...given, "base-threads": "", "base-sources": "" } : given;
     this.state = state;
-    const { measures } = profile.info;
-    this.measure = measures.find(({ name }) => name === state.measure) ?? measures[0];
     this.main = new Scope(this.manifest, state, "", cache);
     const compares = state.base || state["base-from"] || state["base-to"];
     if (compares || state["base-threads"] || state["base-sources"])
       this.other = new Scope(this.manifest, state, "base-", cache);
+    const { measures } = profile.info;
+    this.measure = measures.find(({ name }) => name === state.measure) ?? measures[0];
   }
 
   get symbols(): Symbols {
@@ -173,15 +173,21 @@ export class Scene {
     return this.shape.tree;
   }
 
-  private weigh(name: string, narrowing?: Narrowing, split?: Split): StackSums {
-    const sideOf = (scope: Scope) => ({ query: this.query(scope), ranges: scope.ranges });
+  /** A comparison counts each side's samples at its mean interval, unless they are `asRecorded`. */
+  private weigh(name: string, narrowing?: Narrowing, split?: Split, asRecorded = false): StackSums {
+    const evensOut = this.baseline && this.measure.name === "samples" && !asRecorded;
+    const sideOf = (scope: Scope) => ({ query: this.query(scope), ranges: scope.ranges, scope });
     const [target, baseline] = [sideOf(this.target), this.baseline && sideOf(this.baseline)];
     const sides = [target.query, target.ranges, baseline?.query, baseline?.ranges];
     return this.cache.get(name, [...sides, narrowing, split], () => {
       const stacks = split?.oldStack.length ?? this.profile.info.stacks;
       const blocks = this.profile.preview?.byStack;
       if (blocks) target.query = { ...target.query, blocks };
-      for (const side of [target, baseline]) if (side) side.query = narrowed(side.query, narrowing);
+      for (const side of [target, baseline])
+        if (side) {
+          const weights = evensOut ? side.scope.intervalWeights(this.profile.info) : undefined;
+          side.query = { ...narrowed(side.query, narrowing), weights };
+        }
       return new StackSums(stacks, target, baseline, split?.restacked);
     });
   }
@@ -202,14 +208,21 @@ export class Scene {
     return zoom === this.within ? this.sums : this.weigh("zoomed sums", zoom);
   }
 
-  /** The zooms of earlier graphs together. Its frame is the last one's. */
-  get within(): Zoom | undefined {
+  /** The zooms of earlier graphs, oldest first. */
+  get earlierZooms(): Zoom[] {
     const { manifest, symbols, profile, state } = this;
-    return this.cache.get("within", [profile, state.within], () => {
+    return this.cache.get("earlier zooms", [profile, state.within], () => {
       const tree = profile.tree as StackTree;
-      const zooms = earlierZooms(state).map((own) => earlierZoomOf(manifest, symbols, tree, own));
-      const last = zooms.pop();
-      return last && narrowed(last, ...zooms);
+      return earlierZooms(state).map((own) => earlierZoomOf(manifest, symbols, tree, own));
+    });
+  }
+
+  /** Those together. Its frame is the last one's. */
+  get within(): Zoom | undefined {
+    const zooms = this.earlierZooms;
+    return this.cache.get("within", [zooms], () => {
+      const last = zooms.at(-1);
+      return last && narrowed(last, ...zooms.slice(0, -1));
     });
   }
 
@@ -222,6 +235,15 @@ export class Scene {
       const zoom = this.callTree.pathOf(node).join(".");
       return zoom ? narrowed(zoomOf(manifest, symbols, tree, { ...state, zoom }), within) : within;
     });
+  }
+
+  /** Whether the zoomed frame has no samples here, so that the graph shows one nearer the root. */
+  get isZoomCutShort(): boolean {
+    const { zoom, view } = this.state;
+    if (!zoom || !isGraph(this.state)) return false;
+    return (
+      this.callTree.pathOf(this.zoomIn(this.root(view === "bottom-up")).node).join(".") !== zoom
+    );
   }
 
   /** How deep the frame of the last earlier zoom is in this graph; 0 if it has no place here. */
@@ -265,9 +287,9 @@ export class Scene {
     );
   }
 
-  /** One that no view shares, of some of the selection's rows. */
+  /** One that no view shares, of some of the selection's rows as they were recorded. */
   newCallTree(narrowing?: Narrowing): CallTree {
-    return this.treeOf(this.weigh("own sums", narrowing, this.split));
+    return this.treeOf(this.weigh("own sums", narrowing, this.split, true));
   }
 
   private treeOf(sums: StackSums): CallTree {

@@ -7,6 +7,9 @@ import { type Prefix, parseIds, parseRanges, type State } from "./state";
 import { parseThreads } from "./threads";
 import { Timeline } from "./timeline";
 
+/** Sums of such binary fractions are exact, so a total less its parts is 0. */
+const WEIGHT_STEPS = 2 ** 16;
+
 export class Scope {
   constructor(
     private readonly manifest: Manifest,
@@ -104,17 +107,30 @@ export class Scope {
 
   /**
    * The seconds in which its sources recorded the profile within its ranges, added up, and their
-   * mean sampling interval.
+   * mean sampling interval, and whether their intervals differ.
    */
-  exposure(info: ProfileInfo): { seconds: number; interval: number } {
+  exposure(info: ProfileInfo): { seconds: number; interval: number; isMixed: boolean } {
     const { manifest, threadSources: sources } = this;
     const ranges = intersect(this.ranges, [manifest.range]);
     let [ms, ticks] = [0, 0];
+    const intervals = new Set<number>();
     recordedRanges(info).forEach((recorded, id) => {
       const own = sources?.[id] === 0 ? 0 : duration(intersect(recorded, ranges));
+      if (own) intervals.add(manifest.sources[id].intervals[info.key]);
       ms += own;
       ticks += own && own / manifest.sources[id].intervals[info.key];
     });
-    return { seconds: ms / 1000, interval: ms / ticks };
+    return { seconds: ms / 1000, interval: ms / ticks, isMixed: intervals.size > 1 };
+  }
+
+  /** For each thread, its source's sampling interval against the mean. Nothing where all are alike. */
+  intervalWeights(info: ProfileInfo): Float64Array | undefined {
+    const { threads, sources } = this.manifest;
+    const { interval, isMixed } = this.exposure(info);
+    if (!isMixed || !(interval > 0)) return undefined;
+    return Float64Array.from(threads, ([, , source]) => {
+      const weight = sources[source].intervals[info.key] / interval || 1;
+      return Math.round(weight * WEIGHT_STEPS) / WEIGHT_STEPS;
+    });
   }
 }

@@ -12,8 +12,6 @@ import { formatSteps, parseSteps, reshaping } from "./steps";
 import type { Symbols } from "./symbols";
 import { applySteps } from "./transforms";
 
-export const NO_ZOOM: Patch = { zoom: "", within: "" };
-
 /** Flags that leave out more rows than the filters do. */
 export type Narrowing = Pick<Query, "threads" | "states" | "stacks">;
 
@@ -50,6 +48,11 @@ export function earlierZooms({ within }: State): State[] {
 
 export function withinPatch(zooms: readonly State[]): Patch {
   return { within: zooms.map((state) => graphOf(state, state.zoom)).join("\n") };
+}
+
+/** Ends the latest zoom. */
+export function zoomOut(state: State): Patch {
+  return state.zoom ? { zoom: "" } : withinPatch(earlierZooms(state).slice(0, -1));
 }
 
 /** What keeps the zoom's meaning through a change. Back in its own graph, it is a path again. */

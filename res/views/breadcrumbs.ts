@@ -4,20 +4,23 @@ import type { Scene } from "../model/scene";
 import { type Patch, parseIds } from "../model/state";
 import { formatSteps, parseSteps, replaceStep, type Step } from "../model/steps";
 import { TRANSFORMS } from "../model/transforms";
-import { formatTotal } from "../model/units";
-import { NO_ZOOM } from "../model/zoom";
 import type { App, View } from "./app";
 import { button, el, muted, refill } from "./dom";
 import { describeSources, describeThreads } from "./filter_panel";
+import { formatSides } from "./frame_text";
 
 function argumentText([name, argument]: Step): string {
   if (name === "subtree" || name === "leaves") return argument.slice(argument.indexOf(" ") + 1);
   return name === "keep" || name === "omit" ? argument : argument.replace(/^[\w/$]*\//, "");
 }
 
-function zoomText({ symbols, sums, measure }: Scene, frame: number): string {
-  const name = frame < 0 ? "a frame of another profile" : symbols.label(frame, "", "simple");
-  return `${name} · ${formatTotal(sums.total().value, measure)}`;
+function zoomText(scene: Scene): string {
+  const { symbols, measure, baseline, earlierZooms } = scene;
+  const { total } = scene.newCallTree(scene.within).root(false);
+  const names = earlierZooms.map(({ frame }) =>
+    frame < 0 ? "a frame of another profile" : symbols.label(frame, "", "simple"),
+  );
+  return `${names.join(" › ")} · ${formatSides(total, measure, Boolean(baseline))}`;
 }
 
 export function breadcrumbs({ store, manifest }: App): View {
@@ -49,7 +52,9 @@ export function breadcrumbs({ store, manifest }: App): View {
           transforms: formatSteps(replaceStep(steps, index)),
         }),
       ),
-      scene.within && crumb("Zoom", zoomText(scene, scene.within.frame), NO_ZOOM),
+      scene.within && crumb("Zoom", zoomText(scene), { within: "" }),
+      scene.isZoomCutShort &&
+        crumb("Zoom", "its frame has no samples here, so one nearer the root shows", { zoom: "" }),
     ].filter(Boolean);
     // The bar keeps its room, or the first transform would move the view under the mouse.
     refill(
@@ -71,8 +76,10 @@ export function breadcrumbs({ store, manifest }: App): View {
   return {
     element,
     render: (scene) =>
-      cache.get("", [...keys.map((key) => scene.state[key]), scene.within && scene.sums], () =>
-        render(scene),
+      cache.get(
+        "",
+        [...keys.map((key) => scene.state[key]), scene.within && scene.sums, scene.isZoomCutShort],
+        () => render(scene),
       ),
   };
 }

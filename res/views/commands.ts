@@ -1,6 +1,6 @@
 /** Everything that a key does. The menus and the help are made from the same table. */
 import { type Patch, parseState, type State } from "../model/state";
-import { NO_ZOOM } from "../model/zoom";
+import { zoomOut } from "../model/zoom";
 import type { App } from "./app";
 import { copyText } from "./clipboard";
 import {
@@ -43,7 +43,10 @@ type Command = readonly [key: string, label: string, run: (app: App) => unknown]
 function withSelection(run: (app: App) => void) {
   return (app: App) => {
     if (app.scene.main.selection?.length) run(app);
-    else say("Select some time in the heatmap first.");
+    else
+      say(
+        `Select some time in the ${app.scene.state["base-sources"] ? "target's " : ""}heatmap first.`,
+      );
   };
 }
 
@@ -69,7 +72,7 @@ const set = (patch: (state: State) => Patch) => (app: App) =>
 
 const COMMANDS = {
   Frame: [
-    ["f", "Focus on this function", byName("focus", NO_ZOOM)],
+    ["f", "Focus on this function", byName("focus")],
     ["F", "Focus on this subtree", onCode(focusSubtree)],
     ["m", "Merge into its caller", byName("merge")],
     ["d", "Drop its samples", byName("drop")],
@@ -79,9 +82,7 @@ const COMMANDS = {
     [
       "s",
       "Show callers and callees",
-      onCode((app, name) =>
-        app.store.update({ view: "callers", function: name, open: "", ...NO_ZOOM }),
-      ),
+      onCode((app, name) => app.store.update({ view: "callers", function: name, open: "" })),
     ],
     ["h", "Search for it", onCode((app, search) => app.store.update({ search }))],
     ["y", "Copy its name", onFrame((_, name) => copyText(name))],
@@ -124,7 +125,7 @@ const COMMANDS = {
     ["/", "Search", () => (document.getElementById("search") as HTMLInputElement).select()],
     ["n", "Next match", (app) => app.shown.stepMatch?.(1)],
     ["N", "Previous match", (app) => app.shown.stepMatch?.(-1)],
-    ["Backspace", "Zoom the graph out", set(() => NO_ZOOM)],
+    ["Backspace", "Zoom the graph out", set(zoomOut)],
     ["i", "Sources", showSources],
     ["?", "This help", () => showHelp()],
   ],

@@ -1,5 +1,7 @@
 /** Starts, changes and ends comparisons. */
-import { intersect } from "../model/ranges";
+import { Cache } from "../model/cache";
+import { intersect, type Range } from "../model/ranges";
+import { Scope } from "../model/scope";
 import { exchangeSides, unswapped } from "../model/sides";
 import { type Patch, parseState, rangesPatch } from "../model/state";
 import type { App } from "./app";
@@ -17,12 +19,20 @@ export function compareWithRest({ store, manifest }: App): void {
   store.update({ ...unswapped(store.state, manifest), ...NO_BASELINE_TIME, base: "rest" });
 }
 
-export function pinBaseline({ store, scene }: App): void {
-  const { main, other, state } = scene;
-  const isApart = state["base-sources"] && other;
-  if (isApart && !intersect(other.timeline.recorded, main.ranges).length)
-    say("The baseline was not recorded then. Select its time in its own heatmap.");
-  else store.update({ ...rangesPatch("base-", main.ranges), swap: "" });
+/** Whether the baseline's own sources recorded any of this time. Says so if they did not. */
+export function suitsBaseline({ store, manifest }: App, ranges: readonly Range[]): boolean {
+  if (!store.state["base-sources"]) return true;
+  const { timeline } = new Scope(manifest, unswapped(store.state, manifest), "base-", new Cache());
+  const suits = intersect(timeline.recorded, ranges).length > 0;
+  if (!suits) say("The baseline was not recorded then. Select its time in its own heatmap.");
+  return suits;
+}
+
+export function pinBaseline(app: App): void {
+  const { store, scene, manifest } = app;
+  const { ranges } = scene.main;
+  if (suitsBaseline(app, ranges))
+    store.update({ ...unswapped(store.state, manifest), ...rangesPatch("base-", ranges) });
 }
 
 export function stopComparing({ store }: App): void {

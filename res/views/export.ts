@@ -2,10 +2,11 @@
 import { collapsedLines } from "../model/collapsed";
 import type { Scene } from "../model/scene";
 import { stacksWith } from "../model/stack_tree";
-import { formatTotal } from "../model/units";
+
 import { isGraph, narrowed } from "../model/zoom";
 import type { App } from "./app";
 import { el } from "./dom";
+import { formatSides } from "./frame_text";
 import { say } from "./popups";
 
 const WORK_SLICE_MS = 50;
@@ -38,8 +39,8 @@ export async function saveCollapsed(app: App): Promise<void> {
   const { state, baseline, measure } = app.scene;
   const { rows, isBottomUp, notes } = shownPart(app.scene);
   const calls = app.scene.newCallTree(rows);
-  const { value, base } = calls.root(isBottomUp).total;
-  if (!value && !base) return say("There is nothing to save: the view is empty.");
+  const { total } = calls.root(isBottomUp);
+  if (!total.value && !total.base) return say("There is nothing to save: the view is empty.");
   const pieces: Blob[] = [];
   let [lines, deadline] = [[] as string[], performance.now() + WORK_SLICE_MS];
   for (const line of collapsedLines(calls, state.names, Boolean(baseline), isBottomUp)) {
@@ -49,6 +50,5 @@ export async function saveCollapsed(app: App): Promise<void> {
     [lines, deadline] = [[], performance.now() + WORK_SLICE_MS];
   }
   download(app, "collapsed", new Blob([...pieces, lines.join("")], { type: "text/plain" }));
-  const amounts = (baseline ? [base, value] : [value]).map((total) => formatTotal(total, measure));
-  say(`${[`Saved ${amounts.join(" → ")}`, ...notes].join(", ")}.`);
+  say(`${[`Saved ${formatSides(total, measure, Boolean(baseline))}`, ...notes].join(", ")}.`);
 }

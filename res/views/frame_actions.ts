@@ -45,8 +45,8 @@ export function onCode(run: FrameAction) {
   });
 }
 
-export const byName = (transform: TransformName, patch?: Patch) =>
-  onCode((app, name) => addTransform(app, transform, name, patch));
+export const byName = (transform: TransformName) =>
+  onCode((app, name) => addTransform(app, transform, name));
 
 /** Narrows the filters, on both sides, to the split's group with this token. */
 function groupPatch({ manifest, state }: Scene, token: string): Patch {

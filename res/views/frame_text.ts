@@ -1,6 +1,7 @@
 /** A frame's numbers in words, for tooltips and tables. */
 import type { CallNode } from "../model/call_tree";
 import { changeOf, type Scaling } from "../model/compare";
+import type { Measure } from "../model/manifest";
 import type { Scene } from "../model/scene";
 import type { Tally } from "../model/sums";
 import { ROLE } from "../model/symbols";
@@ -15,6 +16,11 @@ export function formatScaled({ measure }: Scene, { scale }: Scaling, value: numb
 
 export function formatDelta(scene: Scene, scaling: Scaling, delta: number): string {
   return (delta > 0 ? "+" : delta < 0 ? "−" : "") + formatScaled(scene, scaling, Math.abs(delta));
+}
+
+/** Unscaled, with the baseline's first in a comparison. */
+export function formatSides({ base, value }: Tally, measure: Measure, compares: boolean): string {
+  return (compares ? [base, value] : [value]).map((side) => formatTotal(side, measure)).join(" → ");
 }
 
 export function describeTally(scene: Scene, name: string, tally: Tally): string {

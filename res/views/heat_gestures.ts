@@ -6,6 +6,7 @@ import type { Scope } from "../model/scope";
 import type { Patch } from "../model/state";
 import type { App } from "./app";
 import { positionIn } from "./canvas";
+import { suitsBaseline } from "./compare_actions";
 import { followDrag } from "./dom";
 import type { HeatGrid } from "./heat_paint";
 import { panPatch, revealPatch, selectionPatch, zoomPatch } from "./time_actions";
@@ -34,9 +35,11 @@ export function dragSelection(
   at: (e: MouseEvent) => Range,
   shapeTo?: (e: MouseEvent) => Range[] | undefined,
 ) {
-  const side = event.ctrlKey || event.metaKey ? app.scene.baseline : sideOf(app.scene, own);
+  const isForBaseline = event.ctrlKey || event.metaKey;
+  const side = isForBaseline ? app.scene.baseline : sideOf(app.scene, own);
   const before = side?.selection ?? [];
   const pressed = at(event);
+  if (isForBaseline && !suitsBaseline(app, [pressed])) return;
   let anchor = pressed;
   if (event.shiftKey && before.length) {
     const [from, to] = hull(before);

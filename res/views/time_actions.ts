@@ -59,7 +59,8 @@ export function revealPatch(scope: Scope, time: number): Patch {
 }
 
 export function zoomToSelection(app: App): void {
-  const scope = app.scene.main;
+  const { main, other, state } = app.scene;
+  const scope = !main.selection && state["base-sources"] && other?.selection ? other : main;
   const [from, to] = hull(scope.ranges.length ? scope.ranges : [scope.window]);
   const [start, end] = [scope.timeline.fold(from), scope.timeline.fold(to)];
   const length = Math.max(1.2 * (end - start), FEWEST_BUCKETS * app.manifest.resolution);

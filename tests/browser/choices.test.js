@@ -157,3 +157,24 @@ pageTest("Filter and Threads give shares of the selection", PAGE, async (ui, tab
   await ui.drag([0.7, 0.2], [0.9, 0.2], { selector: "#lanes .scroll-canvas canvas" });
   assert.match(await firstLane(), /client-\*[\s\S]*0 · 0/);
 });
+
+pageTest("focus and callers stay inside a zoom, and zooms end one at a time", PAGE, async (ui) => {
+  await clickFrame(ui, CLIENT_FRAME);
+  await findFrame(ui, /Db.read/);
+  await ui.press("f");
+  assert.deepEqual(await savedStacks(ui), { "org/h2/Db.read": 10 });
+  await ui.press("u", "2");
+  await clickFrame(ui, /Db.read/, { isIcicle: true });
+  await ui.press("3");
+  assert.match(await ui.text(".crumbs"), /Shop.client › Db.read · 10 samples/);
+  await ui.press("Backspace");
+  assert.deepEqual(await savedStacks(ui), CLIENTS);
+});
+
+pageTest("a zoom whose frame is filtered out says so", PAGE, async (ui) => {
+  await clickFrame(ui, CLIENT_FRAME);
+  await ui.press("T");
+  await ui.click("only: web-*");
+  await ui.press("Escape");
+  assert.match(await ui.text(".crumbs"), /its frame has no samples here/);
+});

@@ -172,8 +172,11 @@ pageTest("four graphs are in sight when the sides differ in depth", TALL, async 
     await ui.click(`only: ${target}`);
     await ui.click(`baseline: ${baseline}`);
     if (await ui.tab.locator("dialog").count()) await ui.press("Escape");
-    for (const graph of ["base", "target", "base-diff", "target-diff"])
-      assert.match(await ui.hoverFrame(0.5, 0, { graph, isIcicle: true }), /^C.needle/, graph);
+    for (const graph of ["base", "target", "base-diff", "target-diff"]) {
+      // A deeper baseline has frames beside the target's, and scrolls with it.
+      if (baseline === "deep") assert.match(await ui.hoverFrame(0.5, 1, { graph }), /Total/, graph);
+      else assert.match(await ui.hoverFrame(0.5, 0, { graph, isIcicle: true }), /^C.needle/, graph);
+    }
   }
 });
 

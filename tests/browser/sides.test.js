@@ -1,7 +1,7 @@
 // What the two sides of a comparison are, after keys, findings and tabs.
 import assert from "node:assert/strict";
 import { pageTest } from "../support/page_driver.js";
-import { EPOCH, page, recording, sample } from "../support/program.js";
+import { EPOCH, page, recording, sample, setting } from "../support/program.js";
 import { saved } from "../support/shown.js";
 
 // 10 samples a second for a minute, then, in another JVM, 20 a second for 10 s.
@@ -68,11 +68,36 @@ pageTest("two runs stay compared through R, b and Escape", DIFF, async (ui) => {
   await ui.drag([0.1, 0.5], [0.3, 0.5]);
   await ui.press("b");
   assert.deepEqual(await sides(ui), [600, selected]);
+  await ui.drag([0.5, 0.5], [0.6, 0.5], { key: "Control" });
+  await ui.press("R", "b", "Escape");
+  assert.deepEqual(await sides(ui), [600, 200]);
   await ui.drag([0.1, 0.5], [0.3, 0.5], { selector: "#base-heatmap .plot" });
+  await ui.press("z");
+  assert.ok((await ui.fragment())["base-window"]);
   assert.ok((await sides(ui))[0] < 600);
   await ui.press("Escape");
   assert.deepEqual(await sides(ui), [600, 200]);
 });
+
+// The first JVM's pool is always busy, and the second's half of the time.
+const sampledEvery = (pid, every, times) =>
+  recording(`chunk pid=${pid} started=${pid} length=10000
+jdk.ExecutionSample thread=pool-${pid} stack=A.work every=${every} times=${times}
+jdk.ExecutionSample thread=own${"abc"[pid]} stack=A.work every=${every} times=${times}
+${setting("jdk.ExecutionSample", "period", `${every}%20ms`)}`);
+
+pageTest(
+  "a side that mixes sampling intervals weighs each sample by its own",
+  page(sampledEvery(1, 10, 1000), sampledEvery(2, 20, 250)),
+  async (ui) => {
+    await ui.press("T");
+    await ui.click("only: ownb");
+    await ui.click("baseline: pool-*");
+    await ui.press("Escape");
+    assert.match(await ui.hoverFrame(0.5, 1), /Total: 75\/s → 100\/s/);
+    assert.deepEqual(await sides(ui), [1250, 1000]);
+  },
+);
 
 const RELEASES = page("--diff", sample("library.jfr"), sample("library-next.jfr"));
 

@@ -99,7 +99,7 @@ for (const [seed, [name, path]] of Object.entries(PAGES).entries())
       // The total is of the selection, which is the baseline where the rest is the target.
       const column = link.swap ? -2 : -1;
       const sum = here.lines.reduce((all, line) => all + Number(line.split(" ").at(column)), 0);
-      const zoomed = /Zoom\s.* · ([\d,]+) samples/.exec(here.texts.join())?.[1];
+      const zoomed = /Zoom\s.* ([\d,]+) samples?$/m.exec(here.texts.join())?.[1];
       if (zoomed && !link.zoom && !link.swap) assert.equal(sum.toLocaleString("en"), zoomed, story);
       else if (link.zoom || link.within) assert.ok(sum <= here.total, story);
       else assert.equal(sum, here.total, story);
