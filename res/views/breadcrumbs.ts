@@ -60,7 +60,9 @@ export function breadcrumbs({ store, manifest }: App): View {
     refill(
       element,
       ...crumbs,
-      !crumbs.length && muted("Right-click a frame to focus on it or drop it."),
+      !crumbs.length &&
+        state.view !== "threads" &&
+        muted("Right-click a frame to focus on it or drop it."),
     );
   }
   const keys = [
@@ -72,6 +74,7 @@ export function breadcrumbs({ store, manifest }: App): View {
     "split",
     "transforms",
     "profile",
+    "view",
   ] as const;
   return {
     element,
