@@ -1,26 +1,26 @@
 /** Opens the payload, builds the page and redraws it whenever the state changes. */
-import { Cache } from "./model/cache";
-import { DamageError, Recording } from "./model/recording";
-import { chosenProfile, Scene } from "./model/scene";
-import { suitsPreview } from "./model/state";
-import type { App, View } from "./views/app";
-import { breadcrumbs } from "./views/breadcrumbs";
-import { listenForCommands } from "./views/commands";
-import { compareBar } from "./views/compare_bar";
-import { el } from "./views/dom";
-import { findingsPanel } from "./views/findings";
-import { flameView } from "./views/flame";
-import { header } from "./views/header";
-import { heatmaps } from "./views/heatmap";
-import { lanesView } from "./views/lanes";
-import { readPart } from "./views/parts";
-import { dropTooltip, followPointer, pointAgain } from "./views/pointer";
-import { sankeyView } from "./views/sankey";
-import { Store } from "./views/store";
-import { tableView } from "./views/table";
-import { applyTheme, DARK_QUERY } from "./views/theme";
-import { timeBar } from "./views/time_bar";
-import { toolbar } from "./views/toolbar";
+import { Cache } from "./base/cache";
+import { DamageError, Recording } from "./query/recording";
+import { chosenProfile, Scene } from "./scene/scene";
+import { suitsPreview } from "./state/state";
+import { listenForCommands } from "./views/actions/commands";
+import { breadcrumbs } from "./views/bars/breadcrumbs";
+import { compareBar } from "./views/bars/compare_bar";
+import { findingsPanel } from "./views/bars/findings";
+import { header } from "./views/bars/header";
+import { timeBar } from "./views/bars/time_bar";
+import { toolbar } from "./views/bars/toolbar";
+import { heatmaps } from "./views/heat/heatmap";
+import type { App, View } from "./views/kit/app";
+import { el } from "./views/kit/dom";
+import { readPart } from "./views/kit/parts";
+import { dropTooltip, followPointer, pointAgain } from "./views/kit/pointer";
+import { Store } from "./views/kit/store";
+import { applyTheme, DARK_QUERY } from "./views/kit/theme";
+import { flameView } from "./views/panes/flame";
+import { lanesView } from "./views/panes/lanes";
+import { sankeyView } from "./views/panes/sankey";
+import { tableView } from "./views/panes/table";
 
 const page = document.getElementById("app") as HTMLElement;
 

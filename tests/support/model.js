@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { file, parseCollapsed, ROOT } from "./program.js";
 
-const cwd = join(ROOT, "res/model");
-const input = readdirSync(cwd)
+const cwd = join(ROOT, "res");
+const input = readdirSync(cwd, { recursive: true })
+  .filter((name) => /^(?!views\/).+\/.+\.ts$/.test(name))
   .map((name) => `export * from "./${name}";`)
   .join("");
 const bundle = execFileSync("esbuild", ["--bundle", "--format=esm", "--target=es2022"], {

@@ -1,0 +1,88 @@
+/**
+ * A zoom is a path in one graph. When the graph changes, the zoom moves to the `within` key, with
+ * what made that graph, and from then on stands for the samples that were under it.
+ */
+
+import type { Manifest } from "../data/manifest";
+import type { Symbols } from "../data/symbols";
+import type { Query } from "../query/aggregate";
+import { groupIds } from "../query/split";
+import { locate } from "../tree/place";
+import type { StackTree } from "../tree/stack_tree";
+import { applySteps } from "../tree/transforms";
+import { formatState, type Patch, parseState, type State } from "./state";
+import { formatSteps, parseSteps, reshaping } from "./steps";
+
+/** Flags that leave out more rows than the filters do. */
+export type Narrowing = Pick<Query, "threads" | "states" | "stacks">;
+
+export interface Zoom extends Narrowing {
+  /** The one that was zoomed to; -1 if this profile does not have it. */
+  frame: number;
+}
+
+export function narrowed<T extends Narrowing>(wide: T, ...others: (Narrowing | undefined)[]): T {
+  const result = { ...wide };
+  for (const other of others)
+    for (const key of ["threads", "states", "stacks"] as const) {
+      const [own, more] = [result[key], other?.[key]];
+      result[key] = own && more ? own.map((flag, id) => flag & more[id]) : (own ?? more);
+    }
+  return result;
+}
+
+export function isGraph({ view }: State): boolean {
+  return view === "flame" || view === "bottom-up";
+}
+
+/** The keys that give a zoom's path its meaning, and the path, as a fragment. */
+function graphOf({ view, detail, split, transforms }: State, zoom = ""): string {
+  const steps = formatSteps(reshaping(parseSteps(transforms)));
+  return formatState({ ...parseState("", {}), view, detail, split, transforms: steps, zoom }, {});
+}
+
+/** The zooms of earlier graphs, oldest first. Each is a state of its own. */
+export function earlierZooms({ within }: State): State[] {
+  const zooms = within.split("\n").map((line) => parseState(line, {}));
+  return zooms.filter(({ zoom }) => zoom);
+}
+
+export function withinPatch(zooms: readonly State[]): Patch {
+  return { within: zooms.map((state) => graphOf(state, state.zoom)).join("\n") };
+}
+
+/** Ends the latest zoom. */
+export function zoomOut(state: State): Patch {
+  return state.zoom ? { zoom: "" } : withinPatch(earlierZooms(state).slice(0, -1));
+}
+
+/** What keeps the zoom's meaning through a change. Back in its own graph, it is a path again. */
+function carryZoom(before: State, after: State): Patch {
+  if (!(before.zoom || before.within) || graphOf(before) === graphOf(after)) return {};
+  const zooms = [...earlierZooms(after), ...(before.zoom && isGraph(before) ? [before] : [])];
+  const last = zooms.at(-1);
+  if (!last || graphOf(last) !== graphOf(after)) return { ...withinPatch(zooms), zoom: "" };
+  return { ...withinPatch(zooms.slice(0, -1)), zoom: last.zoom };
+}
+
+/** A patch that says nothing of the zoom keeps it, whatever it does to the graph. */
+export function applyPatch(state: State, patch: Patch): State {
+  const next = { ...state, ...patch };
+  return "zoom" in patch ? next : { ...next, ...carryZoom(state, next) };
+}
+
+/** `tree` has had the state's transforms. */
+export function zoomOf(manifest: Manifest, symbols: Symbols, tree: StackTree, state: State): Zoom {
+  const { split, detail } = state;
+  const path = state.zoom.split(".");
+  const group = split ? groupIds(manifest, split, path.shift() as string) : undefined;
+  const rows = { [split === "state" ? "states" : "threads"]: group?.flags };
+  if (!path.length) return { ...rows, frame: group?.label ? symbols.marker(group.label) : -1 };
+  const isBottomUp = state.view === "bottom-up";
+  return { ...rows, ...locate(tree, symbols, { path, detail, isBottomUp }) };
+}
+
+export function earlierZoomOf(manifest: Manifest, symbols: Symbols, tree: StackTree, state: State) {
+  const shape = applySteps({ tree }, symbols, parseSteps(state.transforms));
+  return zoomOf(manifest, symbols, shape.tree, state);
+}

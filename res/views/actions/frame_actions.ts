@@ -1,0 +1,95 @@
+/** What keys and menus do to the frame that is pointed at, and to the list of transforms. */
+
+import { groupIds } from "../../query/split";
+import type { Scene } from "../../scene/scene";
+import { flaggedIds, formatIds, type Patch, parseIds, type State } from "../../state/state";
+import { formatSteps, parseSteps, replaceStep } from "../../state/steps";
+import { formatThreads, parseThreads } from "../../state/thread_lists";
+import { narrowed } from "../../state/zoom";
+import type { CallNode } from "../../tree/call_tree";
+import type { Step, TransformName } from "../../tree/transforms";
+import type { App, Pointed } from "../kit/app";
+import { ask, say } from "../kit/popups";
+
+type FrameAction = (app: App, name: string, pointed: Pointed) => unknown;
+
+export function addTransform(app: App, name: TransformName, argument = "", patch: Patch = {}) {
+  const steps = parseSteps(app.store.state.transforms);
+  // Those without an argument are switches.
+  const on = argument ? -1 : steps.findIndex((step) => step[0] === name);
+  const next = on < 0 ? [...steps, [name, argument] as const] : replaceStep(steps, on);
+  app.store.update({ ...patch, transforms: formatSteps(next) });
+}
+
+export function undoTransform({ transforms }: State): Patch {
+  return { transforms: formatSteps(parseSteps(transforms).slice(0, -1)) };
+}
+
+export function pointedAt(scene: Scene, node: CallNode, isBottomUp: boolean): Pointed | undefined {
+  const path = () => scene.callTree.pathOf(node, "");
+  return node.frame < 0 ? undefined : { frame: node.frame, path, isBottomUp };
+}
+
+export function onFrame(run: FrameAction) {
+  return (app: App) => {
+    const { pointed, scene } = app;
+    if (pointed) run(app, scene.symbols.label(pointed.frame), pointed);
+    else say("Point at a frame first.");
+  };
+}
+
+/** The roots that a split adds are not in the stacks that transforms and searches see. */
+export function onCode(run: FrameAction) {
+  return onFrame((app, name, pointed) => {
+    if (app.scene.isGroup(pointed.frame)) say("Use Filter to choose threads, states and sources.");
+    else run(app, name, pointed);
+  });
+}
+
+export const byName = (transform: TransformName) =>
+  onCode((app, name) => addTransform(app, transform, name));
+
+/** Narrows the filters, on both sides, to the split's group with this token. */
+function groupPatch({ manifest, state }: Scene, token: string): Patch {
+  const { flags } = groupIds(manifest, state.split || "thread", token);
+  const shared = (chosen?: Uint8Array) =>
+    flaggedIds(narrowed({ threads: flags }, { threads: chosen }).threads);
+  if (state.split === "state")
+    return { states: formatIds(shared(parseIds(state.states, flags.length))) };
+  const within = (text: string) => formatThreads(manifest, shared(parseThreads(manifest, text)));
+  const base = state["base-threads"];
+  return { threads: within(state.threads), ...(base && { "base-threads": within(base) }) };
+}
+
+export function focusSubtree(app: App, name: string, { path, isBottomUp, frame }: Pointed): void {
+  const { scene } = app;
+  const tokens = path?.();
+  const group = tokens && scene.state.split ? groupPatch(scene, tokens.shift() as string) : {};
+  const argument = tokens
+    ? `${tokens.join(".")} ${scene.symbols.label(frame, "", "simple")}`
+    : name;
+  const transform = !tokens ? "focus" : isBottomUp ? "leaves" : "subtree";
+  addTransform(app, transform, argument, { ...group, zoom: "" });
+}
+
+export function collapsePackage(app: App, _: string, { frame }: Pointed): void {
+  const { symbols } = app.scene;
+  const name = symbols.package(symbols.function[frame]);
+  if (name) addTransform(app, "package", name);
+  else say("This frame has no package or library.");
+}
+
+/** There is one list: asking again edits it, and an empty one ends it. */
+export function askForPackages({ pointed, scene, store }: App): void {
+  const steps = parseSteps(store.state.transforms);
+  const index = steps.findLastIndex(([name]) => name === "only");
+  const own = pointed ? scene.symbols.package(scene.symbols.function[pointed.frame]) : "";
+  const value = steps[index]?.[1] ?? own.split(".").slice(0, 2).join(".");
+  const hint = "Packages or libraries, such as com.example, org.acme. Other frames are hidden.";
+  ask("Keep only my packages", hint, value, (list) => {
+    const step: Step | undefined = list ? ["only", list] : undefined;
+    const next = index < 0 ? [...steps, ...(step ? [step] : [])] : replaceStep(steps, index, step);
+    store.update({ transforms: formatSteps(next) });
+    return undefined;
+  });
+}

@@ -1,0 +1,69 @@
+/** The title, a tab for each profile, its measures, and what the reader must know about the data. */
+import { Cache } from "../../base/cache";
+import { type ProfileInfo, showsTotals } from "../../data/manifest";
+import { formatBriefly, formatTotal } from "../../data/units";
+import { commandItems, profilePatch, showHelp } from "../actions/commands";
+import { showSources } from "../actions/sources_panel";
+import type { App, View } from "../kit/app";
+import { button, choices, el, muted, refill } from "../kit/dom";
+import { below, openMenu } from "../kit/popups";
+
+/** Further event types go in a menu. */
+const MOST_TABS = 4;
+
+export function header(app: App): View {
+  const { manifest, store } = app;
+  const element = el("header", { class: "top" });
+  const cache = new Cache();
+  const choose = (profile: ProfileInfo) => store.update(profilePatch(profile));
+  const hasMenu = manifest.profiles.length > MOST_TABS;
+  const inMenu = manifest.profiles.filter((p, i) => hasMenu && p.kind === "event" && i > 0);
+  const hasTotals = showsTotals(manifest);
+  const menuItems = inMenu.map((profile) => {
+    const [first] = profile.measures;
+    const amount = hasTotals ? ` · ${formatTotal(first.total, first)}` : "";
+    return { label: profile.title + amount, run: () => choose(profile) };
+  });
+  const damage = manifest.notes.filter((note) => note.level === "damage");
+
+  function render({ profile: { info }, measure }: App["scene"]): void {
+    const tabs = manifest.profiles
+      .filter((profile) => profile === info || !inMenu.includes(profile))
+      .map((profile) => {
+        const shown = profile === info ? measure : profile.measures[0];
+        const amount = hasTotals ? [muted(formatBriefly(shown.total, shown))] : [];
+        return button([profile.title, ...amount], () => choose(profile), {
+          role: "tab",
+          "aria-selected": String(profile === info),
+        });
+      });
+    const measures = info.measures.map(({ name, label }) => [name, label] as const);
+    const quiet = { class: "quiet" };
+    const more = (self: Element) => openMenu(below(self), menuItems);
+    refill(
+      element,
+      el(
+        "div",
+        { class: "bar" },
+        el("h1", { title: manifest.title }, manifest.title),
+        el("nav", { role: "tablist", "aria-label": "Profiles" }, ...tabs),
+        inMenu.length > 0 && button("Events ▾", more, quiet),
+        el("span", { class: "spacer" }),
+        measures.length > 1 &&
+          choices("Measure", measures, measure.name, (name) => store.update({ measure: name })),
+        button("Sources", () => showSources(app), quiet),
+        button("Export ▾", (self) => openMenu(below(self), commandItems(app, "Export")), quiet),
+        button("?", () => showHelp(), { ...quiet, "aria-label": "Keys and help" }),
+      ),
+      damage.length > 0 &&
+        el(
+          "p",
+          { class: "notice damage", role: "alert" },
+          `Part of the input was damaged. ${damage[0].file}: ${damage[0].text}. `,
+          damage.length > 1 && button(`${damage.length - 1} more`, () => showSources(app)),
+        ),
+      info.remark && el("p", { class: "notice" }, info.remark),
+    );
+  }
+  return { element, render: (scene) => cache.get("", [scene.measure], () => render(scene)) };
+}

@@ -1,0 +1,117 @@
+/** What is selected, and the controls of the time axis. */
+
+import { Cache } from "../../base/cache";
+import { duration, intersect, type Range } from "../../base/ranges";
+import { showsTotals } from "../../data/manifest";
+import { formatMs, formatShare, formatTotal, NOT_RECORDED, parseMs } from "../../data/units";
+import { binRows } from "../../query/aggregate";
+import type { Scene } from "../../scene/scene";
+import type { Scope } from "../../scene/scope";
+import { Clock } from "../../state/time/clock";
+import { commandItems, runCommand } from "../actions/commands";
+import type { App, View } from "../kit/app";
+import { button, el, fill, muted, showValue } from "../kit/dom";
+import { ask, below, openMenu, say } from "../kit/popups";
+
+/** How much of a side's time the profile was recorded in. */
+function recordedMs({ profile }: Scene, scope: Scope): number {
+  return duration(intersect(scope.ranges, scope.recorded(profile.info)));
+}
+
+/** The length is that of the time in which the profile was recorded. */
+export function describeRanges(scene: Scene, scope: Scope): string {
+  const { ranges, timeline } = scope;
+  if (!ranges.length) return "Nothing";
+  const isAll = ranges[0] === scene.manifest.axis;
+  const part = ranges.length === 1 ? scene.clock.range(ranges[0]) : `${ranges.length} ranges`;
+  const name = isAll ? "Whole recording" : part;
+  const recorded = recordedMs(scene, scope);
+  const [length, whole] = [recorded, duration(isAll ? timeline.recorded : ranges)].map(formatMs);
+  return recorded ? `${name} · ${length}${length === whole ? "" : " recorded"}` : name;
+}
+
+/** Exact, and without the stacks: rows in a selection's gaps fall in cells that are not added. */
+function totalOf(scene: Scene, ranges: readonly Range[]): number {
+  if (!ranges.length) return 0;
+  const cells = binRows(scene.query(scene.main), Float64Array.from(ranges.flat()), undefined, true);
+  return cells.reduce((sum, value, cell) => (cell % 2 ? sum : sum + value), 0);
+}
+
+function zoneMenu({ store, scene, manifest }: App) {
+  const zones = { local: "Local time", utc: "UTC", start: "Since the start" };
+  const named = (zone: string) => {
+    if (new Clock(zone, manifest.axis).zone !== zone) return "That is no zone's name.";
+    store.update({ zone });
+    return undefined;
+  };
+  return [
+    ...Object.entries(zones).map(([zone, label]) => ({
+      label,
+      checked: zone === scene.clock.zone,
+      run: () => store.update({ zone: zone === "local" ? "" : zone }),
+    })),
+    {
+      label: "Named zone…",
+      checked: !(scene.clock.zone in zones),
+      run: () => ask("Time zone", "Such as America/New_York or Asia/Kolkata.", "", named),
+    },
+  ];
+}
+
+export function timeBar(app: App): View {
+  const { store, manifest } = app;
+  const cache = new Cache();
+  const quiet = (title: string) => ({ class: "quiet", title, "aria-label": title });
+  const range = el("b", { id: "selection-range" });
+  const total = el("span", { id: "selection-total" });
+  const clear = button("✕", () => runCommand(app, "Escape"), quiet("Clear the selection (Esc)"));
+  const zone = button("", (self) => openMenu(below(self), zoneMenu(app)), { class: "quiet" });
+  const period = el("input", { id: "period", placeholder: "auto", size: "7", autocomplete: "off" });
+  period.addEventListener("change", () => {
+    const ms = period.value.trim() ? parseMs(period.value, 1000) : 0;
+    if (ms >= 0) store.update({ period: ms ? String(Math.round(ms * 100) / 100) : "" });
+    else say("Give a length of time, such as 47s or 1m 30s.");
+  });
+  period.addEventListener("keydown", (event) => event.key === "Enter" && period.blur());
+  const element = el(
+    "div",
+    { class: "bar time-bar" },
+    range,
+    total,
+    clear,
+    button("Compare ▾", (self) => openMenu(below(self), commandItems(app, "Compare")), {
+      class: "quiet",
+    }),
+    el(
+      "div",
+      { class: "axis-controls" },
+      el("label", { class: "muted", title: "The time in one column" }, "Column ", period),
+      zone,
+      button("Go to…", () => runCommand(app, "t"), { class: "quiet" }),
+      button("−", () => runCommand(app, "-"), quiet("Zoom out (-)")),
+      button("+", () => runCommand(app, "+"), quiet("Zoom in (+)")),
+    ),
+  );
+
+  function render(scene: Scene): void {
+    const { main, measure, state } = scene;
+    const query = scene.query(main);
+    const isAll = main.ranges[0] === manifest.axis;
+    const isUnfiltered = isAll && !query.threads && !query.states && !query.stacks;
+    const value = cache.get("total", [query, main.ranges], () =>
+      isUnfiltered ? measure.total : totalOf(scene, main.ranges),
+    );
+    range.textContent = describeRanges(scene, main);
+    total.dataset.value = String(BigInt(value));
+    const hasShare = !isUnfiltered && showsTotals(manifest);
+    const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);
+    if (!value && !recordedMs(scene, main)) fill(total, NOT_RECORDED);
+    else
+      fill(total, measure.unit !== "count" && muted("Total "), formatTotal(value, measure), share);
+    clear.hidden = !main.selection;
+    const names: Record<string, string> = { local: "Local time", utc: "UTC", start: "Since start" };
+    zone.textContent = `${names[scene.clock.zone] ?? scene.clock.zone} ▾`;
+    showValue(period, Number(state.period) > 0 ? `${Number(state.period) / 1000} s` : "");
+  }
+  return { element, render };
+}

@@ -1,0 +1,64 @@
+/** Keeps the state and the URL fragment in step. */
+
+import { formatState, type Patch, parseState, type State } from "../../state/state";
+import { applyPatch } from "../../state/zoom";
+
+const SETTLE_MS = 400;
+const RETRY_MS = 2000;
+
+export class Store {
+  state: State;
+  private frame = 0;
+  private timer = 0;
+
+  constructor(
+    private readonly opening: Record<string, string>,
+    private readonly redraw: () => void,
+  ) {
+    this.state = parseState(location.hash, opening);
+    addEventListener("hashchange", () => {
+      clearTimeout(this.timer);
+      this.state = parseState(location.hash, opening);
+      redraw();
+    });
+  }
+
+  /** Redraws at once, and makes a step that Back undoes. */
+  update(patch: Patch): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    this.state = applyPatch(this.state, patch);
+    this.record();
+    this.redraw();
+  }
+
+  /** For a drag in progress: redraws with the next frame, and leaves the URL alone. */
+  preview(patch: Patch): void {
+    this.state = applyPatch(this.state, patch);
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      this.redraw();
+    });
+  }
+
+  /** For typing and the wheel: a burst of changes makes one step. */
+  updateSoon(patch: Patch): void {
+    this.preview(patch);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.record(), SETTLE_MS);
+  }
+
+  private record(): void {
+    clearTimeout(this.timer);
+    // In an <iframe srcdoc>, a bare fragment would count from the outer page's address.
+    const url = new URL(location.href);
+    url.hash = `#${formatState(this.state, this.opening)}`;
+    if (url.hash === location.hash) return;
+    try {
+      history.pushState(null, "", url);
+    } catch {
+      // Browsers limit the rate of steps: some throw, and some do nothing.
+    }
+    if (url.hash !== location.hash) this.timer = setTimeout(() => this.record(), RETRY_MS);
+  }
+}
