@@ -1,6 +1,6 @@
 # A directory includes only those before it.
 sources = []
-foreach directory : ['base', 'jfr', 'perf', 'profile', 'input', 'import', 'analysis', 'output', 'cli']
+foreach directory : ['base', 'formats', 'input', 'model', 'readers', 'merge', 'query', 'analysis', 'output', 'cli']
   subdir(directory)
 endforeach
 

@@ -5,7 +5,16 @@ export const PAYLOAD_VERSION = 1;
 
 export type Unit = "count" | "bytes" | "ns";
 export type Spread = "none" | "samples" | "even";
-export type ValueColumn = "count" | "amount" | "extra";
+export type ValueColumn =
+  | "count"
+  | "duration"
+  | "bytes"
+  | "periods"
+  | "jvm_load"
+  | "heap_used"
+  | "unreleased_count"
+  | "unreleased_bytes"
+  | "interval";
 
 export interface Measure {
   name: string;

@@ -4,7 +4,21 @@ import { lowerBound, type Range } from "../base/ranges";
 import type { BlockInfo } from "./manifest";
 import { accumulate, Reader, streamsOf } from "./streams";
 
-const COLUMNS = ["start", "span", "thread", "state", "count", "amount", "extra"] as const;
+const COLUMNS = [
+  "start",
+  "span",
+  "thread",
+  "state",
+  "count",
+  "duration",
+  "bytes",
+  "periods",
+  "jvm_load",
+  "heap_used",
+  "unreleased_count",
+  "unreleased_bytes",
+  "interval",
+] as const;
 export type ColumnName = (typeof COLUMNS)[number];
 
 /** Row `i` has `values[i & mask]`: the mask is 0 when all rows share one value, else -1. */

@@ -1,8 +1,8 @@
 #include "analysis/findings.h"
 
-#include "analysis/explanation.h"
-#include "analysis/rhythm.h"
-#include "analysis/wording.h"
+#include "analysis/explain/explanation.h"
+#include "analysis/explain/wording.h"
+#include "analysis/signals/rhythm.h"
 #include "base/sort.h"
 
 enum { FINDING_LIMIT = 6, GROUP_LIMIT = 200, STACK_BUDGET = 20000, SHORTEST_TOTAL_MS = 400 };

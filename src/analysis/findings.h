@@ -1,7 +1,7 @@
 /* The spikes and stalls of a dataset: grouped, explained and ranked. */
 #pragma once
 
-#include "analysis/incidents.h"
+#include "analysis/detectors/incidents.h"
 
 typedef struct {
     Text name; /* one thread's, or a pool's; empty when no threads stand out */
@@ -10,15 +10,15 @@ typedef struct {
 
 typedef struct {
     IncidentKind kind;
-    const Profile *profile; /* where it is best seen */
-    VEC(Span) occurrences;  /* in order of source and time */
-    double period_ms;       /* or 0 */
+    const Table *profile;  /* where it is best seen */
+    VEC(Span) occurrences; /* in order of source and time */
+    double period_ms;      /* or 0 */
     double longest_ms;
     double length_ms, level, usual; /* of a typical occurrence; levels are for one second */
     double impact;
 
     Suspects suspects;
-    const Profile *suspects_profile;
+    const Table *suspects_profile;
     ThreadGroup threads, suspects_threads, previous_owner;
     FunctionId lock_class; /* or NO_ID */
     double gc_share;       /* of its time */

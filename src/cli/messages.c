@@ -1,7 +1,7 @@
 #include "cli/messages.h"
 
 #include "base/unicode.h"
-#include "profile/units.h"
+#include "model/units.h"
 
 #include <pthread.h>
 #include <stdio.h>

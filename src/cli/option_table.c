@@ -20,7 +20,7 @@ PARSER(set_text)
 
 PARSER(add_profile)
 {
-    options->import.profiles |= PROFILE_BIT(option->field);
+    options->import.profiles |= TARGET_BIT(option->field);
     return true;
 }
 

@@ -166,9 +166,9 @@ static bool choose_output(Options *options, Error *err)
 static bool check_profiles(Options *options, Error *err)
 {
     ImportOptions *import = &options->import;
-    const ProfileSet nativemem = PROFILE_BIT(PROFILE_NATIVEMEM);
-    const ProfileSet sampled =
-        PROFILE_BIT(PROFILE_CPU) | PROFILE_BIT(PROFILE_CPU_TIME) | PROFILE_BIT(PROFILE_WALL);
+    const TargetSet nativemem = TARGET_BIT(PROFILE_NATIVEMEM);
+    const TargetSet sampled =
+        TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_CPU_TIME) | TARGET_BIT(PROFILE_WALL);
     bool names_none = !import->profiles && !import->events.count;
     bool wants_unreleased =
         options->measure && text_starts_with(text_of(options->measure), "unreleased");
@@ -178,7 +178,7 @@ static bool check_profiles(Options *options, Error *err)
         import->profiles = nativemem;
     else if (names_none && import->states)
         import->profiles =
-            PROFILE_BIT(import->states == 1u << STATE_DEFAULT ? PROFILE_CPU : PROFILE_WALL);
+            TARGET_BIT(import->states == 1u << STATE_DEFAULT ? PROFILE_CPU : PROFILE_WALL);
     if (import->states && import->profiles & ~sampled)
         return error_set(err, "--state applies only to CPU and wall-clock samples");
     if (import->only_leaks && !(import->profiles & nativemem))
@@ -192,7 +192,7 @@ static bool check_profiles(Options *options, Error *err)
         return error_set(err, "the %s format takes one profile", format_name(options->format));
     /* A CPU sample is of a runnable thread, so it can stand in. */
     import->prefers_wall = names_none && import->states >> STATE_RUNNABLE & 1;
-    import->profiles |= import->prefers_wall ? PROFILE_BIT(PROFILE_CPU) : 0;
+    import->profiles |= import->prefers_wall ? TARGET_BIT(PROFILE_CPU) : 0;
     if (options->total && options->measure)
         return error_set(err, "give either --total or --measure");
     /* Other kinds of time can be compared only once the recording is read. */

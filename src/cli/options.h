@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/formats.h"
-#include "import/import.h"
-#include "output/collapsed.h"
-#include "output/payload.h"
+#include "merge/import.h"
+#include "output/page/payload.h"
+#include "output/text/collapsed.h"
 
 typedef struct {
     ImportOptions import;

@@ -40,7 +40,7 @@ static ExitStatus convert(Options *options, Dataset *dataset, Workers *workers, 
     }
     if (!imported)
         return EXIT_NOTHING_WRITTEN;
-    const Profile *profile = writing_choose_profile(dataset, options, err);
+    const Table *profile = writing_choose_profile(dataset, options, err);
     if (!profile)
         return EXIT_USAGE;
     Buffer outcome = {0};

@@ -1,10 +1,10 @@
 #include "cli/writing.h"
 
 #include "cli/output_file.h"
-#include "output/page.h"
-#include "output/pictures.h"
-#include "output/pprof.h"
-#include "output/report.h"
+#include "output/page/page.h"
+#include "output/pprof/pprof.h"
+#include "output/svg/pictures.h"
+#include "output/text/report.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -19,7 +19,7 @@ static bool spells(const char *typed, const char *name)
     return *typed == *name;
 }
 
-static const Measure *find_measure(const Profile *profile, const Options *options)
+static const Measure *find_measure(const Table *profile, const Options *options)
 {
     const char *name = options->measure;
     bool wants_count = name ? spells(name, "count") || spells(name, "samples")
@@ -33,12 +33,12 @@ static const Measure *find_measure(const Profile *profile, const Options *option
     return NULL;
 }
 
-const Profile *writing_choose_profile(const Dataset *dataset, const Options *options, Error *err)
+const Table *writing_choose_profile(const Dataset *dataset, const Options *options, Error *err)
 {
     for (size_t i = 0; i < dataset->profiles.count; i++)
         if (find_measure(&dataset->profiles.items[i], options))
             return &dataset->profiles.items[i];
-    const Profile *profile = dataset->profiles.items;
+    const Table *profile = dataset->profiles.items;
     Buffer names = {0};
     for (size_t i = 0; i < profile->measure_count; i++)
         buffer_printf(&names, "%s%s", i ? ", " : "", profile->measures[i]->name);
@@ -121,8 +121,8 @@ static void describe(Buffer *out, Picture picture, const Options *options, long 
                   dataset->sources.count);
 }
 
-bool writing_write(const Dataset *dataset, const Profile *profile, Options *options,
-                   Workers *workers, Buffer *outcome, Error *err)
+bool writing_write(const Dataset *dataset, const Table *profile, Options *options, Workers *workers,
+                   Buffer *outcome, Error *err)
 {
     Picture picture = {dataset, profile, find_measure(profile, options),
                        options->title ? text_of(options->title) : dataset->name};

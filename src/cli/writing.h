@@ -4,8 +4,8 @@
 #include "cli/options.h"
 
 /* The first profile that has the measure that the options ask for. NULL is a fault of usage. */
-const Profile *writing_choose_profile(const Dataset *dataset, const Options *options, Error *err);
+const Table *writing_choose_profile(const Dataset *dataset, const Options *options, Error *err);
 
 /* Says in `outcome` what was written. */
-bool writing_write(const Dataset *dataset, const Profile *profile, Options *options,
-                   Workers *workers, Buffer *outcome, Error *err);
+bool writing_write(const Dataset *dataset, const Table *profile, Options *options, Workers *workers,
+                   Buffer *outcome, Error *err);

@@ -1,7 +1,7 @@
 #include "input/mangling.h"
 
 #include "base/memory.h"
-#include "jfr/header.h"
+#include "formats/jfr/header.h"
 
 enum { LEAST_LINE_FEEDS = 2, UTF16_MARK_BYTES = 2 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/notes.h"
 #include "input/recognition.h"
-#include "profile/notes.h"
 
 /* A file on disk, or one in an archive. */
 typedef struct {

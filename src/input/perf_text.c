@@ -1,6 +1,6 @@
 #include "input/perf_text.h"
 
-#include "perf/script.h"
+#include "formats/perf/script.h"
 
 enum { BLOCK_BYTES = 2 << 20, SAMPLE_LIMIT_BYTES = 64 << 20 };
 

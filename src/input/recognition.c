@@ -1,8 +1,8 @@
 #include "input/recognition.h"
 
+#include "formats/perf/script.h"
 #include "input/mangling.h"
 #include "input/splitter.h"
-#include "perf/script.h"
 
 #include <unistd.h>
 

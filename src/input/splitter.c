@@ -1,7 +1,7 @@
 #include "input/splitter.h"
 
-#include "jfr/legacy_metadata.h"
-#include "jfr/strings.h"
+#include "formats/jfr/legacy_metadata.h"
+#include "formats/jfr/strings.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* Finds the chunks in a file, past unfinished ones, cut ones and stray bytes. */
 #pragma once
 
+#include "base/notes.h"
+#include "formats/jfr/header.h"
 #include "input/window.h"
-#include "jfr/header.h"
-#include "profile/notes.h"
 
 typedef struct {
     JfrHeader header;

@@ -2,9 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "formats/jfr/header.h"
 #include "input/layer.h"
 #include "input/mangling.h"
-#include "jfr/header.h"
 
 enum {
     NESTING_LIMIT = 4,

@@ -1,8 +1,8 @@
 /* libFuzzer targets: the whole program on one file. Each reader's target keeps the fuzzer on that
  * reader's inputs, and tools/fuzz seeds it with them. */
 #include "cli/run.h"
-#include "jfr/header.h"
-#include "perf/script.h"
+#include "formats/jfr/header.h"
+#include "formats/perf/script.h"
 
 #include <stdio.h>
 #include <stdlib.h>

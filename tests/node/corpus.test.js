@@ -84,6 +84,6 @@ test("a wrong clock rate is corrected", NEEDS_SHARED, async () => {
   );
   const [from, to] = scene.manifest.axis;
   assert.equal(Math.round((to - from) / 1000), 60);
-  const lastBucket = sum(scene.threadTotals(scene.query(scene.main), [to - 40, to]));
+  const lastBucket = sum(scene.totalsBy("thread", scene.query(scene.main), [[to - 40, to]]));
   assert.ok(lastBucket < scene.measure.total / 100);
 });

@@ -7,8 +7,6 @@ import {
   collapsed,
   corpus,
   file,
-  LONG_RECORDING_SAMPLES,
-  longRecording,
   NEEDS_SHARED,
   page,
   recording,
@@ -115,25 +113,6 @@ test("a page holds no arguments and no directories", async () => {
   const text = JSON.stringify((await openPage(page(input))).manifest);
   assert.match(text, /unfinished/);
   assert.doesNotMatch(text, /hunter2|jfr2heatmap-test/);
-});
-
-test("a preview holds the totals of the rows, by stack and by time", async () => {
-  const opened = await openPage(page(longRecording()));
-  const full = await sceneOf(opened);
-  const profile = await opened.loadPreview(full.profile.info);
-  await opened.loadStacks(profile);
-  const preview = new model.Scene(opened, profile, full.state, new model.Cache());
-  assert.equal(preview.grain, 100);
-  assert.deepEqual(stacksOf(preview), stacksOf(full));
-  const [from, to] = model.wholeBuckets(opened.manifest.axis, preview.grain);
-  const edges = Float64Array.from({ length: (to - from) / 100 + 1 }, (_, i) => from + i * 100);
-  const heat = (scene) => model.binRows(scene.query(scene.main), edges);
-  assert.deepEqual(heat(preview), heat(full));
-  assert.equal(sum(heat(preview)), LONG_RECORDING_SAMPLES);
-
-  const suits = (fragment) => model.suitsPreview(model.parseState(fragment, {}));
-  assert.ok(["", "view=table&theme=dark"].every(suits));
-  assert.ok(!["from=1", "view=threads", "threads=0", "measure=time", "search=a"].some(suits));
 });
 
 test("stacks that share their root end, wholly or nearly, keep their own frames", () => {

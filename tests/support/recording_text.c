@@ -2,7 +2,7 @@
 
 #include "base/interner.h"
 #include "base/memory.h"
-#include "jfr/writer.h"
+#include "formats/jfr/writer.h"
 
 #include <stdio.h>
 

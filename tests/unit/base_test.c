@@ -8,9 +8,9 @@
 #include "base/sort.h"
 #include "base/unicode.h"
 #include "base/workers.h"
-#include "jfr/plan.h"
-#include "profile/measure.h"
-#include "profile/stack_sort.h"
+#include "formats/jfr/plan.h"
+#include "model/measure.h"
+#include "model/stack_sort.h"
 
 static uint64_t number_of_any_width(uint64_t *seed)
 {
@@ -104,7 +104,9 @@ static void packed_rows_come_back_unchanged(void **state)
     uint64_t seed = 2;
     for (size_t count = 1; count < 200; count += 7) {
         Rows rows = {0}, back = {0};
-        rows_reserve(&rows, rows.count = count);
+        rows_start(&rows, COLUMN_BIT(COLUMN_LIMIT) - 1);
+        rows_reserve(&rows, count);
+        rows.count = count;
         for (size_t c = 0; c < COLUMN_LIMIT; c++)
             for (size_t i = 0, shift = next_random(&seed) % 64; i < count; i++)
                 rows.column[c][i] = (int64_t)(next_random(&seed) >> shift);

@@ -2,9 +2,9 @@
 #include "../support/convert.h"
 
 #include "base/workers.h"
+#include "formats/jfr/header.h"
 #include "input/feed.h"
 #include "input/mapping.h"
-#include "jfr/header.h"
 #include "output/gzip.h"
 
 #include <fcntl.h>

@@ -1,0 +1,204 @@
+#include "analysis/explain/explanation.h"
+
+#include "base/key_map.h"
+#include "model/units.h"
+#include <assert.h>
+
+enum { EXAMINED_OCCURRENCES = 40, STACK_BUDGET = 1500, FEWEST_SAMPLES = 4 };
+/* A thread that waits this much of an occurrence is not the one that holds the lock. */
+#define WAITER_SHARE 0.15
+#define TELLING_PURITY 0.6
+#define TELLING_SHARE 0.3
+
+typedef struct {
+    Survey *survey;
+    Arena *storage;
+    VEC(Span) spans;
+    double length_ms;
+} Inquiry;
+
+/* Adds up weights by id, and knows the heaviest. All zeros is empty. */
+typedef struct {
+    KeyMap index;
+    VEC(double) weights;
+    uint64_t leader;
+    double leader_weight, total;
+} Ballot;
+
+static void vote(Ballot *ballot, uint64_t id, double weight)
+{
+    uint32_t index = key_map_get(&ballot->index, id);
+    if (index >= ballot->weights.count) {
+        key_map_put(&ballot->index, id, index = (uint32_t)ballot->weights.count);
+        VEC_PUSH(&ballot->weights, 0);
+    }
+    ballot->total += weight;
+    ballot->weights.items[index] += weight;
+    if (ballot->weights.items[index] > ballot->leader_weight) {
+        ballot->leader_weight = ballot->weights.items[index];
+        ballot->leader = id;
+    }
+}
+
+static void ballot_release(Ballot *ballot)
+{
+    free(ballot->index.slots);
+    free(ballot->weights.items);
+}
+
+FunctionId heaviest_leaf(const Dataset *dataset, const Clue *clues, size_t count)
+{
+    Ballot leaves = {.leader = NO_ID};
+    for (size_t i = 0; i < count; i++) {
+        Stack stack = dataset->stacks.items[clues[i].stack];
+        vote(&leaves, dataset->frames.items[stack.frames[stack.depth - 1]].function,
+             clues[i].weight);
+    }
+    ballot_release(&leaves);
+    return (FunctionId)leaves.leader;
+}
+
+/* The pool with most of the weight: of the stacks that have `function`, or of the locks' owners. */
+static ThreadGroup main_threads(const Inquiry *q, const Evidence *evidence, FunctionId function,
+                                bool of_owners)
+{
+    const Dataset *dataset = q->survey->dataset;
+    Ballot pools = {0}, threads = {0};
+    for (int has_pool = 0; has_pool <= 1; has_pool++) {
+        for (size_t i = 0; i < evidence->count; i += evidence->count / STACK_BUDGET + 1) {
+            const Clue *clue = &evidence->items[i];
+            uint32_t thread = of_owners ? clue->owner : clue->thread;
+            if (thread == NO_ID ||
+                (function != NO_ID && !stack_has_function(dataset, clue->stack, function)))
+                continue;
+            if (!has_pool)
+                vote(&pools, q->survey->pool[thread], clue->weight);
+            else if (q->survey->pool[thread] == pools.leader)
+                vote(&threads, thread, clue->weight);
+        }
+    }
+    ThreadGroup group = {{"", 0}, threads.weights.count};
+    if (pools.leader_weight > pools.total / 2) {
+        Buffer name = {0};
+        group.name = dataset->threads.items[threads.leader].name;
+        group.count = threads.leader_weight > 0.9 * threads.total ? 1 : group.count;
+        append_pool_name(&name, group.name);
+        if (group.count > 1)
+            group.name = arena_copy(q->storage, buffer_as_text(&name));
+        free(name.data);
+    }
+    ballot_release(&pools);
+    ballot_release(&threads);
+    return group;
+}
+
+static Evidence gather(const Inquiry *q, const Table *profile)
+{
+    return evidence_in(q->survey->dataset, profile, q->spans.items, q->spans.count);
+}
+
+/* Whether the profile has something that happens then and seldom otherwise, and enough of it. */
+static bool accuse(const Inquiry *q, Finding *finding, const Table *profile,
+                   const Evidence *evidence, bool must_be_telling)
+{
+    if (!profile || !evidence->count)
+        return false;
+    Suspects suspects = contrast_suspects(survey_contrast(q->survey, profile), evidence->items,
+                                          evidence->count, q->length_ms, STACK_BUDGET);
+    double enough = evidence_measure(profile)->unit == UNIT_NS
+                        ? 0.4 * q->length_ms * MS_NS
+                        : GREATER(FEWEST_SAMPLES, q->length_ms / 250);
+    double total = 0;
+    for (size_t i = 0; profile->kind <= PROFILE_CPU_TIME && i < evidence->count; i++)
+        total +=
+            q->survey->is_application[evidence->items[i].thread] ? evidence->items[i].weight : 0;
+    enough = GREATER(enough, TELLING_SHARE * total);
+    if (!suspects.count ||
+        (must_be_telling && (suspects.purity < TELLING_PURITY || suspects.excess < enough)))
+        return false;
+    finding->suspects = suspects;
+    finding->suspects_profile = profile;
+    finding->suspects_threads = main_threads(q, evidence, suspects.functions[0], false);
+    return true;
+}
+
+static uint64_t thread_in_span(const Clue *clue)
+{
+    return (uint64_t)clue->span << 32 | clue->thread;
+}
+
+/* Looks in each profile in turn, passing over the threads that wait for the lock, if there is one.
+ */
+static void seek_cause(const Inquiry *q, Finding *finding, const TableKind *kinds, size_t count,
+                       const Ballot *waits)
+{
+    for (size_t k = 0; k < count && !finding->suspects.count; k++) {
+        const Table *profile = q->survey->profiles[kinds[k]];
+        Evidence evidence = gather(q, profile);
+        for (size_t i = 0; i < evidence.count; i++) {
+            Clue *clue = &evidence.items[i];
+            uint32_t index = key_map_get(&waits->index, thread_in_span(clue));
+            double length_ns = (double)range_length(q->spans.items[clue->span].ms) * MS_NS;
+            if (index < waits->weights.count &&
+                waits->weights.items[index] > WAITER_SHARE * length_ns)
+                clue->weight = 0;
+        }
+        /* A lock has one holder at a time. */
+        if (accuse(q, finding, profile, &evidence, true) && waits->total > 0 &&
+            finding->suspects_threads.count > q->spans.count)
+            finding->suspects.count = 0;
+        free(evidence.items);
+    }
+}
+
+static void explain_lock(const Inquiry *q, Finding *finding)
+{
+    static const TableKind holders[] = {PROFILE_CPU, PROFILE_CPU_TIME, PROFILE_WALL, PROFILE_WAIT,
+                                        PROFILE_IO};
+    const Dataset *dataset = q->survey->dataset;
+    Evidence evidence = gather(q, finding->profile);
+    FunctionId leaf = heaviest_leaf(dataset, evidence.items, evidence.count);
+    if (leaf != NO_ID && dataset->functions.items[leaf].role == ROLE_CLASS)
+        finding->lock_class = leaf;
+    finding->threads = main_threads(q, &evidence, finding->lock_class, false);
+    finding->previous_owner = main_threads(q, &evidence, finding->lock_class, true);
+    Ballot waits = {0};
+    for (size_t i = 0; i < evidence.count; i++)
+        vote(&waits, thread_in_span(&evidence.items[i]), evidence.items[i].weight);
+    seek_cause(q, finding, holders, LENGTH(holders), &waits);
+    if (!finding->suspects.count) {
+        accuse(q, finding, finding->profile, &evidence, false);
+        finding->threads = finding->suspects.count ? finding->suspects_threads : finding->threads;
+        finding->suspects_threads = (ThreadGroup){{"", 0}, 0};
+    }
+    ballot_release(&waits);
+    free(evidence.items);
+}
+
+void finding_explain(Finding *finding, Survey *survey, Arena *storage)
+{
+    static const TableKind blockers[] = {PROFILE_IO, PROFILE_WALL, PROFILE_WAIT, PROFILE_LOCK};
+    Inquiry q = {survey, storage};
+    size_t count = finding->occurrences.count;
+    for (size_t i = 0; i < count; i += count / EXAMINED_OCCURRENCES + 1) {
+        VEC_PUSH(&q.spans, finding->occurrences.items[i]);
+        q.length_ms += (double)range_length(finding->occurrences.items[i].ms);
+    }
+    assert(q.spans.items);
+    if (finding->kind == INCIDENT_LOCK) {
+        explain_lock(&q, finding);
+    } else if (finding->kind == INCIDENT_STALL) {
+        seek_cause(&q, finding, blockers, LENGTH(blockers), &(Ballot){0});
+    } else if (finding->kind > INCIDENT_STALL) {
+        Evidence evidence = gather(&q, finding->profile);
+        accuse(&q, finding, finding->profile, &evidence, false);
+        free(evidence.items);
+    }
+    Evidence pauses = gather(&q, survey->profiles[CONTEXT_PAUSES]);
+    for (size_t i = 0; i < pauses.count; i++)
+        finding->gc_share += pauses.items[i].weight / MS_NS / q.length_ms;
+    if (finding->profile->kind >= PROFILE_KIND_COUNT)
+        finding->profile = survey->dataset->profiles.items;
+    free(pauses.items);
+    free(q.spans.items);
+}

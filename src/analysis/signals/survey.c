@@ -1,0 +1,114 @@
+#include "analysis/signals/survey.h"
+
+#include "base/interner.h"
+
+#include <ctype.h>
+
+#define BACKGROUND_SHARE 0.2
+
+void append_pool_name(Buffer *out, Text name)
+{
+    size_t end = name.size, start;
+    while (end && !isdigit((unsigned char)name.data[end - 1]))
+        end--;
+    for (start = end; start && isdigit((unsigned char)name.data[start - 1]);)
+        start--;
+    buffer_text(out, text_slice(name, 0, start));
+    buffer_string(out, end ? "*" : "");
+    buffer_text(out, text_slice(name, end, name.size));
+}
+
+static void classify_threads(Survey *survey)
+{
+    static const char *const collectors[] = {"GC Thread#",  "GC task thread", "ParGC Thread",
+                                             "Gang worker", "VM Thread",      NULL};
+    static const char *const other_jvm_threads[] = {
+        "C1 Compiler", "C2 Compiler", "JVMCI",          "G1 ", "ZWorker", "ZDriver", "XWorker",
+        "Shenandoah",  "JFR ",        "Async-profiler", NULL};
+    const Dataset *dataset = survey->dataset;
+    Interner *names = interner_new();
+    uint32_t *first_in_pool = NEW_ARRAY(uint32_t, dataset->threads.count);
+    Buffer name = {0};
+    for (uint32_t i = 0; i < dataset->threads.count; i++) {
+        Text own = dataset->threads.items[i].name;
+        survey->is_collector[i] = text_starts_with_any(own, collectors);
+        survey->is_application[i] =
+            !survey->is_collector[i] && !text_starts_with_any(own, other_jvm_threads);
+        name.size = 0;
+        append_pool_name(&name, own);
+        uint32_t *first = &first_in_pool[interner_add(names, buffer_as_string(&name), name.size)];
+        *first = *first ? *first : i + 1;
+        survey->pool[i] = *first - 1;
+    }
+    free(name.data);
+    free(first_in_pool);
+    interner_free(names);
+}
+
+static void find_background(Survey *survey)
+{
+    size_t count = survey->dataset->threads.count;
+    Evidence all = evidence_of_all(survey->dataset, survey->running);
+    double *weights = NEW_ARRAY(double, count), total = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        double weight = survey->is_application[all.items[i].thread] ? all.items[i].weight : 0;
+        weights[survey->pool[all.items[i].thread]] += weight;
+        total += weight;
+    }
+    for (size_t i = 0; i < count; i++)
+        survey->is_background[i] =
+            survey->is_application[i] && weights[survey->pool[i]] < BACKGROUND_SHARE * total;
+    free(weights);
+    free(all.items);
+}
+
+static void add_profiles(Survey *survey, const TableList *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const Table *profile = survey->profiles[list->items[i].kind] = &list->items[i];
+        for (size_t s = 0; s < profile->segments.count; s++)
+            survey->rows_per_ms[dataset_source_of(survey->dataset, profile->segments.items[s])] +=
+                (double)profile->segments.items[s]->count;
+    }
+}
+
+Survey survey_make(const Dataset *dataset, Workers *workers)
+{
+    size_t count = dataset->threads.count;
+    Survey survey = {dataset,
+                     workers,
+                     .is_application = NEW_ARRAY(bool, count),
+                     .is_collector = NEW_ARRAY(bool, count),
+                     .is_background = NEW_ARRAY(bool, count),
+                     .pool = NEW_ARRAY(uint32_t, count)};
+    survey.rows_per_ms = NEW_ARRAY(double, dataset->sources.count);
+    add_profiles(&survey, &dataset->profiles);
+    add_profiles(&survey, &dataset->context);
+    for (size_t i = 0; i < dataset->sources.count; i++)
+        survey.rows_per_ms[i] /= (double)ranges_length(&dataset->sources.items[i].recorded_ms) + 1;
+    for (TableKind kind = PROFILE_CPU; kind <= PROFILE_WALL && !survey.running; kind++)
+        survey.running = survey.profiles[kind];
+    classify_threads(&survey);
+    if (survey.running && survey.running->kind != PROFILE_WALL)
+        find_background(&survey);
+    return survey;
+}
+
+Contrast *survey_contrast(Survey *survey, const Table *profile)
+{
+    Contrast **contrast = &survey->contrasts[profile->kind];
+    if (!*contrast)
+        *contrast = contrast_new(survey->dataset, profile, survey->is_application);
+    return *contrast;
+}
+
+void survey_release(Survey *survey)
+{
+    for (size_t i = 0; i < LENGTH(survey->contrasts); i++)
+        contrast_free(survey->contrasts[i]);
+    free(survey->is_application);
+    free(survey->is_collector);
+    free(survey->is_background);
+    free(survey->pool);
+    free(survey->rows_per_ms);
+}

@@ -1,0 +1,28 @@
+/* What every step of the analysis knows about the dataset. */
+#pragma once
+
+#include "analysis/signals/contrast.h"
+#include "base/workers.h"
+
+typedef struct {
+    const Dataset *dataset;
+    Workers *workers;
+    const Table *profiles[TABLE_KIND_COUNT]; /* by kind; NULL where there is none */
+    /* Shows what runs: CPU samples, or else the runnable ones of the wall clock. May be NULL. */
+    const Table *running;
+    /* By thread. Compilers are not the application: their bursts are warm-up. */
+    bool *is_application, *is_collector;
+    bool *is_background; /* of the application, in a pool that seldom runs */
+    uint32_t *pool;      /* the first thread whose name differs only in its last number */
+    double *rows_per_ms; /* by source */
+    Contrast *contrasts[PROFILE_KIND_COUNT];
+} Survey;
+
+Survey survey_make(const Dataset *dataset, Workers *workers);
+void survey_release(Survey *survey);
+
+/* Made on first use, so not for several threads at once. */
+Contrast *survey_contrast(Survey *survey, const Table *profile);
+
+/* Appends a thread's name with "*" for its last number. */
+void append_pool_name(Buffer *out, Text thread_name);

@@ -1,0 +1,16 @@
+sources += files(
+  'jfr/chunk.c',
+  'jfr/header.c',
+  'jfr/legacy.c',
+  'jfr/legacy_metadata.c',
+  'jfr/metadata.c',
+  'jfr/plan.c',
+  'jfr/strings.c',
+  'jfr/writer.c',
+  'perf/event.c',
+  'perf/frame.c',
+  'perf/likeness.c',
+  'perf/overlap.c',
+  'perf/script.c',
+  'perf/symbol.c',
+)

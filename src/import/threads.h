@@ -1,7 +1,0 @@
-/* Tells the threads of all chunks apart, and names each once. */
-#pragma once
-
-#include "import/decoded.h"
-
-/* Fills the dataset's threads, and the final id of each chunk's. Chunks know their sources. */
-void threads_number(Import *import);

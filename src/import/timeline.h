@@ -1,7 +1,0 @@
-/* Puts the chunks in order of side and time, merges repeated ones, links each to its predecessor
- * and sets its clock. */
-#pragma once
-
-#include "import/decoded.h"
-
-void timeline_build(Import *import);

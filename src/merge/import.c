@@ -1,0 +1,101 @@
+#include "merge/import.h"
+
+#include "merge/catalogue.h"
+#include "merge/coverage.h"
+#include "merge/estimates/corrections.h"
+#include "merge/families.h"
+#include "merge/placement.h"
+#include "merge/reading.h"
+#include "merge/source_facts.h"
+#include "merge/sources.h"
+#include "merge/threads.h"
+#include "merge/timeline.h"
+#include "readers/jfr/lookback.h"
+
+/* A file's name, or a count: the page never names a directory. */
+static void name_dataset(Import *import)
+{
+    const DecodedChunk *first = import->chunks.items[0];
+    KeyMap files = {0};
+    for (size_t i = 0; i < import->chunks.count; i++)
+        key_map_put(&files, import->chunks.items[i]->file_number, 1);
+    Buffer name = {0};
+    buffer_string(&name, path_base_name(first->file.data));
+    if (import->options->compares) {
+        const DecodedChunk *last = import->chunks.items[import->chunks.count - 1];
+        buffer_printf(&name, " → %s", path_base_name(last->file.data));
+    } else if (files.count > 1)
+        buffer_printf(&name, " and %zu more", files.count - 1);
+    import->dataset->name = arena_copy(&import->dataset->storage, buffer_as_text(&name));
+    free(name.data);
+    free(files.slots);
+}
+
+static bool read_side(Import *import, Side side, Error *err)
+{
+    const ImportOptions *options = import->options;
+    size_t before = import->chunks.count, unflushed = import->unflushed_chunks;
+    if (!read_chunks(import, side, err))
+        return false;
+    if (import->chunks.count > before)
+        return true;
+    bool is_unfinished = import->unflushed_chunks > unflushed;
+    error_set(err, is_unfinished ? STILL_WRITTEN : "no samples: the input has no readable chunk");
+    return (options->compares || options->inputs.count == 1) &&
+           error_wrap(err, "%s", options->inputs.items[side]);
+}
+
+static bool assemble(Import *import, Error *err)
+{
+    timeline_build(import);
+    name_dataset(import);
+    lookback_close_gaps(import);
+    sources_assign(import);
+    threads_number(import);
+    if (import->dataset->counts_from_boot && !import->options->compares &&
+        range_length(import->span_ns[0]) > 20 * JFR_DURATION_LIMIT_NS)
+        notes_add(&import->dataset->notes, NOTE_REMARK, "", 0,
+                  "some inputs count from boot and some have clock times; --align start lays them "
+                  "over each other");
+    families_settle_engines(import);
+    if (!catalogue_open(import, err))
+        return false;
+    families_choose(import);
+    source_facts_gather(import);
+    corrections_apply(import);
+    if (import->lacks_frees && import->options->only_leaks)
+        return error_set(err, "--leak: the input has no calls of free; record without `nofree`");
+    coverage_find(import);
+    RowFilter *filter = row_filter_new(import, err);
+    bool placed = filter && place_rows(import, filter, err);
+    row_filter_free(filter);
+    return placed && catalogue_close(import, err);
+}
+
+bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err)
+{
+    Import import = {.options = options,
+                     .workers = workers,
+                     .dataset = dataset,
+                     .symbols = symbols_new(),
+                     .stack_memo = stack_memo_new()};
+    import.no_frames = symbols_add_marker(import.symbols, "[no stack]");
+    import.no_stack = stack_table_add(dataset->stack_table, &import.no_frames, 1);
+    import.truncated = symbols_add_marker(import.symbols, "[truncated]");
+
+    dataset->compares = options->compares;
+    bool imported = read_side(&import, SIDE_BASELINE, err) &&
+                    (!options->compares || read_side(&import, SIDE_TARGET, err));
+    stack_memo_free(import.stack_memo);
+    if (imported && !assemble(&import, err))
+        imported = options->inputs.count == 1 && error_wrap(err, "%s", options->inputs.items[0]);
+    for (size_t i = 0; i < import.chunks.count; i++)
+        decoded_chunk_free(import.chunks.items[i]);
+    free((void *)import.chunks.items);
+    free(import.holes.items);
+    if (imported)
+        dataset_number(dataset, import.symbols, options->style, workers);
+    symbols_free(import.symbols);
+    notes_finish(&dataset->notes);
+    return imported;
+}

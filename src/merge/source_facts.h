@@ -1,0 +1,7 @@
+/* Says what each source is and how it was recorded. */
+#pragma once
+
+#include "readers/decoded.h"
+
+/* Fills the sources' facts and sampling intervals, once pieces know their profiles. */
+void source_facts_gather(Import *import);

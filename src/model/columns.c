@@ -1,0 +1,26 @@
+#include "model/columns.h"
+
+const ColumnTraits COLUMN_TRAITS[COLUMN_LIMIT] = {
+    [COLUMN_START] = {"start", VALUE_MS},
+    [COLUMN_SPAN] = {"span", VALUE_MS},
+    [COLUMN_STACK] = {"stack", VALUE_ID},
+    [COLUMN_THREAD] = {"thread", VALUE_ID},
+    [COLUMN_STATE] = {"state", VALUE_ID},
+    [COLUMN_LABELS] = {"labels", VALUE_ID},
+    [COLUMN_OWNER] = {"owner", VALUE_THREAD},
+    [COLUMN_COUNT] = {"count", VALUE_COUNT},
+    [COLUMN_DURATION] = {"duration", VALUE_NS},
+    [COLUMN_BYTES] = {"bytes", VALUE_BYTES},
+    [COLUMN_PERIODS] = {"periods", VALUE_COUNT},
+    [COLUMN_UNRELEASED_COUNT] = {"unreleased_count", VALUE_COUNT},
+    [COLUMN_UNRELEASED_BYTES] = {"unreleased_bytes", VALUE_BYTES},
+    [COLUMN_JVM_LOAD] = {"jvm_load", VALUE_LOAD},
+    [COLUMN_HEAP_USED] = {"heap_used", VALUE_BYTES},
+    [COLUMN_INTERVAL] = {"interval", VALUE_NS},
+    [COLUMN_OBJECT_SIZE] = {"object_size", VALUE_BYTES, .is_working = true},
+    [COLUMN_ADDRESS] = {"address", VALUE_ID, .is_working = true},
+    [COLUMN_THROWN] = {"thrown", VALUE_COUNT, .is_working = true},
+    [COLUMN_LEAD] = {"lead", VALUE_NS, .is_working = true},
+    [COLUMN_POOL_THREADS] = {"pool_threads", VALUE_COUNT, .is_working = true},
+    [COLUMN_TAKEN_THREADS] = {"taken_threads", VALUE_COUNT, .is_working = true},
+};

@@ -1,0 +1,71 @@
+/* The columns that a table can have. Each has one name and one meaning in every table, and a table
+ * stores only those that it uses. A new one is a name here and a row in columns.c. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    /* When. In a finished table these are milliseconds, the start since the epoch. */
+    COLUMN_START,
+    COLUMN_SPAN, /* the length of a duration or of a batch of samples; 0 for a point in time */
+
+    /* Where. These are ids. */
+    COLUMN_STACK,
+    COLUMN_THREAD,
+    COLUMN_STATE,
+    COLUMN_LABELS, /* see labels.h */
+    COLUMN_OWNER,  /* the thread that held the lock before, plus one; 0 for none */
+
+    /* How much. These add up over rows. */
+    COLUMN_COUNT, /* the samples or events that the row stands for */
+    COLUMN_DURATION,
+    COLUMN_BYTES,
+    COLUMN_PERIODS, /* of a counter of perf's */
+    COLUMN_UNRELEASED_COUNT,
+    COLUMN_UNRELEASED_BYTES,
+
+    /* Readings. */
+    COLUMN_JVM_LOAD,
+    COLUMN_HEAP_USED,
+
+    /* What estimates are made from. */
+    COLUMN_INTERVAL,      /* the time that each sample stands for */
+    COLUMN_OBJECT_SIZE,   /* of the sampled object, which tells how likely it was to be chosen */
+    COLUMN_ADDRESS,       /* of a block of native memory */
+    COLUMN_THROWN,        /* how many throws the recorder counted */
+    COLUMN_LEAD,          /* how long before its start the row's span begins */
+    COLUMN_POOL_THREADS,  /* that a round of the wall sampler chose from */
+    COLUMN_TAKEN_THREADS, /* that it chose */
+
+    COLUMN_LIMIT,
+    COLUMN_NONE = COLUMN_LIMIT,
+} Column;
+
+/* A bit for each Column. */
+typedef uint64_t ColumnSet;
+#define COLUMN_BIT(column) ((ColumnSet)1 << (column))
+/* Every row has these, though they may be 0. */
+#define BASIC_COLUMNS                                                                              \
+    (COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_SPAN) | COLUMN_BIT(COLUMN_STACK) |               \
+     COLUMN_BIT(COLUMN_THREAD) | COLUMN_BIT(COLUMN_COUNT))
+
+typedef enum {
+    VALUE_ID,
+    VALUE_THREAD, /* a thread's id plus one */
+    VALUE_COUNT,
+    VALUE_BYTES,
+    VALUE_NS,
+    VALUE_MS,
+    VALUE_LOAD, /* a share of all CPUs, in parts of FULL_CPU_LOAD */
+} ValueType;
+
+enum { FULL_CPU_LOAD = 10000 };
+
+typedef struct {
+    const char *name;
+    ValueType type;
+    bool is_working; /* finished tables do not have it */
+} ColumnTraits;
+
+extern const ColumnTraits COLUMN_TRAITS[COLUMN_LIMIT];

@@ -1,0 +1,58 @@
+/* The kinds of table, and the states of a sampled thread. */
+#pragma once
+
+#include "base/text.h"
+#include "model/measure.h"
+
+/* In order of preference: text formats and the page start with the first that is present. */
+typedef enum {
+    PROFILE_CPU,
+    PROFILE_CPU_TIME,
+    PROFILE_WALL,
+    PROFILE_ALLOC,
+    PROFILE_LIVE,
+    PROFILE_LOCK,
+    PROFILE_WAIT,
+    PROFILE_IO,
+    PROFILE_EXCEPTIONS,
+    PROFILE_NATIVEMEM,
+    PROFILE_NATIVELOCK,
+    PROFILE_TRACE,
+    PROFILE_EVENT, /* one profile for each event type */
+    PROFILE_KIND_COUNT,
+    /* The context: tables that tell what the JVM did meanwhile. No filter but time applies. */
+    CONTEXT_PAUSES = PROFILE_KIND_COUNT,
+    CONTEXT_SAFEPOINTS,
+    CONTEXT_LOAD,
+    CONTEXT_HEAP,
+    TABLE_KIND_COUNT
+} TableKind;
+
+/* A bit for each TableKind. */
+typedef uint64_t TargetSet;
+#define TARGET_BIT(kind) ((TargetSet)1 << (kind))
+
+enum { MEASURE_LIMIT = 4 };
+
+typedef struct {
+    const char *flag, *title;
+    const char *description;                    /* of its rows, for messages */
+    const char *how_to_record;                  /* for when the input lacks it */
+    Spread spread;                              /* what a row's span means */
+    const Measure *measures[MEASURE_LIMIT + 1]; /* the page's default first; ends in NULL */
+} TableTraits;
+
+extern const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT];
+
+typedef enum {
+    STATE_NONE,
+    STATE_DEFAULT,
+    STATE_RUNNABLE,
+    STATE_SLEEPING,
+    STATE_COUNT = 15
+} ThreadState;
+
+extern const char *const THREAD_STATE_NAMES[STATE_COUNT];
+
+/* The first state whose name starts so, with or without "STATE_", in any case; else STATE_NONE. */
+ThreadState thread_state_starting(Text name);

@@ -1,0 +1,15 @@
+sources += files(
+  'classify.c',
+  'columns.c',
+  'dataset.c',
+  'kinds.c',
+  'measure.c',
+  'names.c',
+  'numbering.c',
+  'ranges.c',
+  'rows.c',
+  'stack_sort.c',
+  'stack_table.c',
+  'symbols.c',
+  'units.c',
+)

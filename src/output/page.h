@@ -1,9 +1,0 @@
-/* Writes the self-contained HTML page. */
-#pragma once
-
-#include "output/payload.h"
-
-#include <stdio.h>
-
-/* The caller checks `out` for errors. */
-void page_write(FILE *out, const Dataset *dataset, const PageOptions *options, Workers *workers);

@@ -1,0 +1,178 @@
+#include "output/text/report.h"
+
+#include "base/unicode.h"
+#include "model/names.h"
+#include "model/units.h"
+#include "output/escape.h"
+#include "output/page/manifest.h"
+#include "query/stack_totals.h"
+
+enum { TOP_FUNCTIONS = 10, SUMMARY_FUNCTIONS = 5, SUMMARY_SOURCES = 20, SUMMARY_TIMES = 4 };
+
+typedef struct {
+    const Measure *measure;
+    int64_t total;
+    struct {
+        FunctionId function;
+        int64_t self;
+    } top[TOP_FUNCTIONS];
+    size_t count;
+} Ranking;
+
+/* By self value. Where the leaf is a class, the function that allocates or waits is ranked. */
+static Ranking rank_functions(const Dataset *dataset, const Table *profile, const Measure *first)
+{
+    Ranking ranking = {profile->measures[0]};
+    for (size_t i = 0; i < profile->measure_count; i++)
+        if (profile->measures[i] == first)
+            ranking.measure = first;
+    StackTotals totals = stack_totals(dataset, profile, ranking.measure, false);
+    size_t count = dataset->functions.count;
+    SortItem *selves = NEW_ARRAY(SortItem, count);
+    for (size_t i = 0; i < totals.lines.count; i++) {
+        Stack stack = dataset->stacks.items[totals.lines.items[i].key];
+        FunctionId leaf = dataset->frames.items[stack.frames[stack.depth - 1]].function;
+        if (dataset->functions.items[leaf].role == ROLE_CLASS && stack.depth > 1)
+            leaf = dataset->frames.items[stack.frames[stack.depth - 2]].function;
+        int64_t value = totals.values.items[totals.lines.items[i].index].of[SIDE_BASELINE];
+        selves[leaf] = (SortItem){add_saturating(selves[leaf].key, value), leaf};
+        ranking.total = add_saturating(ranking.total, value);
+    }
+    sort_by_key(selves, NULL, count);
+    for (; count-- && selves[count].key && ranking.count < TOP_FUNCTIONS; ranking.count++) {
+        ranking.top[ranking.count].function = (FunctionId)selves[count].index;
+        ranking.top[ranking.count].self = selves[count].key;
+    }
+    free(selves);
+    stack_totals_release(&totals);
+    return ranking;
+}
+
+/* A recording's text must not steer the terminal. */
+static void print_line(FILE *out, Buffer *line)
+{
+    Buffer printable = {0};
+    unicode_append_printable(&printable, buffer_as_text(line));
+    fprintf(out, "%s\n", buffer_as_string(&printable));
+    free(printable.data);
+    line->size = 0;
+}
+
+static void print_sources(FILE *out, const Dataset *dataset, Buffer *line)
+{
+    fputs("Sources\n", out);
+    for (size_t s = 0; s < LESSER(dataset->sources.count, SUMMARY_SOURCES); s++) {
+        const Source *source = &dataset->sources.items[s];
+        buffer_printf(line, "  %.*s: ", TEXT_ARGS(source->name));
+        units_append(line, (double)ranges_length(&source->recorded_ms) * MS_NS, UNIT_NS);
+        if (source->recorded_ms.count)
+            units_append_time(line, source->recorded_ms.items->from - source->shift_ms,
+                              " from %Y-%m-%d %H:%M:%S %Z");
+        print_line(out, line);
+        for (size_t i = 0; i < source->facts.count; i++) {
+            buffer_printf(line, "    %.*s: %.*s", TEXT_ARGS(source->facts.items[i].label),
+                          TEXT_ARGS(source->facts.items[i].value));
+            print_line(out, line);
+        }
+    }
+    if (dataset->sources.count > SUMMARY_SOURCES)
+        fprintf(out, "  and %zu more\n", dataset->sources.count - SUMMARY_SOURCES);
+}
+
+static void print_profiles(FILE *out, const Dataset *dataset, const Measure *first, Buffer *line)
+{
+    fputs("\nProfiles, with their top functions\n", out);
+    for (size_t p = 0; p < dataset->profiles.count; p++) {
+        const Table *profile = &dataset->profiles.items[p];
+        Ranking ranking = rank_functions(dataset, profile, first);
+        bool is_event = profile->kind == PROFILE_EVENT;
+        buffer_printf(line, "  %.*s (--%s): ", TEXT_ARGS(profile->title),
+                      TABLE_TRAITS[profile->kind].flag);
+        profile_append_amount(line, profile, ranking.measure, (double)ranking.total);
+        print_line(out, line);
+        if (profile->shortfalls) {
+            buffer_printf(line, "    %.*s", TEXT_ARGS(profile->remark));
+            print_line(out, line);
+        }
+        /* Event types that were not asked for are only listed. */
+        for (size_t i = 0; i < LESSER(ranking.count, SUMMARY_FUNCTIONS) &&
+                           (!is_event || dataset->profiles.items->kind == PROFILE_EVENT);
+             i++) {
+            buffer_printf(line, "    %5.1f%%  ",
+                          100 * (double)ranking.top[i].self / (double)ranking.total);
+            function_append_name(line, dataset->functions.items[ranking.top[i].function]);
+            print_line(out, line);
+        }
+    }
+}
+
+static void print_findings(FILE *out, const Findings *findings, Buffer *line)
+{
+    fprintf(out, findings->list.count ? "\nFindings\n" : "\nFindings\n  %s\n", findings->verdict);
+    for (size_t f = 0; f < findings->list.count; f++) {
+        const Finding *finding = &findings->list.items[f];
+        buffer_printf(line, "  %zu. %.*s", f + 1, TEXT_ARGS(finding->text));
+        print_line(out, line);
+        if (finding->details.size) {
+            buffer_printf(line, "     %.*s", TEXT_ARGS(finding->details));
+            print_line(out, line);
+        }
+        for (size_t i = 0; i < LESSER(finding->occurrences.count, SUMMARY_TIMES); i++)
+            units_append_time(line, finding->occurrences.items[i].ms.from,
+                              i ? ", %H:%M:%S" : "     At %H:%M:%S");
+        buffer_string(line, finding->occurrences.count > SUMMARY_TIMES ? " and later." : ".");
+        print_line(out, line);
+    }
+}
+
+void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
+                   const Measure *first)
+{
+    Buffer line = {0};
+    print_sources(out, dataset, &line);
+    print_profiles(out, dataset, first, &line);
+    print_findings(out, findings, &line);
+    free(line.data);
+}
+
+static void write_profile(Buffer *json, const Dataset *dataset, const Table *profile,
+                          const Measure *first)
+{
+    Ranking ranking = rank_functions(dataset, profile, first);
+    json_open_element(json);
+    json_text_member(json, "key", profile->key);
+    json_text_member(json, "title", profile->title);
+    json_text_member(json, "measure", text_of(ranking.measure->name));
+    json_text_member(json, "unit", text_of(UNIT_NAMES[ranking.measure->unit]));
+    json_number_member(json, "total", ranking.total);
+    manifest_write_lower_bound(json, profile);
+    json_text_member(json, "remark", profile->remark);
+    json_open_array(json, "top_functions");
+    Buffer name = {0};
+    for (size_t i = 0; i < ranking.count; i++, name.size = 0) {
+        function_append_name(&name, dataset->functions.items[ranking.top[i].function]);
+        json_open_element(json);
+        json_text_member(json, "name", buffer_as_text(&name));
+        json_number_member(json, "self", ranking.top[i].self);
+        buffer_byte(json, '}');
+    }
+    buffer_string(json, "]}");
+    free(name.data);
+}
+
+void json_report_write(FILE *out, const Dataset *dataset, const Findings *findings,
+                       const Measure *first)
+{
+    Buffer json = {0};
+    buffer_byte(&json, '{');
+    manifest_write_sources(&json, dataset);
+    manifest_write_notes(&json, dataset);
+    json_open_array(&json, "profiles");
+    for (size_t i = 0; i < dataset->profiles.count; i++)
+        write_profile(&json, dataset, &dataset->profiles.items[i], first);
+    buffer_byte(&json, ']');
+    manifest_write_findings(&json, dataset, findings);
+    buffer_string(&json, "}\n");
+    fwrite(json.data, 1, json.size, out);
+    free(json.data);
+}

@@ -1,8 +1,0 @@
-sources += files(
-  'event.c',
-  'frame.c',
-  'likeness.c',
-  'overlap.c',
-  'script.c',
-  'symbol.c',
-)

@@ -1,0 +1,134 @@
+#include "query/evidence.h"
+
+#include "base/key_map.h"
+#include "base/sort.h"
+
+enum { SAMPLE_ROWS = 4000, SAMPLE_MOMENTS = 24, MOMENT_MS = 200 };
+
+const Measure *evidence_measure(const Table *profile)
+{
+    for (size_t i = 0; profile->kind <= PROFILE_WALL && i < profile->measure_count; i++)
+        if (measure_is_count(profile->measures[i]))
+            return profile->measures[i];
+    return profile->measures[0];
+}
+
+/* The first span of the source that ends after `time`, or one of a later source, or `count`. */
+static size_t first_ending_after(const Span *spans, size_t count, uint32_t source, int64_t time)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const Span *middle = &spans[(low + high) / 2];
+        if (middle->source < source || (middle->source == source && middle->ms.to <= time))
+            low = (size_t)(middle - spans) + 1;
+        else
+            high = (size_t)(middle - spans);
+    }
+    return low;
+}
+
+static Clue clue_of(const Dataset *dataset, const Table *profile, Rows *row, TimeRange range)
+{
+    const Measure *measure = evidence_measure(profile);
+    rows_add_column(row, measure->base);
+    int64_t start = row->column[COLUMN_START][0];
+    return (Clue){.stack = dataset->final_stack_ids[row->column[COLUMN_STACK][0]],
+                  .thread = (uint32_t)row->column[COLUMN_THREAD][0],
+                  .owner = row->column[COLUMN_OWNER] ? (uint32_t)row->column[COLUMN_OWNER][0] - 1
+                                                     : NO_ID,
+                  .weight = (double)measure_value(measure, row, 0, range),
+                  .starts_inside = start >= range.from && start < range.to};
+}
+
+static int compare_clues(const void *left, const void *right)
+{
+    const Clue *a = left, *b = right;
+    int order = a->span != b->span ? ORDER(a->span, b->span) : ORDER(a->stack, b->stack);
+    order = order ? order : ORDER(a->thread, b->thread);
+    return order ? order : ORDER(a->weight, b->weight);
+}
+
+Evidence evidence_in(const Dataset *dataset, const Table *profile, const Span *spans, size_t count)
+{
+    Evidence evidence = {0};
+    Rows times = {0}, row = {0};
+    for (size_t s = 0; profile && s < profile->segments.count; s++) {
+        const Segment *segment = profile->segments.items[s];
+        uint32_t source = dataset_source_of(dataset, segment);
+        TimeRange time = segment_time(segment);
+        size_t first = first_ending_after(spans, count, source, time.from), end = first;
+        while (end < count && spans[end].source == source && spans[end].ms.from < time.to)
+            end++;
+        times.count = 0;
+        if (first < end)
+            segment_unpack_columns(segment, &times,
+                                   COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_SPAN));
+        for (size_t i = 0; i < times.count; i++) {
+            int64_t start = times.column[COLUMN_START][i],
+                    last = start + times.column[COLUMN_SPAN][i];
+            if (start >= spans[end - 1].ms.to || last < spans[first].ms.from)
+                continue;
+            size_t at = first + first_ending_after(spans + first, end - first, source, start);
+            for (; at < end && spans[at].ms.from <= last; at++) {
+                segment_unpack_row(segment, i, &row);
+                Clue clue = clue_of(dataset, profile, &row, spans[at].ms);
+                clue.span = (uint32_t)at;
+                VEC_PUSH(&evidence, clue);
+            }
+        }
+    }
+    rows_release(&times);
+    rows_release(&row);
+    VEC_SORT(&evidence, compare_clues);
+    return evidence;
+}
+
+/* A thread that always waits may have a single row, which only a sample of time is sure to meet. */
+static Evidence evidence_at_moments(const Dataset *dataset, const Table *profile)
+{
+    int64_t recorded_ms = dataset_recorded_ms(dataset),
+            step = GREATER(recorded_ms / SAMPLE_MOMENTS, MOMENT_MS);
+    VEC(Span) moments = {0};
+    int64_t at = 0, sampled_ms = 1;
+    for (uint32_t s = 0; s < dataset->sources.count; s++) {
+        const Source *source = &dataset->sources.items[s];
+        for (size_t i = 0; i < source->recorded_ms.count;
+             at -= range_length(source->recorded_ms.items[i++])) {
+            TimeRange period = source->recorded_ms.items[i];
+            for (; at < range_length(period);
+                 at += MOMENT_MS + (int64_t)(bits_hash(moments.count + 1) / 2147483648.0 *
+                                             (double)(step - MOMENT_MS))) {
+                Span moment = {s,
+                               {period.from + at, LESSER(period.from + at + MOMENT_MS, period.to)}};
+                VEC_PUSH(&moments, moment);
+                sampled_ms += range_length(moment.ms);
+            }
+        }
+    }
+    Evidence evidence = evidence_in(dataset, profile, moments.items, moments.count);
+    for (size_t i = 0; i < evidence.count; i++)
+        evidence.items[i].weight *= (double)recorded_ms / (double)sampled_ms;
+    free(moments.items);
+    return evidence;
+}
+
+Evidence evidence_of_all(const Dataset *dataset, const Table *profile)
+{
+    if (evidence_measure(profile)->spread != SPREAD_NONE)
+        return evidence_at_moments(dataset, profile);
+    Evidence evidence = {0};
+    Rows row = {0};
+    size_t stride = profile->row_count / SAMPLE_ROWS + 1, at = 0;
+    for (size_t s = 0; s < profile->segments.count; at -= profile->segments.items[s++]->count) {
+        const Segment *segment = profile->segments.items[s];
+        /* Steps of varying length, as threads often take turns in a fixed order. */
+        for (; at < segment->count; at += 1 + bits_hash(evidence.count) % (2 * stride - 1)) {
+            segment_unpack_row(segment, at, &row);
+            Clue clue = clue_of(dataset, profile, &row, dataset->axis_ms);
+            clue.weight *= (double)stride;
+            VEC_PUSH(&evidence, clue);
+        }
+    }
+    rows_release(&row);
+    return evidence;
+}

@@ -1,0 +1,29 @@
+/* The rows that an explanation rests on: those in some spans, and a sample of all. */
+#pragma once
+
+#include "base/bits.h"
+#include "base/key_map.h"
+#include "query/series.h"
+
+typedef struct {
+    uint32_t span; /* its index */
+    uint32_t stack, thread;
+    uint32_t owner; /* of a lock, before this thread; NO_ID when unknown */
+    double weight;
+    bool starts_inside;
+} Clue;
+
+typedef VEC(Clue) Evidence;
+
+/* `spans` are in order of source and time, and apart. The result is in order of span. */
+Evidence evidence_in(const Dataset *dataset, const Table *profile, const Span *spans, size_t count);
+/* A few thousand rows, weighted to stand for all. */
+Evidence evidence_of_all(const Dataset *dataset, const Table *profile);
+
+/* Samples where there are samples, else the profile's first measure. */
+const Measure *evidence_measure(const Table *profile);
+
+static inline int span_compare(const Span *a, const Span *b)
+{
+    return a->source != b->source ? ORDER(a->source, b->source) : ORDER(a->ms.from, b->ms.from);
+}

@@ -1,0 +1,5 @@
+sources += files(
+  'evidence.c',
+  'series.c',
+  'stack_totals.c',
+)

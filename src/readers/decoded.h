@@ -1,0 +1,185 @@
+/* What is kept of a chunk once its bytes are gone. Rows still have exact times, so that decisions
+ * that need the whole input can be made late. */
+#pragma once
+
+#include "base/interner.h"
+#include "base/key_map.h"
+#include "input/feed.h"
+#include "merge/import.h"
+#include "readers/event_rules.h"
+#include "readers/jfr/stack_memo.h"
+
+typedef enum {
+    PRODUCER_JDK,
+    PRODUCER_ASPROF,
+    PRODUCER_DATADOG,
+    PRODUCER_PERF,
+    PRODUCER_COUNT
+} Producer;
+
+/* The rows of one rule from one slice of a chunk. Times are ticks since the chunk's start, threads
+ * index the chunk's `threads`, and a stack below 0 is -1 minus an index into its `gaps`. A count of
+ * 0 marks a row that has been dropped. */
+typedef struct {
+    const EventRule *rule;
+    Text type;
+    Segment *segment;
+    bool has_span; /* whether the event type has such a field */
+    bool has_stacks;
+    Table *table; /* that it goes into, if any; see catalogue.h */
+} Piece;
+
+typedef VEC(Piece) Pieces;
+
+typedef struct {
+    uint64_t key;
+    int64_t os_id;
+    Text name;
+    bool is_known, is_virtual;
+    int64_t java_id;   /* above 0 in a Java thread */
+    uint32_t final_id; /* in the dataset */
+} ChunkThread;
+
+/* Enough of a thread to recognise it in another recording. */
+typedef struct {
+    uint32_t os_id, name; /* the name is a hash; 0 matches any */
+} ThreadMark;
+
+/* A jdk.CPULoad event: the process's share of all CPUs since the one before. */
+typedef struct {
+    int64_t ticks;
+    double share;
+} LoadReading;
+
+/* A stack or a leaf that the chunk names but does not define. NO_ID marks the missing part. */
+typedef struct {
+    uint64_t stack_key, class_key;
+    StackId stack;
+    FrameId leaf;
+} Gap;
+
+typedef struct {
+    uint64_t key;
+    uint32_t id;
+} KnownKey;
+
+typedef VEC(KnownKey) KnownKeys;
+
+typedef struct {
+    Text event, name, value;
+} Setting;
+
+typedef struct DecodedChunk {
+    Extent extent;
+    Text file;
+    Side side;
+    size_t file_number;
+    int64_t position;
+
+    /* What the chunk says of itself; see chunk_facts.h. */
+    Producer producer;
+    Text jvm, process_name;
+    bool has_identity, has_default_state;
+    int64_t pid, jvm_start_ms;
+    int64_t jvm_address; /* of the JVM's library, which differs in each process; or 0 */
+    int64_t cpu_count;   /* that loads are shares of; or 0 */
+    VEC(Setting) settings;
+    TargetSet enabled_targets,
+        disabled_targets; /* with an event that is on; with one that is off */
+    VEC(ThreadMark) thread_marks;
+    bool has_virtual_threads;
+
+    /* What its events say of its time; see chunk_times.h. Ticks count from its start. */
+    VEC(LoadReading) loads;  /* in order of time */
+    int64_t heartbeat_ticks; /* between two of those, usually; 0 if unknown */
+    int64_t resumed_ticks;   /* nothing could be recorded before this */
+    int64_t end_ticks;       /* where its events end, if that is clearly not its end; else 0 */
+    VEC(int64_t) loss_ticks; /* when the recorder had to drop events */
+
+    Pieces pieces;
+    TargetSet unread_targets; /* present but not wanted; only filled when there are no pieces */
+    Text *near_events; /* for each --event, its type with the nearest name; NULL without --event */
+    VEC(ChunkThread) threads;
+    VEC(Gap) gaps;
+    KnownKeys known_stacks, known_classes; /* for a later chunk that has lost its constants */
+    VEC(ChunkThread) known_threads;
+    Arena storage;
+
+    /* Set once all chunks are known; see timeline.h. */
+    struct DecodedChunk *predecessor, *successor, *same_start;
+    const struct DecodedChunk *settings_chunk;
+    double ns_per_tick;
+    int64_t wall_cycle_ns; /* between a thread's wall samples, if longer than was set; else 0 */
+    int64_t shift_ns;
+    uint32_t source;
+    TimeRange period_ns; /* the unbroken stretch of its source's recording that it is part of */
+} DecodedChunk;
+
+/* Time in which a profile's events were dropped. */
+typedef struct {
+    const Table *profile;
+    uint32_t source;
+    TimeRange ns;
+} Hole;
+
+/* The state of one import, shared by its steps. */
+typedef struct {
+    const ImportOptions *options;
+    Workers *workers;
+    Dataset *dataset;
+    Symbols *symbols;
+    StackMemo *stack_memo;
+    StackId no_stack;
+    FrameId no_frames, truncated; /* markers */
+    VEC(DecodedChunk *) chunks;   /* in order of time, once the timeline is built */
+    TimeRange span_ns[SIDE_COUNT];
+    _Atomic size_t unflushed_chunks; /* that had nothing to read yet */
+    VEC(Hole) holes;
+    bool lacks_frees; /* some source recorded its mallocs alone */
+} Import;
+
+void decoded_chunk_free(DecodedChunk *chunk);
+
+#define STILL_WRITTEN                                                                              \
+    "it is still being written, or its process died early: no samples have been flushed"
+
+/* A shorter break in a recording does not show. */
+enum { SHORTEST_BREAK_MS = 50 };
+
+TimeRange decoded_range_ns(const DecodedChunk *chunk);
+/* The part of that in which the recorder could take events. */
+TimeRange decoded_recorded_ns(const DecodedChunk *chunk);
+/* The time of ticks that count from the chunk's start. */
+int64_t decoded_time_ns(const DecodedChunk *chunk, int64_t ticks);
+
+/* Whether one recorder of one process wrote `next` directly after `previous`. */
+bool decoded_follows(const DecodedChunk *previous, const DecodedChunk *next);
+
+/* The value of a setting in force for the chunk; empty when there is none. */
+Text decoded_setting(const DecodedChunk *chunk, const char *event, const char *name);
+/* The same as a number, and as a time such as "20 ms" in nanoseconds. 0 when there is none. */
+int64_t decoded_number_setting(const DecodedChunk *chunk, const char *event, const char *name);
+int64_t decoded_time_setting(const DecodedChunk *chunk, const char *event, const char *name);
+
+/* Replaces `rows` with the piece's, in epoch nanoseconds and with the dataset's thread ids and
+ * the stack table's stack ids. */
+void decoded_rows(const DecodedChunk *chunk, const Piece *piece, Rows *rows);
+
+/* The same, after the rows that are there. */
+void decoded_append_rows(const DecodedChunk *chunk, const Piece *piece, Rows *rows);
+
+/* Writes back columns other than the start, span, stack and thread. `rows` is scratch after. */
+void decoded_update(Piece *piece, Rows *rows);
+
+static inline bool piece_has_rows(const Piece *piece)
+{
+    return segment_range(piece->segment, COLUMN_COUNT).most > 0;
+}
+
+/* Weights beyond these are forged; the limits keep their products within 64 bits. */
+#define AMOUNT_LIMIT (INT64_C(1) << 42)
+enum { COUNT_LIMIT = 1 << 20 };
+
+#define FOR_EACH_PIECE(piece, chunk)                                                               \
+    for (Piece * (piece) = (chunk)->pieces.items;                                                  \
+         (piece) && (piece) < (chunk)->pieces.items + (chunk)->pieces.count; (piece)++)

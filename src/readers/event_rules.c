@@ -1,0 +1,92 @@
+#include "readers/event_rules.h"
+
+#include "base/memory.h"
+
+/* clang-format off */
+const EventRule EVENT_RULES[] = {
+    {"jdk.ExecutionSample",      PROFILE_CPU,        1, WHEN_MAIN_ENGINE},
+    {"jdk.ExecutionSample",      TARGET_CPU_OR_WALL, 1, WHEN_OLD_ASPROF},
+    {"datadog.ExecutionSample",  PROFILE_CPU,        2, .count = "weight"},
+    {"jdk.ExecutionSample",      PROFILE_CPU,        3, WHEN_JDK},
+    {"jdk.CPUTimeSample",        PROFILE_CPU,        4, .values = {{"samplingPeriod", COLUMN_INTERVAL}}},
+    {"jdk.CPUTimeSample",        PROFILE_CPU_TIME,   0, .values = {{"samplingPeriod", COLUMN_INTERVAL}}},
+
+    {"jdk.ExecutionSample",      PROFILE_WALL, 1, WHEN_WALL_ENGINE},
+    {"profiler.WallClockSample", PROFILE_WALL, 1, .count = "samples", .span = "timeSpan"},
+    {"datadog.MethodSample",     PROFILE_WALL, 2, .count = "weight"},
+
+    {"jdk.ObjectAllocationInNewTLAB",   PROFILE_ALLOC, 1, .values = {{"tlabSize", COLUMN_BYTES}, {"allocationSize", COLUMN_OBJECT_SIZE}}, .leaf = "objectClass"},
+    {"jdk.ObjectAllocationOutsideTLAB", PROFILE_ALLOC, 1, .values = {{"allocationSize", COLUMN_BYTES}}, .leaf = "objectClass"},
+    {"datadog.ObjectSample",            PROFILE_ALLOC, 2, .values = {{"size", COLUMN_BYTES}}, .scale = "weight", .leaf = "objectClass"},
+    {"jdk.ObjectAllocationSample",      PROFILE_ALLOC, 3, .quirk = QUIRK_FIRST_WEIGHT, .values = {{"weight", COLUMN_BYTES}}, .leaf = "objectClass"},
+
+    {"profiler.LiveObject",    PROFILE_LIVE, 1, .quirk = QUIRK_REPEATED, .start = "allocationTime", .values = {{"allocationSize", COLUMN_BYTES}}, .leaf = "objectClass"},
+    {"datadog.HeapLiveObject", PROFILE_LIVE, 2, .quirk = QUIRK_REPEATED, .values = {{"size", COLUMN_BYTES}}, .scale = "weight", .leaf = "objectClass"},
+    {"jdk.OldObjectSample",    PROFILE_LIVE, 3, .quirk = QUIRK_REPEATED, .start = "allocationTime", .leaf = "object"},
+
+    {"jdk.JavaMonitorEnter", PROFILE_LOCK, 1, .span = "duration", .values = {{"previousOwner", COLUMN_OWNER}}, .leaf = "monitorClass"},
+    {"jdk.ThreadPark",       PROFILE_LOCK, 1, WHEN_LOCK_PARK, .span = "duration", .leaf = "parkedClass"},
+    {"jdk.ThreadPark",       PROFILE_WAIT, 0, WHEN_IDLE_PARK, .span = "duration"},
+    {"jdk.JavaMonitorWait",  PROFILE_WAIT, .span = "duration"},
+    {"jdk.ThreadSleep",      PROFILE_WAIT, .span = "duration"},
+
+    {"jdk.FileRead",    PROFILE_IO, .span = "duration", .values = {{"bytesRead", COLUMN_BYTES}}},
+    {"jdk.FileWrite",   PROFILE_IO, .span = "duration", .values = {{"bytesWritten", COLUMN_BYTES}}},
+    {"jdk.FileForce",   PROFILE_IO, .span = "duration"},
+    {"jdk.SocketRead",  PROFILE_IO, .span = "duration", .values = {{"bytesRead", COLUMN_BYTES}}},
+    {"jdk.SocketWrite", PROFILE_IO, .span = "duration", .values = {{"bytesWritten", COLUMN_BYTES}}},
+
+    {"jdk.JavaErrorThrow",      PROFILE_EXCEPTIONS, 0, .leaf = "thrownClass"},
+    {"jdk.JavaExceptionThrow",  PROFILE_EXCEPTIONS, 1, .leaf = "thrownClass"},
+    {"datadog.ExceptionSample", PROFILE_EXCEPTIONS, 2, .leaf = "type"},
+
+    {"profiler.Malloc",     PROFILE_NATIVEMEM,  .values = {{"size", COLUMN_BYTES}, {"address", COLUMN_ADDRESS}}},
+    {"profiler.NativeLock", PROFILE_NATIVELOCK, .span = "duration"},
+    {"jdk.MethodTrace",     PROFILE_TRACE,      .span = "duration", .leaf = "method"},
+
+    {"jdk.GCPhasePause",       CONTEXT_PAUSES,        1, .span = "duration"},
+    {"jdk.ExecuteVMOperation", CONTEXT_SAFEPOINTS, 1, WHEN_FLAGGED, .span = "duration", .flag = "safepoint"},
+    {"jdk.CPULoad",            CONTEXT_LOAD,      1, .values = {{"jvmUser", COLUMN_JVM_LOAD}, {"jvmSystem", COLUMN_JVM_LOAD}}},
+    {"jdk.GCHeapSummary",      CONTEXT_HEAP,      1, .values = {{"heapUsed", COLUMN_HEAP_USED}}},
+
+    {"profiler.Free",   TARGET_FREE,         .values = {{"address", COLUMN_ADDRESS}}},
+    {"profiler.Span",   TARGET_SPAN,         .span = "duration", .tag = "tag"},
+    {"jdk.MethodTrace", TARGET_SPAN,         .span = "duration"},
+    {"jdk.ThreadStart", TARGET_THREAD_START, 0},
+
+    {"jdk.ExceptionStatistics",        TARGET_THROWN,       .values = {{"throwables", COLUMN_THROWN}}},
+    {"datadog.ExceptionCount",         TARGET_THROWN,       .values = {{"count", COLUMN_THROWN}}, .leaf = "type"},
+    {"jdk.CPUTimeSamplesLost",         TARGET_LOST_SAMPLES, .count = "lostSamples"},
+    {"datadog.WallClockSamplingEpoch", TARGET_WALL_POOL,    .values = {{"samplePoolSize", COLUMN_POOL_THREADS}, {"numSuccessfulSamples", COLUMN_TAKEN_THREADS}}},
+};
+/* clang-format on */
+
+const size_t EVENT_RULE_COUNT = LENGTH(EVENT_RULES);
+
+const EventRule ANY_EVENT_RULE = {NULL, PROFILE_EVENT, .span = "duration"};
+
+const EventRule PERF_EVENT_RULE = {NULL, PROFILE_EVENT, .values = {{"period", COLUMN_PERIODS}}};
+
+const EventRule *event_rule_find(Text type, unsigned target)
+{
+    for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)
+        if (rule->target == target && text_is(type, rule->type))
+            return rule;
+    return NULL;
+}
+
+TargetSet event_rule_targets(Text type)
+{
+    TargetSet targets = 0;
+    for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)
+        targets |= text_is(type, rule->type) ? TARGET_BIT(rule->target) : 0;
+    return targets;
+}
+
+bool is_lock_class(Text name)
+{
+    return text_starts_with(name, "java/util/concurrent/locks/ReentrantLock$") ||
+           text_starts_with(name, "java/util/concurrent/locks/ReentrantReadWriteLock$") ||
+           text_starts_with(name, "java/util/concurrent/Semaphore$") ||
+           text_is(name, "java/util/concurrent/locks/StampedLock");
+}

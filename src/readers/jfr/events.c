@@ -1,0 +1,444 @@
+#include "readers/jfr/events.h"
+
+#include "base/nearest.h"
+#include "base/sort.h"
+
+enum { SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
+
+enum { START, SPAN, THREAD, STACK, STATE, COUNT, FLAG, SCALE, LEAF, TAG, FIRST_VALUE };
+_Static_assert(FIRST_VALUE + RULE_VALUE_LIMIT <= JFR_PLAN_SLOTS, "each value needs a slot");
+
+/* A rule, bound to one of the chunk's types. */
+typedef struct {
+    const EventRule *rule;
+    JfrPlan plan;
+    Text type_name;
+    ColumnSet value_columns; /* for which the type has a field */
+} Binding;
+
+typedef struct {
+    uint64_t missing_key;
+    FrameId frame;
+} Leaf;
+
+struct EventScratch {
+    Rows rows;
+    Leaf leaves[SLICE_EVENTS];
+    StackId stacks[SLICE_EVENTS];
+    Buffer text;
+    char own_cache_lines[128];
+};
+
+/* A run of one binding's events, which is decoded apart from the others. */
+typedef struct {
+    const Binding *binding;
+    const uint32_t *offsets;
+    size_t count;
+    Piece piece; /* without a segment if no event was taken */
+    TargetSet present;
+    size_t malformed;
+} Slice;
+
+typedef struct {
+    Import *import;
+    const JfrChunk *chunk;
+    DecodedChunk *decoded;
+    Resolver *resolver;
+    EventScratch *scratch;
+    bool is_survey; /* only find out which targets have events */
+    VEC(Binding) bindings;
+    VEC(Slice) slices;
+} Job;
+
+EventScratch *event_scratch_new(unsigned worker_count)
+{
+    return NEW_ARRAY(EventScratch, worker_count);
+}
+
+void event_scratch_free(EventScratch *scratch, unsigned worker_count)
+{
+    for (EventScratch *own = scratch; own < scratch + worker_count; own++) {
+        free(own->text.data);
+        rows_release(&own->rows);
+    }
+    free(scratch);
+}
+
+static bool has_stacks(const EventRule *rule)
+{
+    return rule->target < PROFILE_KIND_COUNT || rule->target == TARGET_CPU_OR_WALL;
+}
+
+static JfrShape shape_of(Column column)
+{
+    ValueType type = COLUMN_TRAITS[column].type;
+    return type == VALUE_LOAD ? JFR_REAL : type == VALUE_THREAD ? JFR_KEY : JFR_INTEGER;
+}
+
+static void bind(Job *job, const EventRule *rule, const JfrType *type)
+{
+    Binding binding = {.rule = rule};
+    binding.type_name = arena_copy(&job->decoded->storage, type->name);
+    JfrPlan *plan = &binding.plan;
+    jfr_plan_init(plan, type);
+    jfr_plan_bind(plan, START, rule->start ? rule->start : "startTime", JFR_INTEGER);
+    jfr_plan_bind(plan, SPAN, rule->span, JFR_INTEGER);
+    jfr_plan_bind(plan, THREAD,
+                  rule->target == TARGET_THREAD_START ? "thread" : "sampledThread|eventThread",
+                  JFR_KEY);
+    jfr_plan_bind(plan, STACK, has_stacks(rule) ? "stackTrace" : NULL, JFR_KEY);
+    jfr_plan_bind(plan, COUNT, rule->count, JFR_INTEGER);
+    jfr_plan_bind(plan, FLAG, rule->flag, JFR_INTEGER);
+    jfr_plan_bind(plan, SCALE, rule->scale, JFR_REAL);
+    for (unsigned i = 0; i < RULE_VALUE_LIMIT && rule->values[i].field; i++) {
+        ValueRule value = rule->values[i];
+        jfr_plan_bind(plan, FIRST_VALUE + i, value.field, shape_of(value.column));
+        if (plan->bound[FIRST_VALUE + i])
+            binding.value_columns |= COLUMN_BIT(value.column);
+    }
+    jfr_plan_bind(plan, LEAF, rule->when == WHEN_IDLE_PARK ? "parkedClass" : rule->leaf, JFR_TEXT);
+    jfr_plan_bind(plan, TAG, rule->tag, JFR_TEXT);
+    const JfrField *state = jfr_field_named(type, "state");
+    if (state && text_is(state->type->name, "jdk.types.ThreadState"))
+        jfr_plan_bind(plan, STATE, "state", JFR_KEY);
+    VEC_PUSH(&job->bindings, binding);
+}
+
+static bool suits_chunk(const EventRule *rule, const DecodedChunk *decoded)
+{
+    bool is_jdk = decoded->producer == PRODUCER_JDK;
+    switch (rule->when) {
+    case WHEN_JDK:
+        return is_jdk;
+    case WHEN_MAIN_ENGINE:
+        return !is_jdk;
+    case WHEN_WALL_ENGINE:
+    case WHEN_OLD_ASPROF:
+        return !is_jdk && decoded->has_default_state == (rule->when == WHEN_WALL_ENGINE);
+    default:
+        return true;
+    }
+}
+
+static void bind_type(Job *job, const JfrType *type, TargetSet targets)
+{
+    bool is_in_a_profile = false;
+    for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++) {
+        if (!text_is(type->name, rule->type))
+            continue;
+        is_in_a_profile |= has_stacks(rule);
+        if (targets & TARGET_BIT(rule->target) && suits_chunk(rule, job->decoded))
+            bind(job, rule, type);
+    }
+    bool is_offered = targets & TARGET_BIT(PROFILE_EVENT) && !is_in_a_profile &&
+                      jfr_field_named(type, "stackTrace");
+    if (is_offered || string_list_has(&job->import->options->events, type->name))
+        bind(job, &ANY_EVENT_RULE, type);
+}
+
+static bool accepts(Job *job, unsigned worker, const Binding *binding, const JfrValues values,
+                    ThreadState state)
+{
+    const EventRule *rule = binding->rule;
+    const char *tag = job->import->options->tag;
+    if (rule->target == TARGET_SPAN && tag) {
+        Buffer *text = &job->scratch[worker].text;
+        text->size = 0;
+        return jfr_chunk_text(job->chunk, binding->plan.bound[TAG], values[TAG], text) &&
+               text_is(buffer_as_text(text), tag);
+    }
+    switch (rule->when) {
+    case WHEN_MAIN_ENGINE:
+        return state == STATE_DEFAULT;
+    case WHEN_WALL_ENGINE:
+    case WHEN_OLD_ASPROF:
+        return state != STATE_DEFAULT;
+    case WHEN_LOCK_PARK:
+    case WHEN_IDLE_PARK:
+        return resolver_is_lock_class(job->resolver, worker, (uint64_t)values[LEAF].integer) ==
+               (rule->when == WHEN_LOCK_PARK);
+    case WHEN_FLAGGED:
+        return values[FLAG].integer != 0;
+    default:
+        return true;
+    }
+}
+
+/* The `index`th of a rule's values, in its column's unit. */
+static int64_t value_of(Job *job, unsigned worker, const Binding *binding, const JfrValues values,
+                        unsigned index)
+{
+    const JfrField *field = binding->plan.bound[FIRST_VALUE + index];
+    JfrValue value = values[FIRST_VALUE + index];
+    double scaled = (double)value.integer;
+    switch (COLUMN_TRAITS[binding->rule->values[index].column].type) {
+    case VALUE_ID:
+        return value.integer;
+    case VALUE_THREAD:
+        return value.integer ? resolver_thread(job->resolver, worker, (uint64_t)value.integer) + 1
+                             : 0;
+    case VALUE_LOAD:
+        scaled = value.real * FULL_CPU_LOAD;
+        break;
+    case VALUE_NS:
+        scaled *= field->unit_ns ? (double)field->unit_ns
+                                 : 1e9 / (double)job->chunk->header.ticks_per_second;
+        break;
+    default:
+        scaled *= binding->plan.bound[SCALE] ? values[SCALE].real : 1;
+    }
+    return scaled >= 0.5 ? (int64_t)LESSER(scaled + 0.5, (double)AMOUNT_LIMIT) : 0;
+}
+
+static bool has_leaves(const Binding *binding)
+{
+    return binding->rule->leaf && binding->plan.bound[LEAF];
+}
+
+/* Leaves keys in the stack column, and each row's leaf in `leaves`. */
+static void read_rows(Job *job, unsigned worker, Slice *slice)
+{
+    const Binding *binding = slice->binding;
+    EventScratch *scratch = &job->scratch[worker];
+    const JfrPlan *plan = &binding->plan;
+    const EventRule *rule = binding->rule;
+    rows_start(&scratch->rows, BASIC_COLUMNS | binding->value_columns |
+                                   (plan->bound[STATE] ? COLUMN_BIT(COLUMN_STATE) : 0));
+    rows_reserve(&scratch->rows, slice->count);
+    Rows rows = scratch->rows;
+    FOR_EACH_COLUMN (c, binding->value_columns)
+        memset(rows.column[c], 0, slice->count * sizeof(int64_t));
+    ThreadState state = STATE_NONE;
+    int64_t state_key = 0;
+    JfrValues values = {[START] = {job->chunk->header.start_ticks}, [COUNT] = {1}};
+    for (size_t i = 0; i < slice->count; i++) {
+        if (i + FETCH_AHEAD < slice->count) {
+            size_t coming = slice->offsets[i + FETCH_AHEAD];
+            PREFETCH(job->chunk->data + coming);
+            PREFETCH(job->chunk->data + LESSER(coming + VARINT_MAP_BYTES, job->chunk->size));
+        }
+        Cursor in = jfr_event_payload(job->chunk, slice->offsets[i]);
+        const uint8_t *record_end = in.end;
+        /* Varints read fastest with bytes to spare, so the record's end is checked afterwards. */
+        if (plan->fields_to_read <= plan->leading_varints)
+            in.end = job->chunk->data + job->chunk->size;
+        jfr_plan_read(plan, &in, values);
+        if (in.failed || in.at > record_end) {
+            slice->malformed++;
+            continue;
+        }
+        if (plan->bound[STATE] && (state == STATE_NONE || values[STATE].integer != state_key)) {
+            state_key = values[STATE].integer;
+            state = resolver_state(job->resolver, worker, plan->bound[STATE], (uint64_t)state_key);
+        }
+        if (!accepts(job, worker, binding, values, state))
+            continue;
+        if (job->is_survey) {
+            slice->present |= TARGET_BIT(rule->target);
+            break;
+        }
+        size_t row = rows.count++;
+        rows.column[COLUMN_START][row] =
+            jfr_ticks_since_start(&job->chunk->header, values[START].integer);
+        rows.column[COLUMN_SPAN][row] = GREATER(values[SPAN].integer, 0);
+        rows.column[COLUMN_THREAD][row] = values[THREAD].integer;
+        if (plan->bound[STATE])
+            rows.column[COLUMN_STATE][row] = state;
+        rows.column[COLUMN_COUNT][row] = CLAMP(values[COUNT].integer, 1, COUNT_LIMIT);
+        for (unsigned v = 0; v < RULE_VALUE_LIMIT && rule->values[v].field; v++)
+            if (plan->bound[FIRST_VALUE + v])
+                rows.column[rule->values[v].column][row] +=
+                    value_of(job, worker, binding, values, v);
+        rows.column[COLUMN_STACK][row] = values[STACK].integer;
+        if (has_leaves(binding)) {
+            Leaf *leaf = &scratch->leaves[row];
+            leaf->missing_key = 0;
+            leaf->frame = resolver_leaf(job->resolver, worker, plan->bound[LEAF], values[LEAF],
+                                        &leaf->missing_key);
+        }
+    }
+    scratch->rows.count = rows.count;
+    resolver_threads(job->resolver, worker, rows.column[COLUMN_THREAD], rows.count);
+}
+
+/* Returns whether any row has a real stack. */
+static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
+{
+    EventScratch *scratch = &job->scratch[worker];
+    int64_t *column = scratch->rows.column[COLUMN_STACK];
+    StackTable *table = job->import->dataset->stack_table;
+    const StackId no_stack = job->import->no_stack;
+    resolver_stacks(job->resolver, worker, column, scratch->rows.column[COLUMN_THREAD],
+                    scratch->rows.count, scratch->stacks);
+    bool any_stack = false;
+    for (size_t i = 0; i < scratch->rows.count; i++) {
+        size_t coming = i + FETCH_AHEAD;
+        if (has_leaves(binding) && coming < scratch->rows.count)
+            stack_table_announce_leaf(table, scratch->stacks[coming],
+                                      scratch->leaves[coming].frame);
+        Leaf leaf = has_leaves(binding) ? scratch->leaves[i] : (Leaf){0, NO_ID};
+        StackId stack = scratch->stacks[i] == NO_ID && !column[i] ? no_stack : scratch->stacks[i];
+        any_stack |= stack != NO_ID && stack != no_stack;
+        if (stack == NO_ID || leaf.missing_key)
+            column[i] = -1 - (int64_t)resolver_gap(
+                                 job->resolver,
+                                 (Gap){(uint64_t)column[i], leaf.missing_key, stack, leaf.frame});
+        else
+            column[i] = stack_table_extend(table, NO_ID, stack, leaf.frame);
+    }
+    return any_stack;
+}
+
+static void decode_slice(void *context, size_t index, unsigned worker)
+{
+    Job *job = context;
+    Slice *slice = &job->slices.items[index];
+    const Binding *binding = slice->binding;
+    read_rows(job, worker, slice);
+    if (!job->scratch[worker].rows.count)
+        return;
+    slice->piece = (Piece){.rule = binding->rule,
+                           .type = binding->type_name,
+                           .has_span = binding->plan.bound[SPAN] != NULL,
+                           .has_stacks = resolve_stacks(job, worker, binding)};
+    slice->piece.segment = segment_pack(&job->scratch[worker].rows);
+}
+
+/* In the order of the file, which is roughly that of time. */
+static int compare_slices(const void *left, const void *right)
+{
+    const Slice *a = left, *b = right;
+    return *a->offsets != *b->offsets ? ORDER(*a->offsets, *b->offsets)
+                                      : ORDER(a->binding, b->binding);
+}
+
+static void cut_slices(Job *job)
+{
+    job->slices.count = 0;
+    for (size_t i = 0; i < job->bindings.count; i++) {
+        const Binding *binding = &job->bindings.items[i];
+        const JfrEvents *events = jfr_chunk_events(job->chunk, binding->plan.type);
+        for (size_t first = 0; first < events->count; first += SLICE_EVENTS)
+            VEC_PUSH(&job->slices, (Slice){binding, events->items + first,
+                                           LESSER(events->count - first, SLICE_EVENTS)});
+    }
+    VEC_SORT(&job->slices, compare_slices);
+}
+
+/* What the profiles in `targets` need besides their own events. */
+static TargetSet with_companions(TargetSet targets, const ImportOptions *options)
+{
+    if (targets & (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL)))
+        targets |= TARGET_BIT(TARGET_CPU_OR_WALL);
+    if (targets & (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_CPU_TIME)))
+        targets |= TARGET_BIT(TARGET_LOST_SAMPLES);
+    if (targets & TARGET_BIT(PROFILE_WALL))
+        targets |= TARGET_BIT(TARGET_WALL_POOL);
+    if (targets & TARGET_BIT(PROFILE_EXCEPTIONS))
+        targets |= TARGET_BIT(TARGET_THROWN);
+    if (targets & TARGET_BIT(PROFILE_NATIVEMEM))
+        targets |= TARGET_BIT(TARGET_FREE);
+    if (targets & TARGET_BIT(PROFILE_ALLOC))
+        targets |= TARGET_BIT(TARGET_THREAD_START);
+    if (options->has_latency || options->tag)
+        targets |= TARGET_BIT(TARGET_SPAN);
+    if (options->every_profile)
+        targets |= TARGET_BIT(TABLE_KIND_COUNT) - TARGET_BIT(PROFILE_KIND_COUNT);
+    return targets;
+}
+
+static size_t decode_targets(Job *job, TargetSet targets)
+{
+    const JfrChunk *chunk = job->chunk;
+    job->bindings.count = 0;
+    for (size_t i = 0; i < chunk->metadata.type_count; i++) {
+        const JfrType *type = &chunk->metadata.types[i];
+        if (jfr_chunk_events(chunk, type)->count &&
+            jfr_type_by_id(&chunk->metadata, type->id) == type)
+            bind_type(job, type, targets);
+    }
+
+    cut_slices(job);
+    workers_run(job->import->workers, job->slices.count, decode_slice, job);
+    size_t malformed = 0;
+    for (size_t i = 0; i < job->slices.count; i++) {
+        const Slice *slice = &job->slices.items[i];
+        if (slice->piece.segment)
+            VEC_PUSH(&job->decoded->pieces, slice->piece);
+        job->decoded->unread_targets |= slice->present;
+        malformed += slice->malformed;
+    }
+    return malformed;
+}
+
+static bool has_profile_rows(const DecodedChunk *decoded)
+{
+    FOR_EACH_PIECE (piece, decoded)
+        if (has_stacks(piece->rule))
+            return true;
+    return false;
+}
+
+/* Offers a name in full, and without its package. */
+static void offer_type(Nearest *nearest, Text *whole, Text name)
+{
+    size_t start = name.size;
+    while (start && name.data[start - 1] != '.')
+        start--;
+    nearest_offer(nearest, name);
+    nearest_offer(nearest, text_slice(name, start, name.size));
+    if (nearest->name.data + nearest->name.size == name.data + name.size)
+        *whole = name;
+}
+
+/* So that a message can say what a mistyped --event may have meant. */
+static void find_near_events(const Job *job, const StringList *wanted)
+{
+    const JfrMetadata *metadata = &job->chunk->metadata;
+    Arena *storage = &job->decoded->storage;
+    job->decoded->near_events = arena_zeroed(storage, wanted->count, sizeof(Text));
+    for (size_t e = 0; e < wanted->count; e++) {
+        Nearest nearest = {text_of(wanted->items[e]), {"", 0}};
+        Text whole = {"", 0};
+        size_t count = jfr_type_named(metadata, wanted->items[e]) ? 0 : metadata->type_count;
+        for (size_t i = 0; i < count; i++)
+            if (jfr_chunk_events(job->chunk, &metadata->types[i])->count)
+                offer_type(&nearest, &whole, metadata->types[i].name);
+        job->decoded->near_events[e] = arena_copy(storage, whole);
+    }
+}
+
+size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decoded,
+                     Resolver *resolver, EventScratch *scratch)
+{
+    const ImportOptions *options = import->options;
+    const TargetSet all = TARGET_BIT(PROFILE_KIND_COUNT) - 1;
+    Job job = {.import = import,
+               .chunk = chunk,
+               .decoded = decoded,
+               .resolver = resolver,
+               .scratch = scratch};
+    size_t malformed = 0;
+    if (options->profiles || options->events.count) {
+        malformed = decode_targets(&job, with_companions(options->profiles, options));
+        find_near_events(&job, &options->events);
+        /* So that a message can say what the input holds instead. */
+        job.is_survey = true;
+        if (!has_profile_rows(decoded))
+            decode_targets(&job,
+                           (all & ~TARGET_BIT(PROFILE_EVENT)) | TARGET_BIT(TARGET_CPU_OR_WALL));
+    } else if (options->every_profile) {
+        malformed = decode_targets(&job, with_companions(all, options));
+    } else {
+        /* Only the first profile is wanted, and it cannot come after this chunk's first. */
+        TargetSet tried = 0;
+        for (unsigned kind = 0; kind < PROFILE_KIND_COUNT && !has_profile_rows(decoded); kind++) {
+            TargetSet targets = with_companions(TARGET_BIT(kind), options) & ~tried;
+            malformed += decode_targets(&job, targets);
+            tried |= targets;
+        }
+    }
+    free(job.bindings.items);
+    free(job.slices.items);
+    return malformed;
+}

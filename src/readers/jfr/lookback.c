@@ -1,0 +1,165 @@
+#include "readers/jfr/lookback.h"
+
+#include <pthread.h>
+
+/* How far down a stream a successor may come. A fixed distance, not a cache size, so that the
+ * result does not depend on the timing of threads. */
+enum { REACH_BYTES = 64 << 20 };
+
+struct Lookback {
+    pthread_mutex_t lock;
+    Import *import;
+    Feed *feed;
+    VEC(OpenChunk) kept;
+    KeyMap chunk_by_start;   /* an index into the import's chunks; see `same_start` for the rest */
+    int64_t *lane_positions; /* no chunk that a lane has yet to add lies before its position */
+    unsigned lane_count;
+};
+
+Lookback *lookback_new(Import *import, Feed *feed, unsigned lane_count)
+{
+    Lookback *lookback = NEW(Lookback);
+    *lookback = (Lookback){.import = import, .feed = feed, .lane_count = lane_count};
+    pthread_mutex_init(&lookback->lock, NULL);
+    lookback->lane_positions = NEW_ARRAY(int64_t, lane_count);
+    for (unsigned i = 0; i < lane_count; i++)
+        lookback->lane_positions[i] = INT64_MAX;
+    return lookback;
+}
+
+static void close_chunk(Lookback *lookback, OpenChunk *open)
+{
+    resolver_free(open->resolver);
+    jfr_chunk_free(open->chunk);
+    feed_give_back(lookback->feed, &open->raw);
+}
+
+void lookback_free(Lookback *lookback)
+{
+    for (size_t i = 0; i < lookback->kept.count; i++)
+        close_chunk(lookback, &lookback->kept.items[i]);
+    pthread_mutex_destroy(&lookback->lock);
+    free(lookback->kept.items);
+    free(lookback->chunk_by_start.slots);
+    free(lookback->lane_positions);
+    free(lookback);
+}
+
+void lookback_set_lane_active(Lookback *lookback, size_t lane, bool is_active)
+{
+    pthread_mutex_lock(&lookback->lock);
+    lookback->lane_positions[lane] = is_active ? 0 : INT64_MAX;
+    pthread_mutex_unlock(&lookback->lock);
+}
+
+static bool is_in_reach(const DecodedChunk *chunk, int64_t position)
+{
+    return position - (chunk->position + chunk->extent.size) <= REACH_BYTES;
+}
+
+/* Returns whether `previous` has no more to give: no better copy of `next` can come. */
+static bool serve(const OpenChunk *previous, DecodedChunk *next, unsigned worker)
+{
+    const DecodedChunk *donor = previous->decoded;
+    if (!is_in_reach(donor, next->position) || !decoded_follows(donor, next))
+        return false;
+    for (size_t i = 0; i < next->gaps.count; i++) {
+        Gap *gap = &next->gaps.items[i];
+        int64_t key = (int64_t)gap->stack_key;
+        if (gap->stack == NO_ID)
+            resolver_stacks(previous->resolver, worker, &key, &(int64_t){0}, 1, &gap->stack);
+        if (gap->leaf == NO_ID && gap->class_key)
+            gap->leaf = resolver_class(previous->resolver, worker, gap->class_key);
+    }
+    for (size_t i = 0; i < next->threads.count; i++)
+        if (!next->threads.items[i].is_known)
+            resolver_describe_thread(previous->resolver, &next->threads.items[i], &next->storage);
+    return extent_is_whole(&next->extent);
+}
+
+static DecodedChunk *chunk_starting_at(const Lookback *lookback, int64_t start_ns)
+{
+    uint32_t index = key_map_get(&lookback->chunk_by_start, (uint64_t)start_ns);
+    return index == NO_ID ? NULL : lookback->import->chunks.items[index];
+}
+
+void lookback_add(Lookback *lookback, OpenChunk open, size_t lane, unsigned worker)
+{
+    DecodedChunk *decoded = open.decoded;
+    const JfrHeader *header = &decoded->extent.header;
+    resolver_drop_caches(open.resolver);
+    pthread_mutex_lock(&lookback->lock);
+    int64_t earliest_to_come = lookback->lane_positions[lane] = decoded->position;
+    for (unsigned i = 0; i < lookback->lane_count; i++)
+        earliest_to_come = LESSER(earliest_to_come, lookback->lane_positions[i]);
+    for (size_t i = lookback->kept.count; i--;) {
+        OpenChunk *kept = &lookback->kept.items[i];
+        if (serve(kept, decoded, worker) || !is_in_reach(kept->decoded, earliest_to_come)) {
+            close_chunk(lookback, kept);
+            *kept = lookback->kept.items[--lookback->kept.count];
+        }
+    }
+
+    bool is_spent = open.raw.is_last;
+    for (DecodedChunk *next = chunk_starting_at(lookback, header->start_ns + header->duration_ns);
+         next; next = next->same_start)
+        is_spent |= serve(&open, next, worker);
+    if (!is_spent)
+        VEC_PUSH(&lookback->kept, open);
+    decoded->same_start = chunk_starting_at(lookback, header->start_ns);
+    key_map_put(&lookback->chunk_by_start, (uint64_t)header->start_ns,
+                (uint32_t)lookback->import->chunks.count);
+    VEC_PUSH(&lookback->import->chunks, decoded);
+    pthread_mutex_unlock(&lookback->lock);
+    if (is_spent)
+        close_chunk(lookback, &open);
+}
+
+static void learn(KeyMap *map, const KnownKeys *known)
+{
+    for (size_t i = 0; i < known->count; i++)
+        if (key_map_get(map, known->items[i].key) == NO_ID)
+            key_map_put(map, known->items[i].key, known->items[i].id);
+}
+
+static void borrow_from_run(DecodedChunk *chunk)
+{
+    KeyMap stacks = {0}, classes = {0}, unknown_threads = {0};
+    for (size_t i = 0; i < chunk->threads.count; i++)
+        if (!chunk->threads.items[i].is_known)
+            key_map_put(&unknown_threads, chunk->threads.items[i].key, (uint32_t)i);
+    for (const DecodedChunk *earlier = chunk->predecessor; earlier;
+         earlier = earlier->predecessor) {
+        learn(&stacks, &earlier->known_stacks);
+        learn(&classes, &earlier->known_classes);
+        for (size_t i = 0; i < earlier->known_threads.count; i++) {
+            uint32_t index = key_map_get(&unknown_threads, earlier->known_threads.items[i].key);
+            if (index != NO_ID && !chunk->threads.items[index].is_known)
+                chunk->threads.items[index] = earlier->known_threads.items[i];
+        }
+    }
+    for (size_t i = 0; i < chunk->gaps.count; i++) {
+        Gap *gap = &chunk->gaps.items[i];
+        if (gap->stack == NO_ID)
+            gap->stack = key_map_get(&stacks, gap->stack_key);
+        if (gap->leaf == NO_ID && gap->class_key)
+            gap->leaf = key_map_get(&classes, gap->class_key);
+    }
+    free(stacks.slots);
+    free(classes.slots);
+    free(unknown_threads.slots);
+}
+
+void lookback_close_gaps(Import *import)
+{
+    for (size_t c = 0; c < import->chunks.count; c++) {
+        DecodedChunk *chunk = import->chunks.items[c];
+        if (chunk->producer == PRODUCER_ASPROF && extent_lacks_constants(&chunk->extent))
+            borrow_from_run(chunk);
+        for (size_t i = 0; i < chunk->gaps.count; i++) {
+            Gap *gap = &chunk->gaps.items[i];
+            StackId stack = gap->stack == NO_ID ? import->no_stack : gap->stack;
+            gap->stack = stack_table_extend(import->dataset->stack_table, NO_ID, stack, gap->leaf);
+        }
+    }
+}

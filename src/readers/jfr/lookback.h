@@ -1,0 +1,27 @@
+/* An event that spans a rotation can name a stack, class or thread that only the chunk before it
+ * defines. This keeps a chunk's constants until its successor has been served, whichever of the
+ * two is decoded first. Keys are never shared otherwise. */
+#pragma once
+
+#include "readers/jfr/resolver.h"
+
+typedef struct {
+    RawChunk raw;
+    JfrChunk *chunk;
+    Resolver *resolver;
+    DecodedChunk *decoded;
+} OpenChunk;
+
+typedef struct Lookback Lookback;
+
+/* A lane is a loop that takes chunks from the feed, one after another. */
+Lookback *lookback_new(Import *import, Feed *feed, unsigned lane_count);
+void lookback_free(Lookback *lookback);
+void lookback_set_lane_active(Lookback *lookback, size_t lane, bool is_active);
+
+/* Takes over a chunk whose events are decoded, and adds it to the import's chunks. */
+void lookback_add(Lookback *lookback, OpenChunk open, size_t lane, unsigned worker);
+
+/* Once the timeline is built. async-profiler's keys persist through a run, so its chunks without
+ * constants borrow from all earlier ones. What is still missing then counts as null. */
+void lookback_close_gaps(Import *import);

@@ -1,0 +1,322 @@
+/* Turns stack constants into stack ids. This is where most of a conversion's time goes. */
+#include "readers/jfr/resolver_state.h"
+
+/* Producers stop at 2048 frames unless told otherwise. Deeper stacks lose their root end. */
+enum { DEPTH_LIMIT = 1 << 16, FETCH_AHEAD = 6, BATCH_STACKS = 64, USUAL_FRAME_VARINTS = 4 };
+
+static Role resolve_role(Resolver *resolver, WorkerCache *cache, const JfrValues method)
+{
+    const JfrField *field = resolver->methods.plan.bound[METHOD_DESCRIPTOR];
+    JfrConstant *descriptor = field && field->pooled && field->type == resolver->symbol_type
+                                  ? jfr_pool_find(jfr_chunk_pool(resolver->chunk, field->type),
+                                                  (uint64_t)method[METHOD_DESCRIPTOR].integer)
+                                  : NULL;
+    if (descriptor && recall(descriptor) != NO_ID)
+        return (Role)recall(descriptor);
+    cache->text.size = 0;
+    append_text(resolver, &resolver->methods, method, METHOD_DESCRIPTOR, &cache->text);
+    /* No Java method can have this descriptor, whatever the frame's type says. */
+    Role role = text_ends_with(buffer_as_text(&cache->text), ")L;") ? ROLE_NATIVE : ROLE_JAVA;
+    return descriptor ? (Role)remember(descriptor, role) : role;
+}
+
+FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_t key)
+{
+    Symbols *symbols = resolver->import->symbols;
+    JfrConstant *constant = jfr_pool_find(resolver->methods.pool, key);
+    if (!constant) {
+        resolver->lacks_a_method = true;
+        return symbols_add_function(symbols, (Function){ROLE_NATIVE, .name = text_of("unknown")});
+    }
+    if (recall(constant) != NO_ID)
+        return recall(constant);
+    JfrValues values;
+    read_constant(resolver, &resolver->methods, constant, values);
+    Buffer *function = &cache->function_key;
+    if (!function->size || cache->last_class != values[METHOD_CLASS].integer) {
+        cache->last_class = values[METHOD_CLASS].integer;
+        symbols_start_key(function);
+        append_class_name(resolver, (uint64_t)cache->last_class, function);
+    }
+    size_t name_at = function->size;
+    append_text(resolver, &resolver->methods, values, METHOD_NAME, function);
+    Role role = resolve_role(resolver, cache, values);
+    return remember(constant, symbols_add_key(symbols, role, function, name_at));
+}
+
+static uint32_t resolve_kind(Resolver *resolver, WorkerCache *cache, uint64_t key)
+{
+    static const char *const descriptions[FRAME_KIND_COUNT] = {
+        "", "Interpreted", "C1 compiled", "JIT compiled", "Inlined", "Kernel", "Native", "C++"};
+    uint32_t kind = key_map_get(&cache->kinds, key);
+    if (kind != NO_ID)
+        return kind;
+    Text description = text_of_key(resolver, cache, resolver->frame.bound[FRAME_TYPE], key);
+    kind = FRAME_KIND_COUNT - 1;
+    while (kind > KIND_OTHER && !text_is(description, descriptions[kind]))
+        kind--;
+    key_map_put(&cache->kinds, key, kind);
+    return kind;
+}
+
+static FrameId decode_frame(Resolver *resolver, WorkerCache *cache, Cursor *in)
+{
+    JfrValues values = {{0}};
+    jfr_plan_read(&resolver->frame, in, values);
+    Frame frame = {resolve_method(resolver, cache, (uint64_t)values[FRAME_METHOD].integer),
+                   (uint32_t)CLAMP(values[FRAME_LINE].integer, 0, INT32_MAX),
+                   (uint32_t)CLAMP(values[FRAME_BCI].integer, 0, INT32_MAX),
+                   resolve_kind(resolver, cache, (uint64_t)values[FRAME_TYPE].integer)};
+    return symbols_add_frame(resolver->import->symbols, frame);
+}
+
+/* Fills `frames` from `depth` down for as long as the cache knows them and they start at `last` or
+ * before; returns what is left. */
+static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cursor *in,
+                                   const uint8_t *last, FrameId *frames, size_t depth)
+{
+    const FrameCache known = *cache;
+    /* With a map of where varints end, finding a frame's end does not wait for the frame before. */
+    while (cursor_left(in) >= VARINT_MAP_BYTES + FRAME_READ_BYTES) {
+        const uint8_t *at = in->at;
+        size_t start = 0;
+        for (uint64_t ends = varint_end_map(at);; ends &= ends - 1) {
+            for (unsigned i = 1; i < varints; i++)
+                ends &= ends - 1;
+            if (!ends && start)
+                break;
+            size_t end = ends ? bits_lowest(ends) + 1 : VARINT_MAP_BYTES;
+            FrameId frame = depth && at + start <= last && end - start <= CACHED_FRAME_BYTES
+                                ? frame_cache_find(&known, frame_key(at + start, end - start))
+                                : NO_ID;
+            if (frame == NO_ID) {
+                in->at = at + start;
+                return depth;
+            }
+            frames[--depth] = frame;
+            start = end;
+        }
+        in->at = at + start;
+    }
+    return depth;
+}
+
+static bool has_nine_byte_varint(const uint8_t *bytes, size_t size)
+{
+    size_t continued = 0;
+    for (size_t i = 0; i < size && continued < 8; i++)
+        continued = bytes[i] & 0x80 ? continued + 1 : 0;
+    return continued == 8;
+}
+
+/* The recording has the leaf first, so `frames` fills from its end. The bytes from `known` on are
+ * those of the stack that it still holds. A byte below 128 ends a varint whatever came before it,
+ * so after such a byte they mean the same, too. */
+static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, const uint8_t *known,
+                          FrameId *frames, size_t depth)
+{
+    const unsigned varints = resolver->varints_per_frame;
+    for (;;) {
+        /* With the usual count as a constant, the compiler unrolls the hottest loop there is. */
+        if (varints == USUAL_FRAME_VARINTS)
+            depth = recall_frames(&cache->frames, USUAL_FRAME_VARINTS, &in, known, frames, depth);
+        else if (varints)
+            depth = recall_frames(&cache->frames, varints, &in, known, frames, depth);
+        if (!depth || (in.at > known && in.at[-1] < 0x80))
+            return;
+        Cursor before = in;
+        frames[--depth] = decode_frame(resolver, cache, &in);
+        /* A varint of nine bytes could end elsewhere than the map says, so such frames stay out. */
+        size_t size = (size_t)(in.at - before.at);
+        if (varints && size <= CACHED_FRAME_BYTES && !has_nine_byte_varint(before.at, size) &&
+            cursor_left(&before) >= FRAME_READ_BYTES)
+            frame_cache_put(&cache->frames, frame_key(before.at, size), frames[depth]);
+    }
+}
+
+/* How many bytes two runs share at their ends, or up to seven fewer. */
+static size_t common_suffix(Text a, Text b)
+{
+    size_t size = 0, limit = LESSER(a.size, b.size);
+    while (size + 8 <= limit &&
+           memcmp(a.data + a.size - size - 8, b.data + b.size - size - 8, 8) == 0)
+        size += 8;
+    return size;
+}
+
+/* Appends the stack's frames to the worker's buffer, and returns how many they are. */
+static size_t decode_stack(Resolver *resolver, WorkerCache *cache, SortItem stack)
+{
+    const JfrPool *pool = resolver->stacks.pool;
+    JfrValues values;
+    Cursor in =
+        read_constant(resolver, &resolver->stacks, &pool->constants.items[stack.key], values);
+    size_t recorded = cursor_count(&in), depth = LESSER(recorded, DEPTH_LIMIT);
+    Text whole = jfr_pool_bytes(resolver->chunk, pool, (size_t)stack.key),
+         bytes = {(const char *)in.at, 0};
+    if (resolver->varints_per_frame && resolver->ends_with_frames && depth == recorded &&
+        bytes.data < whole.data + whole.size)
+        bytes.size = (size_t)(whole.data + whole.size - bytes.data);
+    RecentStack *recent = &cache->recent[stack.index % RECENT_STACKS];
+    size_t common = common_suffix(bytes, recent->bytes);
+    recent->bytes = bytes;
+    /* Should the file change as it is read, what is left there must be frames all the same. */
+    while (recent->frames.size <= depth * sizeof(FrameId))
+        buffer_append(&recent->frames, &resolver->import->no_frames, sizeof(FrameId));
+    FrameId *frames = (FrameId *)(void *)recent->frames.data;
+    decode_frames(resolver, cache, in, common ? in.at + bytes.size - common : in.end, frames + 1,
+                  depth);
+
+    bool has_marker = !depth || depth < recorded || values[STACK_TRUNCATED].integer;
+    frames[0] = depth ? resolver->import->truncated : resolver->import->no_frames;
+    buffer_append(&cache->stack, frames + !has_marker, (depth + has_marker) * sizeof(FrameId));
+    return depth + has_marker;
+}
+
+/* Announces the reading of the `left` stacks from `next` on: where they lie, and then their bytes.
+ */
+static void fetch_ahead(const Resolver *resolver, const SortItem *next, size_t left)
+{
+    const JfrPool *pool = resolver->stacks.pool;
+    if (left <= FETCH_AHEAD + FETCH_AHEAD)
+        return;
+    PREFETCH(&pool->constants.items[next[FETCH_AHEAD + FETCH_AHEAD].key]);
+    PREFETCH(&pool->sizes.items[next[FETCH_AHEAD + FETCH_AHEAD].key]);
+    Text bytes = jfr_pool_bytes(resolver->chunk, pool, (size_t)next[FETCH_AHEAD].key);
+    for (size_t at = 0; at < bytes.size + 64 && at < 768; at += 64)
+        PREFETCH(bytes.data + LESSER(at, bytes.size));
+}
+
+/* A few at a time, so that the wait for one stack's memory overlaps with decoding the next. */
+static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
+{
+    WorkerCache *cache = cache_of(resolver, worker);
+    StackTable *table = resolver->import->dataset->stack_table;
+    JfrConstant *pool = resolver->stacks.pool->constants.items;
+    const SortItem *stacks = cache->unresolved.items + first;
+    size_t left = cache->unresolved.count - first, count = LESSER(left, BATCH_STACKS);
+    InternerEntry decoded[BATCH_STACKS];
+    cache->stack.size = 0;
+    for (size_t i = 0; i < count; i++) {
+        fetch_ahead(resolver, stacks + i, left - i);
+        size_t start = cache->stack.size, depth = decode_stack(resolver, cache, stacks[i]);
+        decoded[i] =
+            stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depth);
+    }
+    for (size_t i = 0, at = 0; i < count; at += decoded[i++].bytes.size)
+        decoded[i].bytes.data = (const char *)cache->stack.data + at;
+    stack_table_add_announced(table, worker, decoded, count);
+    for (size_t i = 0; i < count; i++)
+        remember(&pool[stacks[i].key], decoded[i].id);
+}
+
+/* Only async-profiler keeps its keys from chunk to chunk, and defines every one that it uses. */
+static void enter_memo(Resolver *resolver, WorkerCache *cache, const KeyMeanings *functions)
+{
+    const JfrField *kind_field = resolver->frame.bound[FRAME_TYPE];
+    if (resolver->decoded->producer != PRODUCER_ASPROF ||
+        !extent_is_whole(&resolver->decoded->extent) || resolver->chunk->has_broken_constants ||
+        resolver->chunk->unread_bytes || !resolver->varints_per_frame || !kind_field)
+        return;
+    const JfrPool *pool = jfr_chunk_pool(resolver->chunk, kind_field->type);
+    KeyMeanings kinds = {0};
+    for (size_t i = 0; i < pool->constants.count; i++)
+        VEC_PUSH(&kinds, (KeyMeaning){pool->constants.items[i].key,
+                                      resolve_kind(resolver, cache, pool->constants.items[i].key)});
+    uint64_t dialect = stack_memo_enter(resolver->import->stack_memo, functions, &kinds);
+    /* Bytes mean the same only under the same order of fields, too. */
+    if (dialect)
+        resolver->dialect =
+            dialect +
+            (fingerprint_of(resolver->frame.slot_of_field, resolver->varints_per_frame).high << 32);
+    free(kinds.items);
+}
+
+/* In the pool's order this is several times faster than on demand, so a busy chunk gains. */
+static void resolve_all_methods(Resolver *resolver, WorkerCache *cache)
+{
+    if (atomic_exchange(&resolver->has_all_methods, true))
+        return;
+    const JfrPool *methods = resolver->methods.pool;
+    KeyMeanings functions = {0};
+    for (size_t i = 0; i < methods->constants.count; i++) {
+        uint64_t key = methods->constants.items[i].key;
+        VEC_PUSH(&functions, (KeyMeaning){key, resolve_method(resolver, cache, key)});
+    }
+    enter_memo(resolver, cache, &functions);
+    free(functions.items);
+}
+
+/* Takes those that the memo knows off the unresolved stacks, and keeps the keys of the others. */
+static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t dialect)
+{
+    const StackMemo *memo = resolver->import->stack_memo;
+    const JfrPool *pool = resolver->stacks.pool;
+    SortItem *stacks = cache->unresolved.items;
+    size_t count = cache->unresolved.count, kept = 0;
+    cache->memo_keys.count = 0;
+    for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
+        if (i < count) {
+            fetch_ahead(resolver, stacks + i, count - i);
+            VEC_PUSH(&cache->memo_keys,
+                     stack_memo_key(memo, dialect,
+                                    jfr_pool_bytes(resolver->chunk, pool, (size_t)stacks[i].key)));
+        }
+        if (i < FETCH_AHEAD)
+            continue;
+        size_t at = i - FETCH_AHEAD;
+        StackId known = stack_memo_find(memo, cache->memo_keys.items[at]);
+        if (known != NO_ID) {
+            remember(&pool->constants.items[stacks[at].key], known);
+            continue;
+        }
+        stacks[kept] = stacks[at];
+        cache->memo_keys.items[kept++] = cache->memo_keys.items[at];
+    }
+    cache->unresolved.count = kept;
+}
+
+static void resolve_listed(Resolver *resolver, unsigned worker)
+{
+    WorkerCache *cache = cache_of(resolver, worker);
+    if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
+        resolve_all_methods(resolver, cache);
+    uint64_t dialect = resolver->dialect;
+    if (dialect)
+        recall_stacks(resolver, cache, dialect);
+    size_t count = cache->unresolved.count;
+    for (size_t first = 0; first < count; first += BATCH_STACKS)
+        resolve_batch(resolver, worker, first);
+    if (!dialect || resolver->lacks_a_method)
+        return;
+    StackId *ids = NEW_ARRAY(StackId, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = recall(&resolver->stacks.pool->constants.items[cache->unresolved.items[i].key]);
+    stack_memo_put(resolver->import->stack_memo, cache->memo_keys.items, ids, count);
+    free(ids);
+}
+
+void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
+                     const int64_t *threads, size_t count, StackId *ids)
+{
+    WorkerCache *cache = cache_of(resolver, worker);
+    while (cache->found.count < count)
+        VEC_PUSH(&cache->found, NULL);
+    JfrConstant **found = cache->found.items;
+    jfr_pool_find_all(resolver->frame.type ? resolver->stacks.pool
+                                           : jfr_chunk_pool(resolver->chunk, NULL),
+                      keys, count, found);
+
+    const JfrConstant *first_stack = resolver->stacks.pool->constants.items;
+    cache->unresolved.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = found[i] ? (size_t)(found[i] - first_stack) : 0;
+        if (!found[i] || recall(found[i]) != NO_ID || cache->is_listed[index])
+            continue;
+        cache->is_listed[index] = true;
+        VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, (size_t)threads[i]});
+    }
+    resolve_listed(resolver, worker);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = found[i] ? recall(found[i]) : NO_ID;
+}

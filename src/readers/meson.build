@@ -1,0 +1,15 @@
+sources += files(
+  'decoded.c',
+  'event_rules.c',
+  'jfr/chunk_facts.c',
+  'jfr/chunk_times.c',
+  'jfr/events.c',
+  'jfr/frame_cache.c',
+  'jfr/lookback.c',
+  'jfr/resolver.c',
+  'jfr/resolver_stacks.c',
+  'jfr/stack_memo.c',
+  'perf/block.c',
+  'perf/reader.c',
+  'time_spec.c',
+)

@@ -1,0 +1,34 @@
+/* The samples in one block of `perf script` text, which can be read apart from the others. */
+#pragma once
+
+#include "formats/perf/script.h"
+#include "readers/decoded.h"
+
+typedef struct {
+    int64_t pid, tid;
+    Text command;
+} PerfThread;
+
+/* Of one process and event. Times are as perf gives them, and threads index the block's. */
+typedef struct {
+    int64_t pid;
+    Text event;
+    Rows rows;       /* while the block is read */
+    Segment *packed; /* after */
+} PerfRun;
+
+typedef struct {
+    const char *name;
+    size_t file_number;
+    int64_t position;
+    TimeRange time_ns;
+    PerfHeader header;
+    int64_t tod_ns, time_at_tod_ns; /* the two times of a sample that has a `tod`, else 0 */
+    size_t strange_lines;
+    VEC(PerfThread) threads;
+    VEC(PerfRun) runs;
+    Arena storage;
+} PerfBlock;
+
+PerfBlock perf_block_read(Import *import, const RawChunk *raw);
+void perf_block_release(PerfBlock *block);
