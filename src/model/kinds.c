@@ -106,11 +106,18 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
          "check the name against `jfr summary`, or enable the event in the recording's settings",
          SPREAD_EVEN,
          {&EVENTS, &DURATION, &PERIODS}},
-    [CONTEXT_PAUSES] = {"gc", "GC", "GC pauses", NULL, SPREAD_EVEN, {&DURATION}},
-    [CONTEXT_SAFEPOINTS] = {"safepoint", "Safepoint", "Safepoints", NULL, SPREAD_EVEN, {&DURATION}},
-    [CONTEXT_LOAD] =
-        {"load", "CPU load", "JVM's share of all CPUs", NULL, SPREAD_NONE, {&LOAD, &EVENTS}},
-    [CONTEXT_HEAP] = {"heap", "Heap", "Heap in use", NULL, SPREAD_NONE, {&HEAP_USED, &EVENTS}},
+    [CONTEXT_PAUSES] = {"gc", "GC", "GC pauses", NULL, SPREAD_EVEN, {&DURATION}, .is_track = true},
+    [CONTEXT_SAFEPOINTS] =
+        {"safepoint", "Safepoint", "Safepoints", NULL, SPREAD_EVEN, {&DURATION}, .is_track = true},
+    [CONTEXT_LOAD] = {"load",
+                      "CPU load",
+                      "JVM's share of all CPUs",
+                      NULL,
+                      SPREAD_NONE,
+                      {&LOAD, &EVENTS},
+                      .is_track = true},
+    [CONTEXT_HEAP] =
+        {"heap", "Heap", "Heap in use", NULL, SPREAD_NONE, {&HEAP_USED, &EVENTS}, .is_track = true},
 };
 
 const char *const THREAD_STATE_NAMES[STATE_COUNT] = {"unknown",

@@ -40,6 +40,7 @@ typedef struct {
     const char *how_to_record;                  /* for when the input lacks it */
     Spread spread;                              /* what a row's span means */
     const Measure *measures[MEASURE_LIMIT + 1]; /* the page's default first; ends in NULL */
+    bool is_track; /* context that the page draws along its time axis */
 } TableTraits;
 
 extern const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT];

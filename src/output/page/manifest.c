@@ -250,7 +250,8 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     size_t index = PART_SYMBOLS + 1;
     json_open_array(out, "tracks");
     for (size_t i = 0; i < dataset->context.count; i++)
-        index = write_profile(out, dataset, parts, index);
+        if (TABLE_TRAITS[dataset->context.items[i].kind].is_track)
+            index = write_profile(out, dataset, parts, index);
     buffer_byte(out, ']');
     json_open_array(out, "profiles");
     while (index < parts->count)

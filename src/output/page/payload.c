@@ -119,7 +119,8 @@ Payload payload_encode(const Dataset *dataset, const PageOptions *options, Worke
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_MANIFEST});
     VEC_PUSH(&encoder.parts, (Part){.kind = PART_SYMBOLS});
     for (size_t i = 0; i < dataset->context.count; i++)
-        plan_profile(&encoder.parts, dataset, &dataset->context.items[i]);
+        if (TABLE_TRAITS[dataset->context.items[i].kind].is_track)
+            plan_profile(&encoder.parts, dataset, &dataset->context.items[i]);
     for (size_t i = 0; i < dataset->profiles.count; i++)
         plan_profile(&encoder.parts, dataset, &dataset->profiles.items[i]);
     /* The parts that take longest start first. */
