@@ -107,6 +107,26 @@ Text interner_get(const Interner *interner, uint32_t id)
     return interner->entries.items[id];
 }
 
+static int compare_entries(const void *left, const void *right)
+{
+    return text_compare(((const InternerEntry *)left)->bytes,
+                        ((const InternerEntry *)right)->bytes);
+}
+
+uint32_t *interner_ranks(const Interner *interner)
+{
+    size_t count = interner_count(interner);
+    InternerEntry *entries = NEW_ARRAY(InternerEntry, count);
+    for (uint32_t id = 0; id < count; id++)
+        entries[id] = (InternerEntry){.bytes = interner_get(interner, id), .id = id};
+    qsort(entries, count, sizeof *entries, compare_entries);
+    uint32_t *ranks = NEW_ARRAY(uint32_t, count);
+    for (uint32_t rank = 0; rank < count; rank++)
+        ranks[entries[rank].id] = rank;
+    free(entries);
+    return ranks;
+}
+
 Text interner_get_locked(Interner *interner, uint32_t id)
 {
     lock(interner);

@@ -35,8 +35,10 @@ uint32_t interner_find(const Interner *interner, Fingerprint print);
 /* Announces an addition, so that it need not wait for memory. */
 void interner_prefetch(const Interner *interner, Fingerprint print);
 
-/* The bytes never move, and are aligned to eight. These two must not overlap with adding. */
+/* The bytes never move, and are aligned to eight. These three must not overlap with adding. */
 size_t interner_count(const Interner *interner);
 Text interner_get(const Interner *interner, uint32_t id);
+/* By id: its place in the order of the bytes. Free it. */
+uint32_t *interner_ranks(const Interner *interner);
 /* This one may. */
 Text interner_get_locked(Interner *interner, uint32_t id);

@@ -1,6 +1,7 @@
 #include "merge/threads.h"
 
 #include "base/sort.h"
+#include "model/pools.h"
 
 typedef struct {
     Thread thread;
@@ -127,6 +128,7 @@ void threads_number(Import *import)
         }
     }
     publish(import, &census);
+    pools_assign(import->dataset);
     interner_free(census.slots);
     free(census.occupants.items);
     free(census.entries.items);

@@ -37,6 +37,7 @@ void dataset_free(Dataset *dataset)
     free(dataset->frames.items);
     free(dataset->stacks.items);
     free(dataset->threads.items);
+    free(dataset->pools.items);
     free(dataset->sources.items);
     free(dataset->profiles.items);
     free(dataset->context.items);

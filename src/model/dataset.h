@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     Text name; /* may be empty */
     int64_t tid;
-    uint32_t source;
+    uint32_t source, pool; /* indexes */
 } Thread;
 
 /* Why a profile's figures are only lower bounds. */
@@ -68,6 +68,7 @@ typedef struct {
     VEC(Frame) frames;
     VEC(Stack) stacks; /* sorted by their frames */
     VEC(Thread) threads;
+    VEC(Text) pools; /* their names; see pools.h */
     VEC(Source) sources;
     Labels labels;
     TableList profiles, context;

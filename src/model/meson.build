@@ -6,6 +6,7 @@ sources += files(
   'measure.c',
   'names.c',
   'numbering.c',
+  'pools.c',
   'ranges.c',
   'rows.c',
   'stack_sort.c',

@@ -72,20 +72,16 @@ static ThreadGroup main_threads(const Inquiry *q, const Evidence *evidence, Func
                 (function != NO_ID && !stack_has_function(dataset, clue->stack, function)))
                 continue;
             if (!has_pool)
-                vote(&pools, q->survey->pool[thread], clue->weight);
-            else if (q->survey->pool[thread] == pools.leader)
+                vote(&pools, dataset->threads.items[thread].pool, clue->weight);
+            else if (dataset->threads.items[thread].pool == pools.leader)
                 vote(&threads, thread, clue->weight);
         }
     }
     ThreadGroup group = {{"", 0}, threads.weights.count};
     if (pools.leader_weight > pools.total / 2) {
-        Buffer name = {0};
-        group.name = dataset->threads.items[threads.leader].name;
         group.count = threads.leader_weight > 0.9 * threads.total ? 1 : group.count;
-        append_pool_name(&name, group.name);
-        if (group.count > 1)
-            group.name = arena_copy(q->storage, buffer_as_text(&name));
-        free(name.data);
+        group.name = group.count > 1 ? dataset->pools.items[pools.leader]
+                                     : dataset->threads.items[threads.leader].name;
     }
     ballot_release(&pools);
     ballot_release(&threads);

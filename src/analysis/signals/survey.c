@@ -1,22 +1,6 @@
 #include "analysis/signals/survey.h"
 
-#include "base/interner.h"
-
-#include <ctype.h>
-
 #define BACKGROUND_SHARE 0.2
-
-void append_pool_name(Buffer *out, Text name)
-{
-    size_t end = name.size, start;
-    while (end && !isdigit((unsigned char)name.data[end - 1]))
-        end--;
-    for (start = end; start && isdigit((unsigned char)name.data[start - 1]);)
-        start--;
-    buffer_text(out, text_slice(name, 0, start));
-    buffer_string(out, end ? "*" : "");
-    buffer_text(out, text_slice(name, end, name.size));
-}
 
 static void classify_threads(Survey *survey)
 {
@@ -26,38 +10,28 @@ static void classify_threads(Survey *survey)
         "C1 Compiler", "C2 Compiler", "JVMCI",          "G1 ", "ZWorker", "ZDriver", "XWorker",
         "Shenandoah",  "JFR ",        "Async-profiler", NULL};
     const Dataset *dataset = survey->dataset;
-    Interner *names = interner_new();
-    uint32_t *first_in_pool = NEW_ARRAY(uint32_t, dataset->threads.count);
-    Buffer name = {0};
     for (uint32_t i = 0; i < dataset->threads.count; i++) {
         Text own = dataset->threads.items[i].name;
         survey->is_collector[i] = text_starts_with_any(own, collectors);
         survey->is_application[i] =
             !survey->is_collector[i] && !text_starts_with_any(own, other_jvm_threads);
-        name.size = 0;
-        append_pool_name(&name, own);
-        uint32_t *first = &first_in_pool[interner_add(names, buffer_as_string(&name), name.size)];
-        *first = *first ? *first : i + 1;
-        survey->pool[i] = *first - 1;
     }
-    free(name.data);
-    free(first_in_pool);
-    interner_free(names);
 }
 
 static void find_background(Survey *survey)
 {
+    const Thread *threads = survey->dataset->threads.items;
     size_t count = survey->dataset->threads.count;
     Evidence all = evidence_of_all(survey->dataset, survey->running);
     double *weights = NEW_ARRAY(double, count), total = 0;
     for (size_t i = 0; i < all.count; i++) {
         double weight = survey->is_application[all.items[i].thread] ? all.items[i].weight : 0;
-        weights[survey->pool[all.items[i].thread]] += weight;
+        weights[threads[all.items[i].thread].pool] += weight;
         total += weight;
     }
     for (size_t i = 0; i < count; i++)
         survey->is_background[i] =
-            survey->is_application[i] && weights[survey->pool[i]] < BACKGROUND_SHARE * total;
+            survey->is_application[i] && weights[threads[i].pool] < BACKGROUND_SHARE * total;
     free(weights);
     free(all.items);
 }
@@ -75,12 +49,13 @@ static void add_profiles(Survey *survey, const TableList *list)
 Survey survey_make(const Dataset *dataset, Workers *workers)
 {
     size_t count = dataset->threads.count;
-    Survey survey = {dataset,
-                     workers,
-                     .is_application = NEW_ARRAY(bool, count),
-                     .is_collector = NEW_ARRAY(bool, count),
-                     .is_background = NEW_ARRAY(bool, count),
-                     .pool = NEW_ARRAY(uint32_t, count)};
+    Survey survey = {
+        dataset,
+        workers,
+        .is_application = NEW_ARRAY(bool, count),
+        .is_collector = NEW_ARRAY(bool, count),
+        .is_background = NEW_ARRAY(bool, count),
+    };
     survey.rows_per_ms = NEW_ARRAY(double, dataset->sources.count);
     add_profiles(&survey, &dataset->profiles);
     add_profiles(&survey, &dataset->context);
@@ -109,6 +84,5 @@ void survey_release(Survey *survey)
     free(survey->is_application);
     free(survey->is_collector);
     free(survey->is_background);
-    free(survey->pool);
     free(survey->rows_per_ms);
 }

@@ -13,7 +13,6 @@ typedef struct {
     /* By thread. Compilers are not the application: their bursts are warm-up. */
     bool *is_application, *is_collector;
     bool *is_background; /* of the application, in a pool that seldom runs */
-    uint32_t *pool;      /* the first thread whose name differs only in its last number */
     double *rows_per_ms; /* by source */
     Contrast *contrasts[PROFILE_KIND_COUNT];
 } Survey;
@@ -23,6 +22,3 @@ void survey_release(Survey *survey);
 
 /* Made on first use, so not for several threads at once. */
 Contrast *survey_contrast(Survey *survey, const Table *profile);
-
-/* Appends a thread's name with "*" for its last number. */
-void append_pool_name(Buffer *out, Text thread_name);
