@@ -10,6 +10,7 @@ if not libdeflate.found()
 endif
 libraries = [
   libdeflate,
+  dependency('jansson'),
   dependency('libarchive'),
   dependency('libpcre2-8'),
   dependency('libxml-2.0', include_type: 'system'),

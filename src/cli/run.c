@@ -7,6 +7,7 @@
 #include "cli/reference.h"
 #include "cli/writing.h"
 
+#include <jansson.h>
 #include <pthread.h>
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -23,6 +24,11 @@ static void die_of_exhaustion(void)
     fputs("jfr2heatmap: error: out of memory; name fewer profiles or inputs, or use --jobs 1\n",
           stderr);
     _exit(EXIT_NOTHING_WRITTEN);
+}
+
+static void *allocate_json(size_t size)
+{
+    return memory_resize(NULL, size, 1);
 }
 
 static ExitStatus convert(Options *options, Dataset *dataset, Workers *workers, Error *err)
@@ -76,6 +82,7 @@ static ExitStatus obey(Options *options, Error *err)
 ExitStatus run(int argc, char **argv)
 {
     memory_on_exhaustion(die_of_exhaustion);
+    json_set_alloc_funcs(allocate_json, free);
 #ifdef __GLIBC__
     /* Each chunk needs the same tables again; giving them back to the system in between is slow. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);

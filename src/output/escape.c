@@ -4,65 +4,17 @@
 
 #include <stdlib.h>
 
-static void append_escaped(Buffer *out, Text text, const char *special, const char *format)
+void html_text(Buffer *out, Text text)
 {
     Buffer printable = {0};
     unicode_append_printable(&printable, text);
     for (size_t i = 0; i < printable.size; i++) {
-        if (strchr(special, printable.data[i]))
-            buffer_printf(out, format, printable.data[i]);
+        if (strchr("<>&\"'", printable.data[i]))
+            buffer_printf(out, "&#%d;", printable.data[i]);
         else
             buffer_byte(out, printable.data[i]);
     }
     free(printable.data);
-}
-
-void json_string(Buffer *out, Text text)
-{
-    buffer_byte(out, '"');
-    append_escaped(out, text, "\"\\", "\\%c");
-    buffer_byte(out, '"');
-}
-
-void json_element(Buffer *out)
-{
-    if (out->size && !strchr("{[", out->data[out->size - 1]))
-        buffer_byte(out, ',');
-}
-
-void json_key(Buffer *out, const char *name)
-{
-    json_element(out);
-    buffer_printf(out, "\"%s\":", name);
-}
-
-void json_open_array(Buffer *out, const char *name)
-{
-    json_key(out, name);
-    buffer_byte(out, '[');
-}
-
-void json_open_element(Buffer *out)
-{
-    json_element(out);
-    buffer_byte(out, '{');
-}
-
-void json_text_member(Buffer *out, const char *name, Text text)
-{
-    json_key(out, name);
-    json_string(out, text);
-}
-
-void json_number_member(Buffer *out, const char *name, int64_t number)
-{
-    json_key(out, name);
-    buffer_decimal(out, number);
-}
-
-void html_text(Buffer *out, Text text)
-{
-    append_escaped(out, text, "<>&\"'", "&#%d;");
 }
 
 void base64_append(Buffer *out, const uint8_t *bytes, size_t size)

@@ -1,6 +1,8 @@
 sources += files(
+  'descriptions.c',
   'escape.c',
   'gzip.c',
+  'json.c',
   'page/block.c',
   'page/manifest.c',
   'page/page.c',

@@ -6,9 +6,3 @@
 
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,
                     const Payload *parts, const Findings *findings);
-
-/* Members that the JSON report has too. */
-void manifest_write_sources(Buffer *out, const Dataset *dataset);
-void manifest_write_notes(Buffer *out, const Dataset *dataset);
-void manifest_write_findings(Buffer *out, const Dataset *dataset, const Findings *findings);
-void manifest_write_lower_bound(Buffer *out, const Table *profile);

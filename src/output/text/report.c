@@ -3,8 +3,7 @@
 #include "base/unicode.h"
 #include "model/names.h"
 #include "model/units.h"
-#include "output/escape.h"
-#include "output/page/manifest.h"
+#include "output/descriptions.h"
 #include "query/stack_totals.h"
 
 enum { TOP_FUNCTIONS = 10, SUMMARY_FUNCTIONS = 5, SUMMARY_SOURCES = 20, SUMMARY_TIMES = 4 };
@@ -135,44 +134,37 @@ void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
     free(line.data);
 }
 
-static void write_profile(Buffer *json, const Dataset *dataset, const Table *profile,
-                          const Measure *first)
+static json_t *json_of_profile(const Dataset *dataset, const Table *profile, const Measure *first)
 {
     Ranking ranking = rank_functions(dataset, profile, first);
-    json_open_element(json);
-    json_text_member(json, "key", profile->key);
-    json_text_member(json, "title", profile->title);
-    json_text_member(json, "measure", text_of(ranking.measure->name));
-    json_text_member(json, "unit", text_of(UNIT_NAMES[ranking.measure->unit]));
-    json_number_member(json, "total", ranking.total);
-    manifest_write_lower_bound(json, profile);
-    json_text_member(json, "remark", profile->remark);
-    json_open_array(json, "top_functions");
-    Buffer name = {0};
-    for (size_t i = 0; i < ranking.count; i++, name.size = 0) {
-        function_append_name(&name, dataset->functions.items[ranking.top[i].function]);
-        json_open_element(json);
-        json_text_member(json, "name", buffer_as_text(&name));
-        json_number_member(json, "self", ranking.top[i].self);
-        buffer_byte(json, '}');
-    }
-    buffer_string(json, "]}");
-    free(name.data);
+    json_t *top = json_array();
+    for (size_t i = 0; i < ranking.count; i++)
+        json_array_append_new(top, json_pack("{s:o,s:I}", "name",
+                                             json_of_function(dataset, ranking.top[i].function),
+                                             "self", (json_int_t)ranking.top[i].self));
+    json_t *object =
+        json_pack("{s:o,s:o,s:s,s:s,s:I,s:o,s:o}", "key", json_of_text(profile->key), "title",
+                  json_of_text(profile->title), "measure", ranking.measure->name, "unit",
+                  UNIT_NAMES[ranking.measure->unit], "total", (json_int_t)ranking.total, "remark",
+                  json_of_text(profile->remark), "top_functions", top);
+    describe_lower_bound(object, profile);
+    return object;
 }
 
 void json_report_write(FILE *out, const Dataset *dataset, const Findings *findings,
                        const Measure *first)
 {
-    Buffer json = {0};
-    buffer_byte(&json, '{');
-    manifest_write_sources(&json, dataset);
-    manifest_write_notes(&json, dataset);
-    json_open_array(&json, "profiles");
+    json_t *report = json_object(), *profiles = json_array();
+    describe_sources(report, dataset);
+    describe_notes(report, dataset);
     for (size_t i = 0; i < dataset->profiles.count; i++)
-        write_profile(&json, dataset, &dataset->profiles.items[i], first);
-    buffer_byte(&json, ']');
-    manifest_write_findings(&json, dataset, findings);
-    buffer_string(&json, "}\n");
-    fwrite(json.data, 1, json.size, out);
-    free(json.data);
+        json_array_append_new(profiles,
+                              json_of_profile(dataset, &dataset->profiles.items[i], first));
+    json_object_set_new(report, "profiles", profiles);
+    describe_findings(report, dataset, findings);
+    Buffer text = {0};
+    json_finish(&text, report);
+    buffer_byte(&text, '\n');
+    fwrite(text.data, 1, text.size, out);
+    free(text.data);
 }
