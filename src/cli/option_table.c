@@ -1,5 +1,4 @@
 #include "cli/option_table.h"
-#include "cli/reference.h"
 
 enum { MOST_JOBS = 4096 };
 

@@ -3,6 +3,8 @@
 
 #include "cli/options.h"
 
+#define REFERENCE_NAMES "help man markdown bash zsh fish"
+
 typedef struct Option {
     const char *name;
     char letter;          /* or 0 */

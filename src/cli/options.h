@@ -22,8 +22,3 @@ typedef struct {
     bool total, lines, inverted, tree, has_tail;
     Buffer default_output;
 } Options;
-
-/* `options` starts zeroed and borrows `argv`; release it even after a failure, which is always one
- * of usage. */
-bool options_parse(Options *options, int argc, char **argv, Error *err);
-void options_release(Options *options);

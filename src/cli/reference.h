@@ -4,7 +4,5 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#define REFERENCE_NAMES "help man markdown bash zsh fish"
-
-/* False when `name` is none of those. */
+/* False when `name` is none of REFERENCE_NAMES. */
 bool reference_print(FILE *out, const char *name);

@@ -3,7 +3,9 @@
 #include "base/cores.h"
 #include "cli/browser.h"
 #include "cli/messages.h"
+#include "cli/option_table.h"
 #include "cli/output_file.h"
+#include "cli/parsing.h"
 #include "cli/reference.h"
 #include "cli/writing.h"
 

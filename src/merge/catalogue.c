@@ -47,7 +47,7 @@ static bool is_wanted(const ImportOptions *options, TargetSet wanted, const Piec
 {
     if (piece->rule->target == PROFILE_EVENT)
         return options->events.count || piece->has_stacks;
-    return piece->rule->target < PROFILE_KIND_COUNT &&
+    return kind_is_profile(piece->rule->target) &&
            (wanted & TARGET_BIT(piece->rule->target) || !(wanted || options->events.count));
 }
 
@@ -98,7 +98,7 @@ static bool explain_nothing(Import *import, Buffer *message, Error *err)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             held |= TARGET_BIT(piece->rule->target);
     }
-    held &= TARGET_BIT(PROFILE_EVENT) - 1;
+    held &= BUILTIN_PROFILES;
     if (!held && !any_finished)
         return error_set(err, STILL_WRITTEN);
     if (!message->size)
@@ -106,7 +106,7 @@ static bool explain_nothing(Import *import, Buffer *message, Error *err)
                       TABLE_TRAITS[PROFILE_CPU].how_to_record);
     else
         buffer_string(message, held ? "it holds:" : "it holds no other profile either");
-    for (unsigned kind = 0; kind < PROFILE_EVENT; kind++)
+    for (unsigned kind = 0; kind < PROFILE_KIND_COUNT; kind++)
         if (held & TARGET_BIT(kind))
             buffer_printf(message, " --%s", TABLE_TRAITS[kind].flag);
     return error_set(err, "no samples: %s", buffer_as_string(message));
@@ -121,7 +121,7 @@ static void open_tracks(Import *import)
     }
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
-            if (piece->rule->target >= PROFILE_KIND_COUNT && piece->rule->target < TABLE_KIND_COUNT)
+            if (kind_is_context(piece->rule->target))
                 piece->table = &dataset->context.items[piece->rule->target - PROFILE_KIND_COUNT];
 }
 
@@ -156,7 +156,7 @@ bool catalogue_open(Import *import, Error *err)
     dataset->profiles.count = kept;
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
-            if (piece->rule->target < PROFILE_KIND_COUNT)
+            if (kind_is_profile(piece->rule->target))
                 piece->table = find_profile(dataset, profile_for(piece));
     open_tracks(import);
 
@@ -182,7 +182,7 @@ static void take_piece(Summary *summary, const DecodedChunk *chunk, Piece *piece
     summary->lacking |= ~piece->segment->columns;
     FOR_EACH_COLUMN (c, piece->segment->columns)
         summary->nonzero |= segment_range(piece->segment, (Column)c).most ? COLUMN_BIT(c) : 0;
-    int64_t interval_ns = profile->kind <= PROFILE_WALL ? sampling_interval_ns(chunk, piece) : 0;
+    int64_t interval_ns = kind_is_timed(profile->kind) ? sampling_interval_ns(chunk, piece) : 0;
     summary->intervals_differ |=
         interval_ns && summary->interval_ns && summary->interval_ns != interval_ns;
     summary->interval_ns = interval_ns ? interval_ns : summary->interval_ns;
@@ -213,7 +213,8 @@ static void describe(Import *import, Table *profile, const Summary *summary)
     const ImportOptions *options = import->options;
     for (const Measure *const *measure = TABLE_TRAITS[profile->kind].measures; *measure; measure++)
         if (is_honest(*measure, profile->kind, summary) &&
-            !((options->only_leaks || import->lacks_frees) && profile->kind == PROFILE_NATIVEMEM &&
+            !((options->only_leaks || import->merged->lacks_frees) &&
+              profile->kind == PROFILE_NATIVEMEM &&
               ((*measure)->base == COLUMN_UNRELEASED_COUNT ||
                (*measure)->base == COLUMN_UNRELEASED_BYTES)))
             profile->measures[profile->measure_count++] = *measure;
@@ -230,11 +231,11 @@ static void describe(Import *import, Table *profile, const Summary *summary)
         profile->title = arena_copy(&import->dataset->storage, summary->engine);
         buffer_printf(&remark, "These samples count %.*s, not CPU time.",
                       TEXT_ARGS(summary->engine));
-    } else if (profile->kind == PROFILE_NATIVEMEM && !import->lacks_frees) {
+    } else if (profile->kind == PROFILE_NATIVEMEM && !import->merged->lacks_frees) {
         buffer_printf(&remark, "%s what was never freed, less the last %g%% of the recording.",
                       options->only_leaks ? "This shows" : "The unreleased measures show",
                       100 * options->leak_tail);
-    } else if (profile->kind >= PROFILE_KIND_COUNT) {
+    } else if (kind_is_context(profile->kind)) {
         buffer_string(&remark, TABLE_TRAITS[profile->kind].description);
     } else if (import->dataset->counts_from_boot) {
         buffer_string(&remark, "perf's times count from the machine's boot, so they are no clock "
@@ -277,9 +278,10 @@ static bool explain_filtered(const Import *import, Side side, Error *err)
                       TEXT_ARGS(import->dataset->profiles.items->key));
     if (options->from.kind || options->to.kind) {
         buffer_string(&text, "; the recording lasts ");
-        units_append(&text, (double)range_length(import->span_ns[side]), UNIT_NS);
+        units_append(&text, (double)range_length(import->merged->span_ns[side]), UNIT_NS);
         if (!import->dataset->counts_from_boot)
-            units_append_time(&text, import->span_ns[side].from / MS_NS, " from %Y-%m-%dT%H:%M:%S");
+            units_append_time(&text, import->merged->span_ns[side].from / MS_NS,
+                              " from %Y-%m-%dT%H:%M:%S");
         buffer_string(&text, ", and a bare number is milliseconds");
     }
     error_set(err, "%s", buffer_as_string(&text));
@@ -304,7 +306,7 @@ static bool has_rows(const Import *import, Side side)
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (import->chunks.items[c]->side == side && piece->table && piece->segment &&
-                piece->rule->target < PROFILE_KIND_COUNT)
+                kind_is_profile(piece->rule->target))
                 return true;
     return false;
 }
@@ -315,7 +317,7 @@ static void close_list(Import *import, TableList *list, bool are_tracks)
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (piece->table && piece->segment &&
-                (piece->rule->target >= PROFILE_KIND_COUNT) == are_tracks)
+                kind_is_context(piece->rule->target) == are_tracks)
                 take_piece(&summaries[piece->table - list->items], import->chunks.items[c], piece);
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -329,7 +331,7 @@ static void close_list(Import *import, TableList *list, bool are_tracks)
         if (!profile.row_count && !are_tracks && profile.kind != PROFILE_EVENT && list->count > 1)
             notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,
                       "the filters leave nothing of the %.*s profile", TEXT_ARGS(profile.key));
-        if (profile.kind <= PROFILE_WALL && profile.row_count &&
+        if (kind_is_timed(profile.kind) && profile.row_count &&
             measure_is_count(profile.measures[0]) &&
             has_mixed_intervals(import->dataset, profile.kind))
             notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,

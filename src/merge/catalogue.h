@@ -1,7 +1,7 @@
 /* Decides which profiles the dataset has, and what they are called and measured in. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* Adds an empty profile for each that is wanted and has pieces, and points those at it.
  * Fails, saying what the input holds instead, when there is none. */

@@ -30,16 +30,16 @@ static bool was_watching(const DecodedChunk *chunk, TableKind kind)
 {
     /* async-profiler has one switch for CPU and wall clock, and one for all parks. The JDK's method
      * traces are on, but without any method. */
-    bool is_switched_on = chunk->settings_chunk->enabled_targets & TARGET_BIT(kind);
+    bool is_switched_on = chunk->merged->settings_chunk->enabled_targets & TARGET_BIT(kind);
     if (chunk->producer == PRODUCER_JDK)
         return is_switched_on && kind != PROFILE_WALL && kind != PROFILE_TRACE;
-    return is_switched_on && kind > PROFILE_WALL && kind != PROFILE_WAIT;
+    return is_switched_on && !kind_is_timed(kind) && kind != PROFILE_WAIT;
 }
 
 static bool covers(const Survey *s, const DecodedChunk *chunk)
 {
-    const Witness *source = &s->sources[chunk->source];
-    const DecodedChunk *settings = chunk->settings_chunk;
+    const Witness *source = &s->sources[chunk->merged->source];
+    const DecodedChunk *settings = chunk->merged->settings_chunk;
     TableKind kind = s->profile->kind;
     if (source->with_rows & 1u << chunk->producer)
         return rows_in(chunk, s->profile, false) ||
@@ -70,7 +70,7 @@ static void find_shortfalls(const Survey *s, const DecodedChunk *chunk)
     FOR_EACH_PIECE (piece, chunk)
         has_samples |= text_is(piece->type, "datadog.ExceptionSample");
     if (kind == PROFILE_EXCEPTIONS && is_jdk && !has_samples &&
-        chunk->settings_chunk->disabled_targets & TARGET_BIT(kind))
+        chunk->merged->settings_chunk->disabled_targets & TARGET_BIT(kind))
         profile->shortfalls |= SHORTFALL_ONLY_ERRORS;
     if ((kind == PROFILE_LOCK || kind == PROFILE_WAIT) && chunk->has_virtual_threads)
         profile->shortfalls |= SHORTFALL_VIRTUAL;
@@ -83,19 +83,19 @@ static void find_shortfalls(const Survey *s, const DecodedChunk *chunk)
 
 static void add_chunk(Survey *s, const DecodedChunk *chunk)
 {
-    TimeRanges *holes_ms = &s->sources[chunk->source].holes_ms;
+    TimeRanges *holes_ms = &s->sources[chunk->merged->source].holes_ms;
     TimeRange own = range_in_ms(decoded_recorded_ns(chunk)),
               pause = {range_in_ms(decoded_range_ns(chunk)).from, own.from};
-    VEC_PUSH(&s->profile->recorded_ms.items[chunk->source], own);
+    VEC_PUSH(&s->profile->recorded_ms.items[chunk->merged->source], own);
     /* Another recorder's events gave way to this one's for all of its chunk. */
-    if (range_length(pause) > SHORTEST_BREAK_MS && s->profile->kind < PROFILE_EVENT)
+    if (range_length(pause) > SHORTEST_BREAK_MS && kind_is_builtin_profile(s->profile->kind))
         VEC_PUSH(holes_ms, pause);
     for (size_t i = 0; i < chunk->loss_ticks.count; i++) {
         int64_t ns = decoded_time_ns(chunk, chunk->loss_ticks.items[i]);
         VEC_PUSH(holes_ms, range_in_ms((TimeRange){ns - LOST_BUFFER_NS, ns}));
     }
     /* Any event type counts what was recorded, and a track is no total. */
-    if (s->profile->kind < PROFILE_EVENT)
+    if (kind_is_builtin_profile(s->profile->kind))
         find_shortfalls(s, chunk);
 }
 
@@ -107,14 +107,14 @@ static void cover_profile(Import *import, Table *profile)
         VEC_PUSH(&profile->recorded_ms, (TimeRanges){0});
     for (size_t c = 0; c < import->chunks.count; c++) {
         const DecodedChunk *chunk = import->chunks.items[c];
-        s.sources[chunk->source].with_rows |= (rows_in(chunk, profile, false) > 0u)
-                                              << chunk->producer;
+        s.sources[chunk->merged->source].with_rows |= (rows_in(chunk, profile, false) > 0u)
+                                                      << chunk->producer;
     }
     for (size_t c = 0; c < import->chunks.count; c++)
         if (covers(&s, import->chunks.items[c]))
             add_chunk(&s, import->chunks.items[c]);
-    for (size_t i = 0; i < import->holes.count; i++) {
-        const Hole *hole = &import->holes.items[i];
+    for (size_t i = 0; i < import->merged->holes.count; i++) {
+        const Hole *hole = &import->merged->holes.items[i];
         /* Rounded inwards, so that the events at its ends lie in recorded time. */
         TimeRange ms = {floor_divide(hole->ns.from, MS_NS) + 1, floor_divide(hole->ns.to, MS_NS)};
         if (hole->profile == profile)

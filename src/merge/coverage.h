@@ -1,7 +1,7 @@
 /* Works out when each source recorded each profile, and why a profile's figures fall short. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* After the corrections, and before the rows are placed. Fills each profile's and track's
  * `recorded_ms`, and adds to its `shortfalls`. */

@@ -1,16 +1,17 @@
 #include "merge/import.h"
 
 #include "merge/catalogue.h"
+#include "merge/chunks/families.h"
+#include "merge/chunks/gaps.h"
+#include "merge/chunks/runs.h"
+#include "merge/chunks/sources.h"
+#include "merge/chunks/threads.h"
 #include "merge/coverage.h"
 #include "merge/estimates/corrections.h"
-#include "merge/families.h"
 #include "merge/placement.h"
 #include "merge/reading.h"
 #include "merge/source_facts.h"
-#include "merge/sources.h"
-#include "merge/threads.h"
-#include "merge/timeline.h"
-#include "readers/jfr/lookback.h"
+#include "readers/jfr/stack_memo.h"
 
 /* A file's name, or a count: the page never names a directory. */
 static void name_dataset(Import *import)
@@ -47,13 +48,13 @@ static bool read_side(Import *import, Side side, Error *err)
 
 static bool assemble(Import *import, Error *err)
 {
-    timeline_build(import);
+    runs_build(import);
     name_dataset(import);
-    lookback_close_gaps(import);
+    gaps_close(import);
     sources_assign(import);
     threads_number(import);
     if (import->dataset->counts_from_boot && !import->options->compares &&
-        range_length(import->span_ns[0]) > 20 * JFR_DURATION_LIMIT_NS)
+        range_length(import->merged->span_ns[0]) > 20 * JFR_DURATION_LIMIT_NS)
         notes_add(&import->dataset->notes, NOTE_REMARK, "", 0,
                   "some inputs count from boot and some have clock times; --align start lays them "
                   "over each other");
@@ -63,7 +64,7 @@ static bool assemble(Import *import, Error *err)
     families_choose(import);
     source_facts_gather(import);
     corrections_apply(import);
-    if (import->lacks_frees && import->options->only_leaks)
+    if (import->merged->lacks_frees && import->options->only_leaks)
         return error_set(err, "--leak: the input has no calls of free; record without `nofree`");
     coverage_find(import);
     RowFilter *filter = row_filter_new(import, err);
@@ -87,12 +88,14 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     bool imported = read_side(&import, SIDE_BASELINE, err) &&
                     (!options->compares || read_side(&import, SIDE_TARGET, err));
     stack_memo_free(import.stack_memo);
+    MergedImport merged = {0};
+    import.merged = &merged;
     if (imported && !assemble(&import, err))
         imported = options->inputs.count == 1 && error_wrap(err, "%s", options->inputs.items[0]);
     for (size_t i = 0; i < import.chunks.count; i++)
         decoded_chunk_free(import.chunks.items[i]);
     free((void *)import.chunks.items);
-    free(import.holes.items);
+    free(merged.holes.items);
     if (imported)
         dataset_number(dataset, import.symbols, options->style, workers);
     symbols_free(import.symbols);

@@ -1,50 +1,7 @@
 /* Reads the inputs into a finished dataset. */
 #pragma once
 
-#include "base/pattern.h"
-#include "model/numbering.h"
-#include "readers/time_spec.h"
-
-typedef VEC(const char *) StringList;
-
-static inline bool string_list_has(const StringList *list, Text text)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (text_is(text, list->items[i]))
-            return true;
-    return false;
-}
-
-typedef struct {
-    StringList inputs;
-    bool compares; /* the two inputs are the baseline and the target, and do not merge */
-
-    /* With no profile and no event named: all that are present, or only the first. */
-    TargetSet profiles;
-    StringList events;
-    bool every_profile;
-    bool prefers_wall; /* of the profiles CPU and wall clock, take only one: the latter if it is
-                          there */
-
-    FrameStyle style;
-    bool keep_lines, keep_bci, classify;
-    int64_t resolution_ms;
-    bool align_starts;
-
-    void (*show_progress)(int64_t done_bytes, int64_t total_bytes); /* from any thread */
-
-    /* Filters. */
-    TimeSpec from, to;
-    uint32_t states; /* a bit for each ThreadState; 0 keeps all */
-    PatternList include, exclude;
-    NameStyle matched_names; /* the spelling that the patterns see */
-    bool match_threads;
-    bool only_leaks;
-    double leak_tail; /* the share of the recording's end that is too young to have leaked */
-    bool has_latency;
-    int64_t latency_ns;
-    const char *tag;
-} ImportOptions;
+#include "readers/options.h"
 
 /* Appends profiles and notes to an empty dataset. On failure only its notes are of use. */
 bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err);

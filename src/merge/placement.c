@@ -75,7 +75,7 @@ static bool set_range(Placement *p, Error *err)
     dataset->resolution_ms = p->import->options->resolution_ms;
     for (Side side = SIDE_BASELINE; side <= (Side)dataset->compares; side++) {
         SideRange *own = &p->sides[side];
-        if (!resolve_range(p->import->options, p->import->span_ns[side], own, err))
+        if (!resolve_range(p->import->options, p->import->merged->span_ns[side], own, err))
             return false;
         dataset->range_ms = side ? range_hull(dataset->range_ms, own->range_ms) : own->range_ms;
         dataset->axis_ms = side ? range_hull(dataset->axis_ms, own->axis_ms) : own->axis_ms;
@@ -174,7 +174,7 @@ static bool place_row(const Placement *p, const Task *task, Spread spread, TimeR
     const SideRange *side = &p->sides[task->chunk->side];
     bool starts_inside = starts_in_range(side, true_ns, start_ns);
     if (spread == SPREAD_EVEN && span_ns) {
-        TimeRange period = task->chunk->period_ns;
+        TimeRange period = task->chunk->merged->period_ns;
         int64_t clipped_start = GREATER(true_ns, period.from),
                 end = LESSER(true_ns + span_ns, period.to);
         int64_t inside_ns = GREATER(end - clipped_start, 0),
@@ -210,13 +210,13 @@ static void place_piece(void *context, size_t index, unsigned worker)
     Rows *rows = &p->scratch[worker];
     decoded_rows(task->chunk, task->piece, rows);
     weights_apply(task->chunk, task->piece, rows);
-    bool is_track = task->piece->rule->target >= PROFILE_KIND_COUNT;
+    bool is_track = kind_is_context(task->piece->rule->target);
     if (!is_track)
         row_filter_apply(p->filter, task->piece, rows);
     finish_columns(task, rows);
     Spread spread = TABLE_TRAITS[task->piece->rule->target].spread;
     TimeRange edges_ns =
-        whole_buckets(task->chunk->period_ns, p->import->options->resolution_ms * MS_NS);
+        whole_buckets(task->chunk->merged->period_ns, p->import->options->resolution_ms * MS_NS);
     if (spread == SPREAD_SAMPLES)
         fit_batches(rows, edges_ns);
     size_t kept = 0;

@@ -1,7 +1,7 @@
 /* Decodes every chunk of the inputs, several at a time, and notes what was lost. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* Adds a side's chunks to the import's, in no particular order. Fails when an input is of no use at
  * all. */

@@ -199,7 +199,7 @@ void row_filter_apply(const RowFilter *filter, const Piece *piece, Rows *rows)
         count[i] *=
             (filter->stack_matches[stack[i]] | filter->thread_matches[thread[i]]) == wanted_matches;
     /* A CPU sample is of a running thread, whatever state it carries. */
-    bool is_cpu = piece->rule->target <= PROFILE_CPU_TIME;
+    bool is_cpu = kind_is_cpu(piece->rule->target);
     uint32_t states = is_cpu && options->states >> STATE_RUNNABLE & 1 ? 0 : options->states;
     for (size_t i = 0; states && i < rows->count; i++)
         count[i] *= states >> (state ? state[i] : STATE_NONE) & 1;

@@ -1,7 +1,7 @@
 /* The options that keep some rows and drop others, and --classify, which rewrites their stacks. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 typedef struct RowFilter RowFilter;
 

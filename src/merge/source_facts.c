@@ -60,7 +60,7 @@ void source_facts_gather(Import *import)
     Buffer text = {0};
     for (size_t c = 0; c < import->chunks.count; c++) {
         const DecodedChunk *chunk = import->chunks.items[c];
-        Source *source = &dataset->sources.items[chunk->source];
+        Source *source = &dataset->sources.items[chunk->merged->source];
         if (chunk->has_identity && chunk->producer != PRODUCER_PERF)
             source->started_ms = chunk->jvm_start_ms;
         buffer_text(&text, chunk->jvm);
@@ -69,9 +69,9 @@ void source_facts_gather(Import *import)
         add_fact(dataset, source, text_of("Recorder"), &text);
         FOR_EACH_PIECE (piece, chunk) {
             unsigned kind = piece->rule->target;
-            if (!piece->table || kind >= PROFILE_EVENT || !piece_has_rows(piece))
+            if (!piece->table || !kind_is_builtin_profile(kind) || !piece_has_rows(piece))
                 continue;
-            int64_t interval_ns = kind <= PROFILE_WALL ? period_ns(chunk, piece) : 0;
+            int64_t interval_ns = kind_is_timed(kind) ? period_ns(chunk, piece) : 0;
             if (interval_ns)
                 source->interval_ns[kind] = interval_ns;
             describe_events(&text, chunk, piece, interval_ns);

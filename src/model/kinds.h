@@ -31,6 +31,8 @@ typedef enum {
 /* A bit for each TableKind. */
 typedef uint64_t TargetSet;
 #define TARGET_BIT(kind) ((TargetSet)1 << (kind))
+/* Those with a flag of their own, whose events are understood and so can be estimated from. */
+#define BUILTIN_PROFILES ((TARGET_BIT(PROFILE_KIND_COUNT) - 1) & ~TARGET_BIT(PROFILE_EVENT))
 
 enum { MEASURE_LIMIT = 4 };
 
@@ -44,6 +46,33 @@ typedef struct {
 } TableTraits;
 
 extern const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT];
+
+/* Each takes a TableKind, or any other target of a rule, for which it is false. */
+static inline bool kind_is_profile(unsigned kind)
+{
+    return kind < PROFILE_KIND_COUNT;
+}
+
+static inline bool kind_is_context(unsigned kind)
+{
+    return kind < TABLE_KIND_COUNT && !kind_is_profile(kind);
+}
+
+static inline bool kind_is_builtin_profile(unsigned kind)
+{
+    return BUILTIN_PROFILES & TARGET_BIT(kind);
+}
+
+static inline bool kind_is_cpu(unsigned kind)
+{
+    return kind == PROFILE_CPU || kind == PROFILE_CPU_TIME;
+}
+
+/* Its rows are samples that a timer took at an interval. */
+static inline bool kind_is_timed(unsigned kind)
+{
+    return kind_is_cpu(kind) || kind == PROFILE_WALL;
+}
 
 typedef enum {
     STATE_NONE,

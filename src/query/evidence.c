@@ -7,7 +7,7 @@ enum { SAMPLE_ROWS = 4000, SAMPLE_MOMENTS = 24, MOMENT_MS = 200 };
 
 const Measure *evidence_measure(const Table *profile)
 {
-    for (size_t i = 0; profile->kind <= PROFILE_WALL && i < profile->measure_count; i++)
+    for (size_t i = 0; kind_is_timed(profile->kind) && i < profile->measure_count; i++)
         if (measure_is_count(profile->measures[i]))
             return profile->measures[i];
     return profile->measures[0];

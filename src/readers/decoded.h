@@ -1,13 +1,12 @@
-/* What is kept of a chunk once its bytes are gone. Rows still have exact times, so that decisions
- * that need the whole input can be made late. */
+/* What every reader yields: all that is kept of a chunk once its bytes are gone. Rows still have
+ * exact times, so that decisions that need the whole input can be made late. */
 #pragma once
 
 #include "base/interner.h"
 #include "base/key_map.h"
 #include "input/feed.h"
-#include "merge/import.h"
+#include "model/dataset.h"
 #include "readers/event_rules.h"
-#include "readers/jfr/stack_memo.h"
 
 typedef enum {
     PRODUCER_JDK,
@@ -105,71 +104,14 @@ typedef struct DecodedChunk {
     VEC(ChunkThread) known_threads;
     Arena storage;
 
-    /* Set once all chunks are known; see timeline.h. */
-    struct DecodedChunk *predecessor, *successor, *same_start;
-    const struct DecodedChunk *settings_chunk;
-    double ns_per_tick;
-    int64_t wall_cycle_ns; /* between a thread's wall samples, if longer than was set; else 0 */
-    int64_t shift_ns;
-    uint32_t source;
-    TimeRange period_ns; /* the unbroken stretch of its source's recording that it is part of */
+    struct DecodedChunk *same_start; /* for the lookback: another that starts when it does */
+    struct MergedChunk *merged;      /* NULL until all chunks are read */
 } DecodedChunk;
-
-/* Time in which a profile's events were dropped. */
-typedef struct {
-    const Table *profile;
-    uint32_t source;
-    TimeRange ns;
-} Hole;
-
-/* The state of one import, shared by its steps. */
-typedef struct {
-    const ImportOptions *options;
-    Workers *workers;
-    Dataset *dataset;
-    Symbols *symbols;
-    StackMemo *stack_memo;
-    StackId no_stack;
-    FrameId no_frames, truncated; /* markers */
-    VEC(DecodedChunk *) chunks;   /* in order of time, once the timeline is built */
-    TimeRange span_ns[SIDE_COUNT];
-    _Atomic size_t unflushed_chunks; /* that had nothing to read yet */
-    VEC(Hole) holes;
-    bool lacks_frees; /* some source recorded its mallocs alone */
-} Import;
 
 void decoded_chunk_free(DecodedChunk *chunk);
 
-#define STILL_WRITTEN                                                                              \
-    "it is still being written, or its process died early: no samples have been flushed"
-
-/* A shorter break in a recording does not show. */
-enum { SHORTEST_BREAK_MS = 50 };
-
-TimeRange decoded_range_ns(const DecodedChunk *chunk);
-/* The part of that in which the recorder could take events. */
-TimeRange decoded_recorded_ns(const DecodedChunk *chunk);
-/* The time of ticks that count from the chunk's start. */
-int64_t decoded_time_ns(const DecodedChunk *chunk, int64_t ticks);
-
 /* Whether one recorder of one process wrote `next` directly after `previous`. */
 bool decoded_follows(const DecodedChunk *previous, const DecodedChunk *next);
-
-/* The value of a setting in force for the chunk; empty when there is none. */
-Text decoded_setting(const DecodedChunk *chunk, const char *event, const char *name);
-/* The same as a number, and as a time such as "20 ms" in nanoseconds. 0 when there is none. */
-int64_t decoded_number_setting(const DecodedChunk *chunk, const char *event, const char *name);
-int64_t decoded_time_setting(const DecodedChunk *chunk, const char *event, const char *name);
-
-/* Replaces `rows` with the piece's, in epoch nanoseconds and with the dataset's thread ids and
- * the stack table's stack ids. */
-void decoded_rows(const DecodedChunk *chunk, const Piece *piece, Rows *rows);
-
-/* The same, after the rows that are there. */
-void decoded_append_rows(const DecodedChunk *chunk, const Piece *piece, Rows *rows);
-
-/* Writes back columns other than the start, span, stack and thread. `rows` is scratch after. */
-void decoded_update(Piece *piece, Rows *rows);
 
 static inline bool piece_has_rows(const Piece *piece)
 {

@@ -1,7 +1,7 @@
 /* Works out what is behind a finding, from all the profiles. */
 #pragma once
 
-#include "analysis/findings.h"
+#include "analysis/explain/finding.h"
 
 /* Fills in the suspects, threads, lock and GC share, and moves `profile` to one that has stacks. */
 void finding_explain(Finding *finding, Survey *survey, Arena *storage);

@@ -121,7 +121,7 @@ static bool drop_repeated_objects(void *state, const DecodedChunk *chunk, Rows *
     for (size_t i = 0; i < rows->count; i++) {
         /* Chunks' clocks disagree a little, but the ticks of an allocation are the same in all. */
         double ticks = (double)(rows->column[COLUMN_START][i] - decoded_range_ns(chunk).from) /
-                       chunk->ns_per_tick;
+                       chunk->merged->ns_per_tick;
         int64_t object[] = {(int64_t)((ticks + (double)chunk->extent.header.start_ticks) / 1024),
                             rows->column[COLUMN_THREAD][i]};
         uint32_t id = interner_add(live->objects, object, sizeof object);
@@ -183,7 +183,7 @@ static void find_leaks(const Period *period)
     if (!leaks.malloc_count)
         return;
     visit_rows(period, TARGET_FREE, ANY_QUIRK, note_calls, &leaks);
-    period->import->lacks_frees |= leaks.calls.count == leaks.malloc_count;
+    period->import->merged->lacks_frees |= leaks.calls.count == leaks.malloc_count;
     sort_by_key(leaks.calls.items, NULL, leaks.calls.count);
     for (size_t i = 0; i < leaks.calls.count; i++)
         leaks.calls.items[i].key = leaks.addresses.items[leaks.calls.items[i].index];
@@ -193,7 +193,7 @@ static void find_leaks(const Period *period)
     for (size_t i = 0; i < leaks.calls.count; i++)
         leaks.is_unreleased[leaks.calls.items[i].index] =
             i + 1 == leaks.calls.count || leaks.calls.items[i + 1].key != leaks.calls.items[i].key;
-    TimeRange span = period->chunks.items[0]->period_ns;
+    TimeRange span = period->chunks.items[0]->merged->period_ns;
     double tail = period->import->options->leak_tail;
     leaks.tail_from_ns =
         tail > 0 ? span.to - (int64_t)((double)(span.to - span.from) * tail) : INT64_MAX;

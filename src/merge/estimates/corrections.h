@@ -1,6 +1,6 @@
 /* Puts right the weights that take more than one event to know. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 void corrections_apply(Import *import);

@@ -107,7 +107,7 @@ static void add_unsampled(Scaling *s, const Ledger *counts)
     for (size_t i = 0; i < rows->count; i++) {
         rows->column[COLUMN_START][i] -= decoded_range_ns(host.chunk).from;
         for (Column c = COLUMN_START; c <= COLUMN_SPAN; c++) {
-            double ticks = (double)rows->column[c][i] / host.chunk->ns_per_tick;
+            double ticks = (double)rows->column[c][i] / host.chunk->merged->ns_per_tick;
             rows->column[c][i] = (int64_t)CLAMP(ticks, -1e18, 1e18);
         }
         rows->column[COLUMN_STACK][i] = stack_table_add(import->dataset->stack_table, &marker, 1);
@@ -138,7 +138,8 @@ static void scale_edge(Scaling *s, size_t first, size_t end, TimeRange ns, doubl
 static void scale_to_statistics(Scaling *s, const Ledger *counts, const Ledger *errors)
 {
     const SortItem *times = counts->order.items;
-    TimeRange whole = s->period->chunks.items[0]->period_ns, head = {whole.from, times[0].key};
+    TimeRange whole = s->period->chunks.items[0]->merged->period_ns,
+              head = {whole.from, times[0].key};
     size_t head_end = ledger_seek(s->throws, 0, head.to), first = head_end,
            error = ledger_seek(errors, 0, head.to);
     double head_shares = find_shares(s, 0, head_end, head), owed = 0;
@@ -164,7 +165,7 @@ static void scale_to_statistics(Scaling *s, const Ledger *counts, const Ledger *
     size_t end = s->throws->order.count;
     const DecodedChunk *chunk = counts->parts.items->chunk;
     if (chunk->has_identity &&
-        whole.from - chunk->shift_ns - chunk->jvm_start_ms * MS_NS < YOUNG_JVM_NS)
+        whole.from - chunk->merged->shift_ns - chunk->jvm_start_ms * MS_NS < YOUNG_JVM_NS)
         scale_period(s, 0, head_end, head,
                      (double)ledger_value(counts, COLUMN_THROWN, 0) -
                          2 * (double)ledger_seek(errors, 0, head.to));

@@ -5,7 +5,7 @@ void periods_visit(Import *import, void (*visit)(const Period *period))
     size_t count = import->chunks.count;
     SortItem *by_source = NEW_ARRAY(SortItem, count);
     for (size_t i = 0; i < count; i++)
-        by_source[i] = (SortItem){import->chunks.items[i]->source, i};
+        by_source[i] = (SortItem){import->chunks.items[i]->merged->source, i};
     sort_by_key(by_source, NULL, count);
     Period period = {.import = import};
     for (size_t i = 0; i < count; i++) {
@@ -13,7 +13,8 @@ void periods_visit(Import *import, void (*visit)(const Period *period))
         const DecodedChunk *next =
             i + 1 < count ? import->chunks.items[by_source[i + 1].index] : NULL;
         VEC_PUSH(&period.chunks, chunk);
-        if (next && next->source == chunk->source && next->period_ns.from == chunk->period_ns.from)
+        if (next && next->merged->source == chunk->merged->source &&
+            next->merged->period_ns.from == chunk->merged->period_ns.from)
             continue;
         visit(&period);
         period.chunks.count = 0;
@@ -62,9 +63,10 @@ void ledger_store(Ledger *ledger)
             memcpy(rows_add_column(&rows, (Column)c), ledger->rows.column[c] + first,
                    rows.count * sizeof(int64_t));
         for (size_t i = 0; i < rows.count; i++)
-            rows.column[COLUMN_SPAN][i] = (int64_t)LESSER(
-                (double)ledger->rows.column[COLUMN_SPAN][first + i] / part.chunk->ns_per_tick,
-                1e18);
+            rows.column[COLUMN_SPAN][i] =
+                (int64_t)LESSER((double)ledger->rows.column[COLUMN_SPAN][first + i] /
+                                    part.chunk->merged->ns_per_tick,
+                                1e18);
         free(part.piece->segment);
         part.piece->segment = segment_pack(&rows);
         part.piece->has_span = true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sort.h"
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 typedef struct {
     Import *import;

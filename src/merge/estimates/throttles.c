@@ -60,8 +60,9 @@ static void add_holes(const Period *period, Producer producer, unsigned target, 
     Table *profile = bursts.count ? events.parts.items->piece->table : NULL;
     for (size_t i = 0; profile && i < bursts.count; i++) {
         profile->shortfalls |= SHORTFALL_THROTTLED;
-        VEC_PUSH(&period->import->holes,
-                 (Hole){profile, period->chunks.items[0]->source, bursts.items[i].silence_ns});
+        VEC_PUSH(
+            &period->import->merged->holes,
+            (Hole){profile, period->chunks.items[0]->merged->source, bursts.items[i].silence_ns});
     }
     free(bursts.items);
     ledger_release(&events);
@@ -72,11 +73,12 @@ void throttles_find_holes(const Period *period)
     const DecodedChunk *latest[PRODUCER_COUNT] = {0};
     for (size_t i = 0; i < period->chunks.count; i++)
         latest[period->chunks.items[i]->producer] = period->chunks.items[i];
-    for (unsigned target = 0; latest[PRODUCER_ASPROF] && target < PROFILE_EVENT; target++) {
+    for (unsigned target = 0; latest[PRODUCER_ASPROF] && target < PROFILE_KIND_COUNT; target++) {
+        if (!kind_is_builtin_profile(target) || target == PROFILE_LIVE)
+            continue;
         int64_t budget = decoded_number_setting(latest[PRODUCER_ASPROF],
                                                 asprof_settings_event(target), "ratelimit");
-        if (target != PROFILE_LIVE)
-            add_holes(period, PRODUCER_ASPROF, target, NULL, (Throttle){budget, SECOND_NS});
+        add_holes(period, PRODUCER_ASPROF, target, NULL, (Throttle){budget, SECOND_NS});
     }
     for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)
         if (latest[PRODUCER_JDK] && rule->target == PROFILE_IO)

@@ -49,8 +49,8 @@ static double cpu_ns_before(const DecodedChunk *chunk, size_t reading)
 {
     const LoadReading *loads = chunk->loads.items;
     int64_t since = GREATER(reading ? loads[reading - 1].ticks : 0, chunk->resumed_ticks);
-    return loads[reading].share * (double)chunk->settings_chunk->cpu_count *
-           (double)GREATER(loads[reading].ticks - since, 0) * chunk->ns_per_tick;
+    return loads[reading].share * (double)chunk->merged->settings_chunk->cpu_count *
+           (double)GREATER(loads[reading].ticks - since, 0) * chunk->merged->ns_per_tick;
 }
 
 /* Shares the process's CPU time among its samples, a few hundred at a time. */
@@ -90,7 +90,7 @@ static void correct_cpu_timer(DecodedChunk *chunk)
         !(is_shared || (text_is(engine, "ctimer") && interval_ns < *KERNEL_TICKS_NS)))
         return;
     /* The load says nothing of samples that were taken only at times. */
-    bool has_load = chunk->loads.count && chunk->settings_chunk->cpu_count &&
+    bool has_load = chunk->loads.count && chunk->merged->settings_chunk->cpu_count &&
                     !decoded_number_setting(chunk, "jdk.ExecutionSample", "ratelimit") &&
                     !decoded_setting(chunk, "jdk.ActiveRecording", "begin").size;
     for (size_t r = 0; has_load && r < chunk->loads.count; r++)
@@ -168,12 +168,13 @@ static void measure_wall_cycle(DecodedChunk *chunk)
     double cycle_ns = (double)AMOUNT_LIMIT;
     for (const Beats *own = beats; own < beats + LENGTH(beats); own++) {
         double rounds = (double)(own->count - own->count_of_last);
-        double ns = ((double)own->last_ticks - (double)own->first_ticks) * chunk->ns_per_tick;
+        double ns =
+            ((double)own->last_ticks - (double)own->first_ticks) * chunk->merged->ns_per_tick;
         cycle_ns = rounds >= FEWEST_SAMPLES ? LESSER(cycle_ns, ns / rounds) : cycle_ns;
     }
     if (interval_ns && cycle_ns < (double)AMOUNT_LIMIT &&
         cycle_ns >= CLEAR_WALL_DELAY * (double)interval_ns)
-        chunk->wall_cycle_ns = (int64_t)cycle_ns;
+        chunk->merged->wall_cycle_ns = (int64_t)cycle_ns;
 }
 
 /* Datadog's wall sampler sleeps for its interval after each round, so rounds come a little less
@@ -282,7 +283,8 @@ void timers_correct(const Period *period)
     scale_to_pool(period);
     Ledger losses = ledger_gather(period->chunks.items, period->chunks.count, PRODUCER_JDK,
                                   TARGET_LOST_SAMPLES, NULL);
-    for (unsigned target = PROFILE_CPU; losses.order.count && target <= PROFILE_CPU_TIME; target++)
-        add_lost_samples(period, &losses, target);
+    for (unsigned target = 0; losses.order.count && target < PROFILE_KIND_COUNT; target++)
+        if (kind_is_cpu(target))
+            add_lost_samples(period, &losses, target);
     ledger_release(&losses);
 }

@@ -68,8 +68,8 @@ int64_t sampling_interval_ns(const DecodedChunk *chunk, const Piece *piece)
 static void weigh_samples(const DecodedChunk *chunk, const Piece *piece, Rows *rows)
 {
     int64_t interval_ns = sampling_interval_ns(chunk, piece);
-    if (piece->rule->target == PROFILE_WALL && chunk->wall_cycle_ns)
-        interval_ns = chunk->wall_cycle_ns;
+    if (piece->rule->target == PROFILE_WALL && chunk->merged->wall_cycle_ns)
+        interval_ns = chunk->merged->wall_cycle_ns;
     int64_t *intervals = interval_ns ? rows_add_column(rows, COLUMN_INTERVAL) : NULL;
     for (size_t i = 0; intervals && i < rows->count; i++)
         intervals[i] = interval_ns;

@@ -2,7 +2,7 @@
  * bytes. docs/profiles.md has each recorder's rule. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* What async-profiler's main engine counted, when that is not CPU time; else empty. */
 Text engine_other_than_cpu(const DecodedChunk *chunk);

@@ -80,7 +80,7 @@ static void put_text(Encoder *e, Buffer *out, unsigned field, Text text)
 
 static const char *type_name(const Table *profile, const Measure *measure)
 {
-    return measure->unit == UNIT_NS && profile->kind <= PROFILE_CPU_TIME ? "cpu" : measure->name;
+    return measure->unit == UNIT_NS && kind_is_cpu(profile->kind) ? "cpu" : measure->name;
 }
 
 static void put_type(Encoder *e, Buffer *out, unsigned field, const char *name, Unit unit)
@@ -105,7 +105,7 @@ static void put_facts(Encoder *e, Buffer *out, const Measure *measure)
     if (profile->shortfalls)
         put_text(e, out, COMMENT, profile->remark);
     int64_t interval_ns = 0;
-    for (size_t s = 0; profile->kind <= PROFILE_WALL && s < dataset->sources.count && !interval_ns;
+    for (size_t s = 0; kind_is_timed(profile->kind) && s < dataset->sources.count && !interval_ns;
          s++)
         interval_ns = dataset->sources.items[s].interval_ns[profile->kind];
     put_type(e, out, PERIOD_TYPE,

@@ -66,7 +66,7 @@ void event_scratch_free(EventScratch *scratch, unsigned worker_count)
 
 static bool has_stacks(const EventRule *rule)
 {
-    return rule->target < PROFILE_KIND_COUNT || rule->target == TARGET_CPU_OR_WALL;
+    return kind_is_profile(rule->target) || rule->target == TARGET_CPU_OR_WALL;
 }
 
 static JfrShape shape_of(Column column)

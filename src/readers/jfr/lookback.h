@@ -21,7 +21,3 @@ void lookback_set_lane_active(Lookback *lookback, size_t lane, bool is_active);
 
 /* Takes over a chunk whose events are decoded, and adds it to the import's chunks. */
 void lookback_add(Lookback *lookback, OpenChunk open, size_t lane, unsigned worker);
-
-/* Once the timeline is built. async-profiler's keys persist through a run, so its chunks without
- * constants borrow from all earlier ones. What is still missing then counts as null. */
-void lookback_close_gaps(Import *import);

@@ -1,6 +1,7 @@
 #include "readers/jfr/resolver_state.h"
 
 #include "model/names.h"
+#include "readers/jfr/resolver.h"
 
 static JfrPlan *start_reader(const JfrChunk *chunk, PoolReader *reader, const char *type_name)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/jfr/chunk.h"
-#include "readers/decoded.h"
+#include "readers/import_state.h"
 
 typedef struct Resolver Resolver;
 

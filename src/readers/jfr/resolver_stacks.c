@@ -1,6 +1,8 @@
 /* Turns stack constants into stack ids. This is where most of a conversion's time goes. */
 #include "readers/jfr/resolver_state.h"
 
+#include "readers/jfr/resolver.h"
+
 /* Producers stop at 2048 frames unless told otherwise. Deeper stacks lose their root end. */
 enum { DEPTH_LIMIT = 1 << 16, FETCH_AHEAD = 6, BATCH_STACKS = 64, USUAL_FRAME_VARINTS = 4 };
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/sort.h"
+#include "formats/jfr/chunk.h"
+#include "readers/import_state.h"
 #include "readers/jfr/frame_cache.h"
-#include "readers/jfr/resolver.h"
+#include "readers/jfr/stack_memo.h"
 
 #include <pthread.h>
 
@@ -41,7 +43,7 @@ typedef struct {
     bool *is_listed;            /* by index in the stack pool */
 } WorkerCache;
 
-struct Resolver {
+typedef struct Resolver {
     Import *import;
     const JfrChunk *chunk;
     DecodedChunk *decoded;
@@ -56,7 +58,7 @@ struct Resolver {
     pthread_mutex_t lock;     /* for the decoded chunk's threads and gaps, and their indexes */
     KeyMap thread_index;
     Interner *gap_index;
-};
+} Resolver;
 
 static inline WorkerCache *cache_of(Resolver *resolver, unsigned worker)
 {

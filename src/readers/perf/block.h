@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/perf/script.h"
-#include "readers/decoded.h"
+#include "readers/import_state.h"
 
 typedef struct {
     int64_t pid, tid;

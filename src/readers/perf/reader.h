@@ -2,7 +2,7 @@
  * A capture is one file, or several that were exported from one recording and overlap. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "readers/import_state.h"
 
 typedef struct PerfReader PerfReader;
 

@@ -2,6 +2,6 @@
  * and sets its clock. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
-void timeline_build(Import *import);
+void runs_build(Import *import);

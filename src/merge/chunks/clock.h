@@ -2,7 +2,7 @@
  * set while the recording ran. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* Sets `ns_per_tick` for each chunk of the run that starts with `first`. A chunk during which the
  * wall clock stepped gets its true duration, and a note. */

@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "cli/parsing.h"
 
 #include "base/nearest.h"
 #include "cli/occupant.h"

@@ -1,8 +1,8 @@
-#include "merge/timeline.h"
+#include "merge/chunks/runs.h"
 
 #include "base/sort.h"
-#include "merge/clock.h"
-#include "merge/copies.h"
+#include "merge/chunks/clock.h"
+#include "merge/chunks/copies.h"
 
 static int compare_chunks(const void *left, const void *right)
 {
@@ -44,28 +44,34 @@ static void link_runs(Import *import)
             first = 0;
         while (first < count && ends[first].key < start)
             first++;
-        for (size_t e = first; e < count && ends[e].key == start && !chunk->predecessor; e++) {
-            if (!chunks[ends[e].index]->successor &&
+        for (size_t e = first; e < count && ends[e].key == start && !chunk->merged->predecessor;
+             e++) {
+            if (!chunks[ends[e].index]->merged->successor &&
                 decoded_follows(chunks[ends[e].index], chunk)) {
-                chunk->predecessor = chunks[ends[e].index];
-                chunk->predecessor->successor = chunk;
+                chunk->merged->predecessor = chunks[ends[e].index];
+                chunk->merged->predecessor->merged->successor = chunk;
             }
         }
     }
     free(ends);
 }
 
-void timeline_build(Import *import)
+void runs_build(Import *import)
 {
     keep_best_copies(import);
+    for (size_t i = 0; i < import->chunks.count; i++) {
+        DecodedChunk *chunk = import->chunks.items[i];
+        chunk->merged = arena_zeroed(&chunk->storage, 1, sizeof(MergedChunk));
+    }
     link_runs(import);
     for (size_t i = 0; i < import->chunks.count; i++) {
         DecodedChunk *chunk = import->chunks.items[i];
         /* async-profiler writes its settings in its first chunk only. */
-        bool inherits = !chunk->settings.count && chunk->predecessor;
-        chunk->settings_chunk = inherits ? chunk->predecessor->settings_chunk : chunk;
+        bool inherits = !chunk->settings.count && chunk->merged->predecessor;
+        chunk->merged->settings_chunk =
+            inherits ? chunk->merged->predecessor->merged->settings_chunk : chunk;
     }
     for (size_t i = 0; i < import->chunks.count; i++)
-        if (!import->chunks.items[i]->predecessor)
+        if (!import->chunks.items[i]->merged->predecessor)
             clock_set(import->chunks.items[i], &import->dataset->notes);
 }

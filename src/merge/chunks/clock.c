@@ -1,4 +1,4 @@
-#include "merge/clock.h"
+#include "merge/chunks/clock.h"
 
 #include "base/sort.h"
 
@@ -30,8 +30,8 @@ static double distance(double a, double b)
 static int64_t elapsed_ticks(const DecodedChunk *chunk)
 {
     const JfrHeader *header = &chunk->extent.header;
-    return chunk->successor
-               ? jfr_ticks_since_start(header, chunk->successor->extent.header.start_ticks)
+    return chunk->merged->successor
+               ? jfr_ticks_since_start(header, chunk->merged->successor->extent.header.start_ticks)
                : chunk->end_ticks;
 }
 
@@ -59,7 +59,7 @@ static double median_of_run(const DecodedChunk *first, double (*rate_of)(const D
 {
     double declared = declared_ns_per_tick(first), median = 0;
     VEC(double) rates = {0};
-    for (const DecodedChunk *chunk = first; chunk; chunk = chunk->successor)
+    for (const DecodedChunk *chunk = first; chunk; chunk = chunk->merged->successor)
         if (rate_of(chunk) > 0 && distance(rate_of(chunk), declared) <= WORST_WRONG_RATE)
             VEC_PUSH(&rates, rate_of(chunk));
     VEC_SORT(&rates, compare_doubles);
@@ -93,7 +93,7 @@ static double ns_per_tick_of_run(const DecodedChunk *first)
 static void undo_step(DecodedChunk *chunk, Notes *notes)
 {
     int64_t *duration_ns = &chunk->extent.header.duration_ns;
-    double true_ns = (double)elapsed_ticks(chunk) * chunk->ns_per_tick,
+    double true_ns = (double)elapsed_ticks(chunk) * chunk->merged->ns_per_tick,
            step_ns = (double)*duration_ns - true_ns, size_ns = GREATER(step_ns, -step_ns);
     double slack_ns = counts_nanoseconds(chunk) ? 0 : (SAME_RATE - 1) * true_ns;
     if (true_ns < 1 || true_ns > (double)JFR_DURATION_LIMIT_NS ||
@@ -112,9 +112,10 @@ static void undo_step(DecodedChunk *chunk, Notes *notes)
 void clock_set(DecodedChunk *first, Notes *notes)
 {
     double of_run = ns_per_tick_of_run(first);
-    for (DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
+    for (DecodedChunk *chunk = first; chunk; chunk = chunk->merged->successor) {
         double declared = declared_ns_per_tick(chunk), error = distance(declared, of_run);
-        chunk->ns_per_tick = error >= SAME_RATE && !counts_nanoseconds(chunk) ? of_run : declared;
+        chunk->merged->ns_per_tick =
+            error >= SAME_RATE && !counts_nanoseconds(chunk) ? of_run : declared;
         undo_step(chunk, notes);
     }
 }

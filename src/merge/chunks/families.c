@@ -1,4 +1,4 @@
-#include "merge/families.h"
+#include "merge/chunks/families.h"
 
 #include "base/sort.h"
 
@@ -7,7 +7,7 @@
 
 static bool run_samples_wall_clock(const DecodedChunk *first)
 {
-    for (const DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
+    for (const DecodedChunk *chunk = first; chunk; chunk = chunk->merged->successor) {
         if (chunk->has_default_state ||
             text_is(decoded_setting(chunk, "jdk.ActiveRecording", "event"), "wall"))
             return true;
@@ -23,10 +23,10 @@ void families_settle_engines(Import *import)
 {
     for (size_t i = 0; i < import->chunks.count; i++) {
         DecodedChunk *first = import->chunks.items[i];
-        if (first->predecessor)
+        if (first->merged->predecessor)
             continue;
         unsigned target = run_samples_wall_clock(first) ? PROFILE_WALL : PROFILE_CPU;
-        for (DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
+        for (DecodedChunk *chunk = first; chunk; chunk = chunk->merged->successor) {
             if (chunk->unread_targets & TARGET_BIT(TARGET_CPU_OR_WALL))
                 chunk->unread_targets |= TARGET_BIT(target);
             FOR_EACH_PIECE (piece, chunk)
@@ -97,7 +97,7 @@ void families_choose(Import *import)
              j < import->chunks.count && chunks[j]->side == chunks[i]->side &&
              chunks[j]->extent.header.start_ns < header->start_ns + header->duration_ns;
              j++) {
-            if (chunks[i]->source == chunks[j]->source &&
+            if (chunks[i]->merged->source == chunks[j]->merged->source &&
                 chunks[i]->producer != chunks[j]->producer) {
                 yield_to(chunks[i], chunks[j], &rows);
                 yield_to(chunks[j], chunks[i], &rows);

@@ -1,7 +1,7 @@
 /* Tells the threads of all chunks apart, and names each once. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* Fills the dataset's threads, and the final id of each chunk's. Chunks know their sources. */
 void threads_number(Import *import);

@@ -1,7 +1,7 @@
 /* Dumps repeat chunks, and `jfr scrub` leaves copies of one chunk that hold different events. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* Adds to `best` what only `other`, a lesser copy of the same chunk, has. */
 void copies_merge(DecodedChunk *best, DecodedChunk *other);

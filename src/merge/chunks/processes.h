@@ -2,7 +2,7 @@
  * apart: replicas in containers have the same pid, the same thread ids, and start together. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* Sets each chunk's source, counting from 0 in order of first appearance. Returns how many. */
 size_t processes_find(Import *import);

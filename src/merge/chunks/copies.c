@@ -1,4 +1,4 @@
-#include "merge/copies.h"
+#include "merge/chunks/copies.h"
 
 /* What makes a row the same event in both copies, whose keys are equal. */
 typedef struct {

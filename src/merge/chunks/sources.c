@@ -1,6 +1,6 @@
-#include "merge/sources.h"
+#include "merge/chunks/sources.h"
 
-#include "merge/processes.h"
+#include "merge/chunks/processes.h"
 
 #include <inttypes.h>
 
@@ -44,19 +44,19 @@ static void describe_sources(Import *import)
     int64_t *pids = NEW_ARRAY(int64_t, dataset->sources.count);
     for (size_t i = 0; i < import->chunks.count; i++)
         if (import->chunks.items[i]->pid)
-            pids[import->chunks.items[i]->source] = import->chunks.items[i]->pid;
+            pids[import->chunks.items[i]->merged->source] = import->chunks.items[i]->pid;
     for (size_t i = 0; i < import->chunks.count; i++) {
         DecodedChunk *chunk = import->chunks.items[i];
-        Source *source = &dataset->sources.items[chunk->source];
+        Source *source = &dataset->sources.items[chunk->merged->source];
         if (!source->name.data) {
-            name_source(dataset, source, chunk, pids[chunk->source]);
+            name_source(dataset, source, chunk, pids[chunk->merged->source]);
             source->side = chunk->side;
             if (import->options->align_starts)
                 source->shift_ms = (import->chunks.items[0]->extent.header.start_ns -
                                     chunk->extent.header.start_ns) /
                                    MS_NS;
         }
-        chunk->shift_ns = source->shift_ms * MS_NS;
+        chunk->merged->shift_ns = source->shift_ms * MS_NS;
     }
     free(pids);
 }
@@ -68,17 +68,20 @@ static void find_periods(Import *import)
     for (size_t i = 0; i < import->chunks.count; i++) {
         const DecodedChunk *chunk = import->chunks.items[i];
         /* A run has no break, however far the wall clock jumps. */
-        ranges_append(&periods[chunk->source], decoded_range_ns(chunk),
-                      chunk->predecessor ? INT64_MAX : BRIDGED_GAP_NS);
+        ranges_append(&periods[chunk->merged->source], decoded_range_ns(chunk),
+                      chunk->merged->predecessor ? INT64_MAX : BRIDGED_GAP_NS);
     }
-    import->span_ns[SIDE_BASELINE] = import->span_ns[SIDE_TARGET] = (TimeRange){INT64_MAX, 0};
+    import->merged->span_ns[SIDE_BASELINE] = import->merged->span_ns[SIDE_TARGET] =
+        (TimeRange){INT64_MAX, 0};
     for (size_t i = 0; i < import->chunks.count; i++) {
         DecodedChunk *chunk = import->chunks.items[i];
-        const TimeRanges *own = &periods[chunk->source];
-        Source *source = &dataset->sources.items[chunk->source];
-        chunk->period_ns = own->items[ranges_first_after(own, decoded_range_ns(chunk).from)];
-        import->span_ns[chunk->side] = range_hull(import->span_ns[chunk->side], chunk->period_ns);
-        ranges_append(&source->periods_ms, range_in_ms(chunk->period_ns), 0);
+        const TimeRanges *own = &periods[chunk->merged->source];
+        Source *source = &dataset->sources.items[chunk->merged->source];
+        chunk->merged->period_ns =
+            own->items[ranges_first_after(own, decoded_range_ns(chunk).from)];
+        import->merged->span_ns[chunk->side] =
+            range_hull(import->merged->span_ns[chunk->side], chunk->merged->period_ns);
+        ranges_append(&source->periods_ms, range_in_ms(chunk->merged->period_ns), 0);
         VEC_PUSH(&source->recorded_ms, range_in_ms(decoded_recorded_ns(chunk)));
     }
     for (size_t s = 0; s < dataset->sources.count; s++) {

@@ -1,4 +1,4 @@
-#include "merge/processes.h"
+#include "merge/chunks/processes.h"
 
 /* Two recorders see the JVM's library through different segments of it. */
 #define LIBRARY_BYTES (INT64_C(64) << 20)
@@ -41,7 +41,7 @@ typedef struct {
 static Run run_from(DecodedChunk *first)
 {
     Run run = {first, .ns = decoded_range_ns(first)};
-    for (DecodedChunk *chunk = first; chunk; chunk = chunk->successor) {
+    for (DecodedChunk *chunk = first; chunk; chunk = chunk->merged->successor) {
         run.last = chunk;
         run.identity = run.identity || !chunk->has_identity ? run.identity : chunk;
         run.jvm_address = run.jvm_address ? run.jvm_address : chunk->jvm_address;
@@ -72,8 +72,9 @@ static ThreadMatch match_threads(const Process *process, const Run *run)
 static double clock_drift_ns(const DecodedChunk *earlier, const DecodedChunk *later)
 {
     const JfrHeader *a = &earlier->extent.header, *b = &later->extent.header;
-    double drift_ns = (double)jfr_ticks_since_start(a, b->start_ticks) * earlier->ns_per_tick -
-                      (double)(b->start_ns - a->start_ns);
+    double drift_ns =
+        (double)jfr_ticks_since_start(a, b->start_ticks) * earlier->merged->ns_per_tick -
+        (double)(b->start_ns - a->start_ns);
     return GREATER(drift_ns, -drift_ns);
 }
 
@@ -116,7 +117,8 @@ static double distance_in_file(const Process *process, const Run *run)
     for (size_t i = 0; i < process->runs[PRODUCER_JDK].count; i++) {
         const Run *host = &process->runs[PRODUCER_JDK].items[i];
         for (const DecodedChunk *chunk = host->first;
-             chunk && range_length(range_overlap(host->ns, run->ns)); chunk = chunk->successor) {
+             chunk && range_length(range_overlap(host->ns, run->ns));
+             chunk = chunk->merged->successor) {
             double bytes = (double)(run->first->extent.offset - chunk->extent.offset);
             bytes = bytes > 0 ? bytes : 1e15 - bytes;
             if (chunk->file_number == run->first->file_number && (least < 0 || bytes < least))
@@ -192,8 +194,8 @@ static void add_run(Process *process, uint32_t id, Run run)
         process->identity[producer] = run.identity;
     if (run.jvm_address)
         process->jvm_address[producer] = run.jvm_address;
-    for (DecodedChunk *chunk = run.first; chunk; chunk = chunk->successor) {
-        chunk->source = id;
+    for (DecodedChunk *chunk = run.first; chunk; chunk = chunk->merged->successor) {
+        chunk->merged->source = id;
         for (size_t i = 0; i < chunk->thread_marks.count; i++)
             key_map_put(&process->thread_names, chunk->thread_marks.items[i].os_id,
                         chunk->thread_marks.items[i].name);
@@ -204,7 +206,7 @@ static void number_by_appearance(Import *import, size_t count)
 {
     uint32_t *ids_plus_one = NEW_ARRAY(uint32_t, count), seen = 0;
     for (size_t i = 0; i < import->chunks.count; i++) {
-        uint32_t *source = &import->chunks.items[i]->source;
+        uint32_t *source = &import->chunks.items[i]->merged->source;
         if (!ids_plus_one[*source])
             ids_plus_one[*source] = ++seen;
         *source = ids_plus_one[*source] - 1;
@@ -220,7 +222,7 @@ size_t processes_find(Import *import)
     for (int is_jdk = 1; is_jdk >= 0; is_jdk--) {
         for (size_t i = 0; i < import->chunks.count; i++) {
             DecodedChunk *first = import->chunks.items[i];
-            if (first->predecessor || (first->producer == PRODUCER_JDK) != is_jdk)
+            if (first->merged->predecessor || (first->producer == PRODUCER_JDK) != is_jdk)
                 continue;
             Run run = run_from(first);
             size_t chosen = choose_process(processes, count, &run);

@@ -1,4 +1,4 @@
-#include "merge/threads.h"
+#include "merge/chunks/threads.h"
 
 #include "base/sort.h"
 #include "model/pools.h"
@@ -40,7 +40,7 @@ static uint32_t enter(Census *census, const DecodedChunk *chunk, const ChunkThre
     /* perf has no other id, and a process that starts a program gets its name. */
     bool by_name = census->as_recorded || chunk->producer == PRODUCER_PERF;
     const int64_t place[] = {
-        chunk->source, tid,
+        chunk->merged->source, tid,
         by_name ? (int64_t)fingerprint_of(thread->name.data, thread->name.size).high : 0};
     uint32_t slot = interner_add(census->slots, place, sizeof place);
     if (slot >= census->occupants.count)
@@ -48,7 +48,8 @@ static uint32_t enter(Census *census, const DecodedChunk *chunk, const ChunkThre
     uint32_t *id = &census->occupants.items[slot];
     if (*id >= census->entries.count || !is_same_thread(&census->entries.items[*id], thread)) {
         *id = (uint32_t)census->entries.count;
-        VEC_PUSH(&census->entries, (ThreadEntry){{thread->name, tid, chunk->source}, 0, *id});
+        VEC_PUSH(&census->entries,
+                 (ThreadEntry){{thread->name, tid, chunk->merged->source}, 0, *id});
     }
     /* The first name stays, unless it was only the system's, which is cut short. */
     ThreadEntry *entry = &census->entries.items[*id];
@@ -111,14 +112,15 @@ void threads_number(Import *import)
 {
     unsigned *producers = NEW_ARRAY(unsigned, import->dataset->sources.count);
     for (size_t c = 0; c < import->chunks.count; c++)
-        producers[import->chunks.items[c]->source] |= 1u << import->chunks.items[c]->producer;
+        producers[import->chunks.items[c]->merged->source] |= 1u
+                                                              << import->chunks.items[c]->producer;
     Census census = {interner_new(), .as_recorded = import->options->style.names.as_recorded};
     for (size_t c = 0; c < import->chunks.count; c++) {
         DecodedChunk *chunk = import->chunks.items[c];
         /* The JDK's key is a counter; the other producers' is the OS id, which joins them. */
         bool is_jdk = chunk->producer == PRODUCER_JDK;
-        bool joins =
-            is_jdk && !import->options->style.as_text && bits_count(producers[chunk->source]) > 1;
+        bool joins = is_jdk && !import->options->style.as_text &&
+                     bits_count(producers[chunk->merged->source]) > 1;
         for (size_t i = 0; i < chunk->threads.count; i++) {
             ChunkThread *thread = &chunk->threads.items[i];
             int64_t tid = is_jdk && !thread->is_known ? 0

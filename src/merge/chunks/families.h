@@ -1,7 +1,7 @@
 /* Several kinds of event can measure the same thing at once. This keeps one. */
 #pragma once
 
-#include "readers/decoded.h"
+#include "merge/chunks/merged.h"
 
 /* Settles whether the samples of an old async-profiler are CPU or wall clock. */
 void families_settle_engines(Import *import);
