@@ -6,6 +6,7 @@
 #include "base/key_map.h"
 #include "input/feed.h"
 #include "model/dataset.h"
+#include "model/units.h"
 #include "readers/event_rules.h"
 
 typedef enum {
