@@ -127,6 +127,15 @@ uint32_t *interner_ranks(const Interner *interner)
     return ranks;
 }
 
+TextList interner_sorted(const Interner *interner, const uint32_t *ranks, Arena *storage)
+{
+    size_t count = interner_count(interner);
+    TextList sorted = {NEW_ARRAY(Text, count), count, count};
+    for (uint32_t id = 0; id < count; id++)
+        sorted.items[ranks[id]] = arena_copy(storage, interner_get(interner, id));
+    return sorted;
+}
+
 Text interner_get_locked(Interner *interner, uint32_t id)
 {
     lock(interner);

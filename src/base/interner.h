@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/fingerprint_map.h"
-#include "base/text.h"
+#include "base/text_list.h"
 
 #include <stdint.h>
 
@@ -35,10 +35,12 @@ uint32_t interner_find(const Interner *interner, Fingerprint print);
 /* Announces an addition, so that it need not wait for memory. */
 void interner_prefetch(const Interner *interner, Fingerprint print);
 
-/* The bytes never move, and are aligned to eight. These three must not overlap with adding. */
+/* The bytes never move, and are aligned to eight. These four must not overlap with adding. */
 size_t interner_count(const Interner *interner);
 Text interner_get(const Interner *interner, uint32_t id);
 /* By id: its place in the order of the bytes. Free it. */
 uint32_t *interner_ranks(const Interner *interner);
+/* Copies of all the entries in `storage`, in the order of those ranks. Free `items`. */
+TextList interner_sorted(const Interner *interner, const uint32_t *ranks, Arena *storage);
 /* This one may. */
 Text interner_get_locked(Interner *interner, uint32_t id);

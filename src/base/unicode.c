@@ -75,3 +75,12 @@ void unicode_append_printable(Buffer *out, Text bytes)
     }
     unicode_finish(out, held);
 }
+
+void unicode_shorten(Buffer *text, size_t size)
+{
+    if (text->size <= size)
+        return;
+    for (text->size = size; text->size && (text->data[text->size] & 0xc0) == 0x80;)
+        text->size--;
+    buffer_string(text, "…");
+}

@@ -13,3 +13,6 @@ void unicode_append_utf8(Buffer *out, Text bytes);
 
 /* As above, with a space for each control character, so that a terminal only prints it. */
 void unicode_append_printable(Buffer *out, Text bytes);
+
+/* If there are over `size` bytes, cuts them there, between two characters, and appends "…". */
+void unicode_shorten(Buffer *text, size_t size);

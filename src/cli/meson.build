@@ -9,5 +9,6 @@ sources += files(
   'reference.c',
   'run.c',
   'signatures.c',
+  'splits.c',
   'writing.c',
 )

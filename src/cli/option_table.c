@@ -126,6 +126,41 @@ PARSER(parse_states)
     return true;
 }
 
+PARSER(add_fields)
+{
+    FieldOptions *fields = &options->import.fields;
+    do {
+        Text name = {value, strcspn(value, ",")};
+        if (!name.size)
+            return error_set(err, "a field's name is missing");
+        if (text_is(name, "all"))
+            fields->keeps_all = true;
+        else if (!text_list_has(&fields->kept, name))
+            VEC_PUSH(&fields->kept, name);
+        value += name.size;
+    } while (*value++);
+    return true;
+}
+
+PARSER(add_where)
+{
+    Text name = {value, strcspn(value, "=")};
+    if (!name.size || !value[name.size])
+        return error_set(err, "'%s' is not NAME=VALUE, as in port=5432", value);
+    WhereClause clause = {name, text_of(value + name.size + 1)};
+    VEC_PUSH(&options->import.fields.where, clause);
+    return !text_is(clause.value, FOLDED_VALUE) ||
+           error_set(err, "what " FOLDED_VALUE " holds changes with the filters; give real values");
+}
+
+PARSER(add_split)
+{
+    TextList *by = &options->import.fields.by;
+    if (!text_list_has(by, text_of(value)))
+        VEC_PUSH(by, text_of(value));
+    return *value || error_set(err, "a name is missing");
+}
+
 PARSER(parse_align)
 {
     options->import.align_starts = strcmp(value, "start") == 0;
@@ -166,6 +201,7 @@ const Option OPTIONS[] = {
     {"open", 0, NULL, "show the output in the browser", FOR_PICTURES, set_flag, AT(open)},
     {"resolution", 0, "TIME", "length of the time buckets, from 1ms (20ms)", FOR_HEATMAPS, parse_resolution},
     {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_PAGE | FOR_COLLAPSED, set_flag, AT(import.compares)},
+    {"field", 0, "LIST", "put in the real values of these fields, or of all; --where and --by imply it", FOR_ALL, add_fields, 0, "all"},
     {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align, 0, "start"},
 
     {"Profiles (the page holds all unless you name some; stacks and pictures take one)"},
@@ -191,13 +227,15 @@ const Option OPTIONS[] = {
     {"include", 'I', "REGEX", "keep stacks with a frame whose whole name matches; repeatable", FOR_ALL, add_pattern, AT(import.include)},
     {"exclude", 'X', "REGEX", "drop such stacks; repeatable", FOR_ALL, add_pattern, AT(import.exclude)},
     {"state", 's', "LIST", "keep these thread states, such as runnable,sleeping; implies --wall, else --cpu", FOR_ALL, parse_states, 0, "runnable sleeping default"},
+    {"where", 0, "NAME=VALUE", "keep rows with this thread, pool, state, source, class or value of a field; repeatable", FOR_ALL, add_where},
     {"latency", 0, "MS", "keep samples within a method trace or span at least this long", FOR_ALL, parse_latency},
     {"tag", 0, "TEXT", "keep samples within a span with this tag", FOR_ALL, set_text, AT(import.tag)},
     {"leak", 0, NULL, "keep native allocations that were never freed", FOR_ALL, set_flag, AT(import.only_leaks)},
     {"tail", 0, "RATIO", "share of the recording's end that is too late to count as a leak (10%)", FOR_ALL, parse_tail},
 
     {"Stacks and names (in the page, the opening view)"},
-    {"threads", 't', NULL, "split by thread", FOR_STACKS | FOR_PPROF, set_flag, AT(stacks.threads)},
+    {"threads", 't', NULL, "split by thread", FOR_STACKS | FOR_PPROF, set_flag, AT(threads)},
+    {"by", 0, "NAME", "split by thread, pool, state, source, class or a field; repeatable", FOR_NAMES, add_split, 0, "thread pool state source class"},
     {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_STACKS | FOR_PPROF, set_flag, AT(import.classify)},
     {"lines", 0, NULL, "show line numbers", FOR_STACKS | FOR_PPROF, set_flag, AT(lines)},
     {"bci", 0, NULL, "show bytecode indexes", FOR_STACKS, set_flag, AT(import.keep_bci)},

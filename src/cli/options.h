@@ -19,6 +19,6 @@ typedef struct {
 
     const char *title, *measure, *highlight, *min_width;
     char skip_transform[32];
-    bool total, lines, inverted, tree, has_tail;
+    bool threads, total, lines, inverted, tree, has_tail;
     Buffer default_output;
 } Options;

@@ -193,6 +193,11 @@ static bool check_profiles(Options *options, Error *err)
     /* A CPU sample is of a runnable thread, so it can stand in. */
     import->prefers_wall = names_none && import->states >> STATE_RUNNABLE & 1;
     import->profiles |= import->prefers_wall ? TARGET_BIT(PROFILE_CPU) : 0;
+    if (!import->profiles && names_none && !format_is(options->format, FOR_EVERY_PROFILE) &&
+        field_options_need(&import->fields, text_of(DIMENSION_NAMES[DIMENSION_STATE]))) {
+        import->prefers_wall = true;
+        import->profiles = TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL);
+    }
     if (options->total && options->measure)
         return error_set(err, "give either --total or --measure");
     /* Other kinds of time can be compared only once the recording is read. */
@@ -222,7 +227,7 @@ static void apply_display_options(Options *options)
         options->lines || format_is(options->format, FOR_EVERY_PROFILE | FOR_PPROF);
     /* So that other parsers can check it, an event type's collapsed stacks are as recorded. */
     import->matched_names.as_recorded = options->format == FORMAT_COLLAPSED && import->events.count;
-    import->match_threads = options->stacks.threads;
+    import->match_threads = options->threads;
     import->style = is_page
                         ? (FrameStyle){.names.normalised = true}
                         : (FrameStyle){import->matched_names, options->format == FORMAT_COLLAPSED};
@@ -230,7 +235,10 @@ static void apply_display_options(Options *options)
              options->tree ? "table" : "bottom-up");
     set_view(options, options->tree, "tree", options->stacks.reverse ? "bottom-up" : "top-down");
     set_view(options, options->inverted, "flip", "1");
-    set_view(options, options->stacks.threads, "split", "thread");
+    /* The page has one split. */
+    const TextList *by = &import->fields.by;
+    set_view(options, options->threads || by->count, "split",
+             by->count ? by->items->data : "thread");
     set_view(options, options->lines || import->keep_bci, "detail",
              options->lines ? "lines" : "bci");
     set_view(options, import->matched_names.simple || import->matched_names.dotted, "names",
@@ -269,6 +277,7 @@ void options_release(Options *options)
 {
     free((void *)options->import.inputs.items);
     free((void *)options->import.events.items);
+    field_options_release(&options->import.fields);
     patterns_release(&options->import.include);
     patterns_release(&options->import.exclude);
     patterns_release(&options->highlight_pattern);

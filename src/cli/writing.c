@@ -1,6 +1,7 @@
 #include "cli/writing.h"
 
 #include "cli/output_file.h"
+#include "cli/splits.h"
 #include "output/page/page.h"
 #include "output/pprof/pprof.h"
 #include "output/svg/pictures.h"
@@ -51,10 +52,11 @@ const Table *writing_choose_profile(const Dataset *dataset, const Options *optio
 }
 
 static void write_report(FILE *out, const Dataset *dataset, const Measure *measure, Format format,
-                         Workers *workers)
+                         Split split, Workers *workers)
 {
     Findings findings = findings_make(dataset, workers);
-    (format == FORMAT_JSON ? json_report_write : summary_write)(out, dataset, &findings, measure);
+    (format == FORMAT_JSON ? json_report_write : summary_write)(out, dataset, &findings, measure,
+                                                                split);
     findings_release(&findings);
 }
 
@@ -75,6 +77,13 @@ static void write_format(FILE *out, Picture picture, Options *options, Workers *
 {
     const Dataset *dataset = picture.dataset;
     bool names_measure = options->total || options->measure;
+    const FieldOptions *fields = &options->import.fields;
+    bool is_pprof = format_is(options->format, FOR_PPROF);
+    Split split = options->format == FORMAT_PAGE
+                      ? (Split){0}
+                      : split_make(dataset, fields, is_pprof || options->threads,
+                                   format_is(options->format, FOR_PPROF | FOR_REPORTS));
+    options->stacks.roots = split;
     switch (options->format) {
     case FORMAT_PAGE:
         write_page(out, picture, names_measure, &options->page, workers);
@@ -85,7 +94,8 @@ static void write_format(FILE *out, Picture picture, Options *options, Workers *
     case FORMAT_PPROF:
     case FORMAT_PPROF_GZIP:
         pprof_write(out, dataset, picture.profile, picture.measure,
-                    options->format == FORMAT_PPROF_GZIP, workers);
+                    (PprofOptions){split, fields->by.count, options->format == FORMAT_PPROF_GZIP},
+                    workers);
         break;
     case FORMAT_SVG:
         flame_svg_write(
@@ -98,9 +108,10 @@ static void write_format(FILE *out, Picture picture, Options *options, Workers *
         heatmap_svg_write(out, picture);
         break;
     default:
-        write_report(out, dataset, names_measure ? picture.measure : NULL, options->format,
+        write_report(out, dataset, names_measure ? picture.measure : NULL, options->format, split,
                      workers);
     }
+    split_release(split);
 }
 
 static void describe(Buffer *out, Picture picture, const Options *options, long bytes)

@@ -51,6 +51,35 @@ static bool is_wanted(const ImportOptions *options, TargetSet wanted, const Piec
            (wanted & TARGET_BIT(piece->rule->target) || !(wanted || options->events.count));
 }
 
+/* Whether it has all that --where and --by name, one of which not every event has. */
+static bool is_implied(const FieldOptions *fields, const Piece *piece)
+{
+    bool is_choosy = false;
+    for (size_t i = 0; i < field_options_needed_count(fields); i++) {
+        DimensionKind kind = dimension_kind_named(field_options_needed(fields, i));
+        is_choosy |= kind == DIMENSION_FIELD || kind == DIMENSION_CLASS;
+    }
+    return is_choosy && kind_is_profile(piece->rule->target) &&
+           piece_has_needed_dimensions(piece, fields);
+}
+
+/* With none named, a format of one profile takes the first that --where and --by imply. */
+static void list_profiles(Import *import, TargetSet wanted)
+{
+    const ImportOptions *options = import->options;
+    TableList *profiles = &import->dataset->profiles;
+    for (size_t c = 0; !wanted && !options->events.count && c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (is_implied(&options->fields, piece))
+                VEC_PUSH(profiles, profile_for(piece));
+    if (profiles->count && !options->every_profile)
+        return;
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (is_wanted(options, wanted, piece))
+                VEC_PUSH(profiles, profile_for(piece));
+}
+
 /* The name that the user may have meant by an --event, or an empty one. */
 static Text near_event(const Import *import, size_t index)
 {
@@ -130,10 +159,7 @@ bool catalogue_open(Import *import, Error *err)
     const ImportOptions *options = import->options;
     Dataset *dataset = import->dataset;
     TargetSet wanted = wanted_profiles(import);
-    for (size_t c = 0; c < import->chunks.count; c++)
-        FOR_EACH_PIECE (piece, import->chunks.items[c])
-            if (is_wanted(options, wanted, piece))
-                VEC_PUSH(&dataset->profiles, profile_for(piece));
+    list_profiles(import, wanted);
     VEC_SORT(&dataset->profiles, compare_profiles);
     size_t kept = 0, limit = options->every_profile
                                  ? PROFILE_EVENT + OFFERED_EVENT_LIMIT + options->events.count
@@ -260,13 +286,10 @@ static bool explain_filtered(const Import *import, Side side, Error *err)
     const struct {
         bool is_given;
         const char *name;
-    } filters[] = {{options->from.kind, "--from"},
-                   {options->to.kind, "--to"},
-                   {options->include.count, "--include"},
-                   {options->exclude.count, "--exclude"},
-                   {options->states, "--state"},
-                   {options->has_latency, "--latency"},
-                   {options->tag, "--tag"},
+    } filters[] = {{options->from.kind, "--from"},        {options->to.kind, "--to"},
+                   {options->include.count, "--include"}, {options->exclude.count, "--exclude"},
+                   {options->states, "--state"},          {options->fields.where.count, "--where"},
+                   {options->has_latency, "--latency"},   {options->tag, "--tag"},
                    {options->only_leaks, "--leak"}};
     Buffer text = {0};
     for (size_t i = 0; i < LENGTH(filters); i++)

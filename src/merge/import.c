@@ -8,6 +8,8 @@
 #include "merge/chunks/threads.h"
 #include "merge/coverage.h"
 #include "merge/estimates/corrections.h"
+#include "merge/fields/field_names.h"
+#include "merge/fields/label_numbering.h"
 #include "merge/placement.h"
 #include "merge/reading.h"
 #include "merge/source_facts.h"
@@ -59,7 +61,7 @@ static bool assemble(Import *import, Error *err)
                   "some inputs count from boot and some have clock times; --align start lays them "
                   "over each other");
     families_settle_engines(import);
-    if (!catalogue_open(import, err))
+    if (!catalogue_open(import, err) || !field_names_check(import, err))
         return false;
     families_choose(import);
     source_facts_gather(import);
@@ -67,10 +69,15 @@ static bool assemble(Import *import, Error *err)
     if (import->merged->lacks_frees && import->options->only_leaks)
         return error_set(err, "--leak: the input has no calls of free; record without `nofree`");
     coverage_find(import);
+    import->dataset->labels = label_store_contents(import->labels);
     RowFilter *filter = row_filter_new(import, err);
     bool placed = filter && place_rows(import, filter, err);
     row_filter_free(filter);
-    return placed && catalogue_close(import, err);
+    if (!placed)
+        return false;
+    labels_number(import);
+    field_names_list_left_out(import);
+    return catalogue_close(import, err);
 }
 
 bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err)
@@ -79,6 +86,7 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
                      .workers = workers,
                      .dataset = dataset,
                      .symbols = symbols_new(),
+                     .labels = label_store_new(),
                      .stack_memo = stack_memo_new()};
     import.no_frames = symbols_add_marker(import.symbols, "[no stack]");
     import.no_stack = stack_table_add(dataset->stack_table, &import.no_frames, 1);
@@ -99,6 +107,7 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     if (imported)
         dataset_number(dataset, import.symbols, options->style, workers);
     symbols_free(import.symbols);
+    label_store_free(import.labels);
     notes_finish(&dataset->notes);
     return imported;
 }

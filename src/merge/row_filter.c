@@ -1,6 +1,7 @@
 #include "merge/row_filter.h"
 
 #include "base/sort.h"
+#include "merge/fields/where.h"
 #include "model/classify.h"
 
 #include <stdatomic.h>
@@ -20,6 +21,7 @@ struct RowFilter {
     StackId *classified;                                        /* NULL without --classify */
     atomic_bool has_failed;                                     /* whoever sets it fills `err` */
     Error *err;
+    Where *where;
     bool needs_span;
     VEC(Span) spans; /* by thread and time, apart */
 };
@@ -168,7 +170,8 @@ RowFilter *row_filter_new(Import *import, Error *err)
         filter->classified = classify_stacks(import->dataset->stack_table, import->symbols);
     if (options->include.count || options->exclude.count)
         match_names(filter);
-    if (filter->has_failed) {
+    filter->where = filter->has_failed ? NULL : where_new(import, err);
+    if (!filter->where) {
         row_filter_free(filter);
         return NULL;
     }
@@ -183,6 +186,7 @@ void row_filter_free(RowFilter *filter)
     free(filter->stack_matches);
     free(filter->thread_matches);
     free(filter->classified);
+    where_free(filter->where);
     free(filter->spans.items);
     free(filter);
 }
@@ -198,6 +202,7 @@ void row_filter_apply(const RowFilter *filter, const Piece *piece, Rows *rows)
     for (size_t i = 0; filter->stack_matches && i < rows->count; i++)
         count[i] *=
             (filter->stack_matches[stack[i]] | filter->thread_matches[thread[i]]) == wanted_matches;
+    where_apply(filter->where, rows);
     /* A CPU sample is of a running thread, whatever state it carries. */
     bool is_cpu = kind_is_cpu(piece->rule->target);
     uint32_t states = is_cpu && options->states >> STATE_RUNNABLE & 1 ? 0 : options->states;

@@ -20,6 +20,14 @@ void table_release(Table *profile)
     free(profile->recorded_ms.items);
 }
 
+const Measure *table_measure_or_default(const Table *table, const Measure *wanted)
+{
+    for (size_t i = 0; i < table->measure_count; i++)
+        if (table->measures[i] == wanted)
+            return wanted;
+    return table->measures[0];
+}
+
 void dataset_free(Dataset *dataset)
 {
     if (!dataset)
@@ -41,6 +49,7 @@ void dataset_free(Dataset *dataset)
     free(dataset->sources.items);
     free(dataset->profiles.items);
     free(dataset->context.items);
+    labels_release(&dataset->labels);
     notes_release(&dataset->notes);
     arena_release(&dataset->storage);
     stack_table_free(dataset->stack_table);

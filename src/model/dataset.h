@@ -68,7 +68,7 @@ typedef struct {
     VEC(Frame) frames;
     VEC(Stack) stacks; /* sorted by their frames */
     VEC(Thread) threads;
-    VEC(Text) pools; /* their names; see pools.h */
+    TextList pools; /* their names; see pools.h */
     VEC(Source) sources;
     Labels labels;
     TableList profiles, context;
@@ -93,6 +93,9 @@ void table_release(Table *profile);
 /* Appends a segment's rows, with stacks as indexes into `stacks`. Only those and the columns whose
  * bits are set get values. */
 void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows, ColumnSet columns);
+
+/* `wanted` if the table has it; it may be NULL. */
+const Measure *table_measure_or_default(const Table *table, const Measure *wanted);
 
 /* A segment's rows are all of one source. */
 static inline uint32_t dataset_source_of(const Dataset *dataset, const Segment *segment)

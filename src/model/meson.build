@@ -3,6 +3,8 @@ sources += files(
   'columns.c',
   'dataset.c',
   'kinds.c',
+  'label_store.c',
+  'labels.c',
   'measure.c',
   'names.c',
   'numbering.c',

@@ -105,3 +105,10 @@ Function function_of_class(Text descriptor)
                 element = text_of(primitives[i] + 1);
     return (Function){ROLE_CLASS, element, {brackets, LESSER(2 * depth, sizeof brackets - 1)}};
 }
+
+void class_append_name(Buffer *out, Function leaf)
+{
+    Buffer scratch = {0};
+    function_append_name(out, function_styled(leaf, (NameStyle){.normalised = true}, &scratch));
+    free(scratch.data);
+}

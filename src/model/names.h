@@ -21,3 +21,5 @@ void frame_append_name(Buffer *out, Function function, Frame frame);
 
 /* The leaf for a class as the JVM names it: "java/lang/String", "[[I", "[Ljava/util/Map;". */
 Function function_of_class(Text descriptor);
+/* Appends such a leaf's name as a dimension's value: with dots, and without generated numbers. */
+void class_append_name(Buffer *out, Function leaf);

@@ -40,10 +40,7 @@ void pools_assign(Dataset *dataset)
         threads[i].pool = interner_add(names, name.data, name.size);
     }
     uint32_t *ranks = interner_ranks(names);
-    for (uint32_t id = 0; id < interner_count(names); id++)
-        VEC_PUSH(&dataset->pools, (Text){0});
-    for (uint32_t id = 0; id < interner_count(names); id++)
-        dataset->pools.items[ranks[id]] = arena_copy(&dataset->storage, interner_get(names, id));
+    dataset->pools = interner_sorted(names, ranks, &dataset->storage);
     for (size_t i = 0; i < dataset->threads.count; i++)
         threads[i].pool = ranks[threads[i].pool];
     free(ranks);

@@ -95,6 +95,15 @@ static size_t packed_bytes(ValueRange range)
     return (bits_width((uint64_t)range.most - (uint64_t)range.least) + 7) / 8;
 }
 
+/* Returns their end. */
+static uint8_t *pack_values(uint8_t *out, const int64_t *values, size_t count, ValueRange range)
+{
+    size_t size = packed_bytes(range);
+    for (size_t i = 0; size && i < count; i++)
+        bits_store_little_endian(out + i * size, (uint64_t)values[i] - (uint64_t)range.least);
+    return out + count * size;
+}
+
 Segment *segment_pack(const Rows *rows)
 {
     size_t count = rows->count, bytes = 0, column_count = 0;
@@ -111,15 +120,33 @@ Segment *segment_pack(const Rows *rows)
     segment->columns = rows->columns;
     memcpy(segment->ranges, ranges, column_count * sizeof *ranges);
     uint8_t *out = (uint8_t *)(segment->ranges + column_count);
-    FOR_EACH_COLUMN (c, rows->columns) {
-        const int64_t *values = rows->column[c];
-        ValueRange range = segment_range(segment, (Column)c);
-        size_t size = packed_bytes(range);
-        for (size_t i = 0; size && i < count; i++)
-            bits_store_little_endian(out + i * size, (uint64_t)values[i] - (uint64_t)range.least);
-        out += count * size;
-    }
+    FOR_EACH_COLUMN (c, rows->columns)
+        out = pack_values(out, rows->column[c], count, segment_range(segment, (Column)c));
     return segment;
+}
+
+/* How far the column's values lie from the segment's start. COLUMN_NONE gives their end. */
+static size_t values_offset(const Segment *segment, Column column)
+{
+    size_t offset = sizeof *segment + bits_count(segment->columns) * sizeof(ValueRange);
+    for (size_t i = bits_count(segment->columns & (COLUMN_BIT(column) - 1)); i--;)
+        offset += segment->count * packed_bytes(segment->ranges[i]);
+    return offset;
+}
+
+Segment *segment_replace_column(Segment *segment, Column column, const int64_t *values)
+{
+    ValueRange range = values_range(values, segment->count);
+    size_t head = values_offset(segment, column), after = values_offset(segment, column + 1),
+           tail = values_offset(segment, COLUMN_NONE) - after;
+    Segment *result = memory_resize(
+        NULL, 1, head + segment->count * packed_bytes(range) + tail + sizeof(uint64_t));
+    memcpy(result, segment, head);
+    result->ranges[bits_count(segment->columns & (COLUMN_BIT(column) - 1))] = range;
+    memcpy(pack_values((uint8_t *)result + head, values, segment->count, range),
+           (const uint8_t *)segment + after, tail);
+    free(segment);
+    return result;
 }
 
 static void unpack_values(const Segment *segment, Column column, size_t first, size_t count,
@@ -132,10 +159,7 @@ static void unpack_values(const Segment *segment, Column column, size_t first, s
             out[i] = range.least;
         return;
     }
-    const uint8_t *bytes = (const uint8_t *)(segment->ranges + bits_count(segment->columns));
-    for (size_t i = bits_count(segment->columns & (COLUMN_BIT(column) - 1)); i--;)
-        bytes += segment->count * packed_bytes(segment->ranges[i]);
-    bytes += first * size;
+    const uint8_t *bytes = (const uint8_t *)segment + values_offset(segment, column) + first * size;
     uint64_t mask = UINT64_MAX >> (64 - 8 * size), least = (uint64_t)range.least;
     for (size_t i = 0; i < count; i++)
         out[i] = (int64_t)((bits_load_little_endian(bytes + i * size) & mask) + least);

@@ -86,6 +86,20 @@ void describe_findings(json_t *object, const Dataset *dataset, const Findings *f
     json_object_set_new(object, "verdict", json_string(findings->verdict));
 }
 
+void describe_fields(json_t *object, const Dataset *dataset)
+{
+    json_t *fates = json_object();
+    for (FieldFate fate = 0; fate < FIELD_FATE_COUNT; fate++) {
+        TextList names = labels_names(&dataset->labels, fate);
+        json_t *array = json_array();
+        for (size_t i = 0; i < names.count; i++)
+            json_array_append_new(array, json_of_text(names.items[i]));
+        json_object_set_new(fates, FIELD_FATES[fate].key, array);
+        free(names.items);
+    }
+    json_object_set_new(object, "fields", fates);
+}
+
 void describe_lower_bound(json_t *object, const Table *profile)
 {
     if (profile->shortfalls)

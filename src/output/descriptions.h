@@ -7,6 +7,7 @@
 /* These add members to `object`. */
 void describe_sources(json_t *object, const Dataset *dataset);
 void describe_notes(json_t *object, const Dataset *dataset);
+void describe_fields(json_t *object, const Dataset *dataset);
 void describe_findings(json_t *object, const Dataset *dataset, const Findings *findings);
 void describe_lower_bound(json_t *object, const Table *profile);
 

@@ -14,4 +14,5 @@ sources += files(
   'svg/svg.c',
   'text/collapsed.c',
   'text/report.c',
+  'text/shares.c',
 )

@@ -1,4 +1,5 @@
 sources += files(
+  'dimension.c',
   'evidence.c',
   'series.c',
   'stack_totals.c',

@@ -26,3 +26,24 @@ bool decoded_follows(const DecodedChunk *previous, const DecodedChunk *next)
     return previous->side == next->side && previous->producer == next->producer &&
            !is_other_process && jfr_header_follows(&previous->extent.header, &next->extent.header);
 }
+
+bool piece_has_dimension(const Piece *piece, Text name)
+{
+    DimensionKind kind = dimension_kind_named(name);
+    if (kind == DIMENSION_CLASS)
+        return piece->rule->leaf && piece->rule->target != PROFILE_TRACE;
+    if (kind != DIMENSION_FIELD)
+        return true;
+    for (Text list = piece->fields.all, own; name_list_next(&list, &own);)
+        if (text_equal(own, name))
+            return true;
+    return false;
+}
+
+bool piece_has_needed_dimensions(const Piece *piece, const FieldOptions *options)
+{
+    for (size_t i = 0; i < field_options_needed_count(options); i++)
+        if (!piece_has_dimension(piece, field_options_needed(options, i)))
+            return false;
+    return true;
+}

@@ -8,6 +8,8 @@
 #include "model/dataset.h"
 #include "model/units.h"
 #include "readers/event_rules.h"
+#include "readers/field_options.h"
+#include "readers/piece_fields.h"
 
 typedef enum {
     PRODUCER_JDK,
@@ -27,6 +29,7 @@ typedef struct {
     bool has_span; /* whether the event type has such a field */
     bool has_stacks;
     Table *table; /* that it goes into, if any; see catalogue.h */
+    PieceFields fields;
 } Piece;
 
 typedef VEC(Piece) Pieces;
@@ -113,6 +116,10 @@ void decoded_chunk_free(DecodedChunk *chunk);
 
 /* Whether one recorder of one process wrote `next` directly after `previous`. */
 bool decoded_follows(const DecodedChunk *previous, const DecodedChunk *next);
+
+/* Whether its rows can differ in a dimension; in all that --where and --by name. */
+bool piece_has_dimension(const Piece *piece, Text name);
+bool piece_has_needed_dimensions(const Piece *piece, const FieldOptions *options);
 
 static inline bool piece_has_rows(const Piece *piece)
 {

@@ -1,6 +1,7 @@
 /* What the readers of one import share. */
 #pragma once
 
+#include "model/label_store.h"
 #include "readers/decoded.h"
 #include "readers/options.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     Workers *workers;
     Dataset *dataset;
     Symbols *symbols;
+    LabelStore *labels;
     struct StackMemo *stack_memo;
     StackId no_stack;
     FrameId no_frames, truncated;    /* markers */

@@ -1,9 +1,13 @@
 sources += files(
   'decoded.c',
   'event_rules.c',
+  'field_options.c',
+  'field_rules.c',
   'jfr/chunk_facts.c',
   'jfr/chunk_times.c',
+  'jfr/event_labels.c',
   'jfr/events.c',
+  'jfr/field_text.c',
   'jfr/frame_cache.c',
   'jfr/lookback.c',
   'jfr/resolver.c',

@@ -3,6 +3,7 @@
 
 #include "base/pattern.h"
 #include "model/numbering.h"
+#include "readers/field_options.h"
 #include "readers/time_spec.h"
 
 typedef VEC(const char *) StringList;
@@ -26,6 +27,7 @@ typedef struct {
     bool prefers_wall; /* of the profiles CPU and wall clock, take only one: the latter if it is
                           there */
 
+    FieldOptions fields;
     FrameStyle style;
     bool keep_lines, keep_bci, classify;
     int64_t resolution_ms;

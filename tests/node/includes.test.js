@@ -6,9 +6,10 @@ import { test } from "node:test";
 import { ROOT } from "../support/program.js";
 
 const FOLDERS = [
-  ...["base", "formats/jfr", "formats/perf", "input", "model"],
-  ...["readers", "readers/jfr", "readers/perf", "merge/chunks", "merge/estimates", "merge"],
-  ...["query", "analysis/signals", "analysis/detectors", "analysis/explain", "analysis"],
+  ...["base", "formats/jfr", "formats/perf", "input", "model", "query"],
+  ...["readers", "readers/jfr", "readers/perf", "merge/chunks", "merge/estimates"],
+  ...["merge/fields", "merge"],
+  ...["analysis/signals", "analysis/detectors", "analysis/explain", "analysis"],
   ...["output", "output/page", "output/text", "output/pprof", "output/svg", "cli"],
 ];
 

@@ -36,12 +36,14 @@ enum { SAMPLES_PER_PIECE = 4096, PIECES_PER_WORKER = 4, GZIP_LEVEL = 1, FETCH_AH
 typedef struct {
     const Dataset *dataset;
     const Table *profile;
-    bool compress;
+    PprofOptions options;
     StackTotals totals[MEASURE_LIMIT]; /* all have the same lines */
     Interner *strings;
-    Buffer *labels; /* by thread, encoded */
+    Buffer *labels;      /* by group, encoded */
+    size_t *first_roots; /* by dimension: the location of its first value */
     size_t first_line;
     Buffer *pieces;
+    Buffer message, inner; /* scratch, for all but the samples */
 } Encoder;
 
 static void put_varint(Buffer *out, uint64_t value)
@@ -116,59 +118,81 @@ static void put_facts(Encoder *e, Buffer *out, const Measure *measure)
     put_number(out, PERIOD, interval_ns ? (uint64_t)interval_ns : 1);
 }
 
+static void put_function(Encoder *e, Buffer *out, size_t id, Text name, Text file)
+{
+    put_number(&e->message, FUNCTION_ID, id);
+    put_text(e, &e->message, FUNCTION_NAME, name);
+    put_text(e, &e->message, FUNCTION_FILE, file);
+    put_message(out, FUNCTION, &e->message);
+}
+
+static void put_location(Encoder *e, Buffer *out, size_t id, size_t function, uint32_t line)
+{
+    put_number(&e->inner, LINE_FUNCTION, function);
+    put_number(&e->inner, LINE_NUMBER, line);
+    put_number(&e->message, LOCATION_ID, id);
+    put_number(&e->message, LOCATION_MAPPING, 1);
+    put_message(&e->message, LOCATION_LINE, &e->inner);
+    put_message(out, LOCATION, &e->message);
+}
+
 static void put_symbols(Encoder *e, Buffer *out)
 {
     const Dataset *dataset = e->dataset;
-    Buffer message = {0}, inner = {0};
     /* It tells pprof not to look for binaries. */
-    put_number(&message, MAPPING_ID, 1);
-    put_number(&message, MAPPING_HAS_FUNCTIONS, true);
-    put_message(out, MAPPING, &message);
-    for (size_t i = 0; i < dataset->functions.count; i++, inner.size = 0) {
-        Function function = dataset->functions.items[i];
-        function_append_name(&inner, function);
-        put_number(&message, FUNCTION_ID, i + 1);
-        put_text(e, &message, FUNCTION_NAME, buffer_as_text(&inner));
-        put_text(e, &message, FUNCTION_FILE, function.owner);
-        put_message(out, FUNCTION, &message);
+    put_number(&e->message, MAPPING_ID, 1);
+    put_number(&e->message, MAPPING_HAS_FUNCTIONS, true);
+    put_message(out, MAPPING, &e->message);
+    Buffer name = {0};
+    for (size_t i = 0; i < dataset->functions.count; i++, name.size = 0) {
+        function_append_name(&name, dataset->functions.items[i]);
+        put_function(e, out, i + 1, buffer_as_text(&name), dataset->functions.items[i].owner);
     }
-    for (size_t i = 0; i < dataset->frames.count; i++) {
-        put_number(&inner, LINE_FUNCTION, dataset->frames.items[i].function + 1);
-        put_number(&inner, LINE_NUMBER, dataset->frames.items[i].line);
-        put_number(&message, LOCATION_ID, i + 1);
-        put_number(&message, LOCATION_MAPPING, 1);
-        put_message(&message, LOCATION_LINE, &inner);
-        put_message(out, LOCATION, &message);
+    for (size_t i = 0; i < dataset->frames.count; i++)
+        put_location(e, out, i + 1, dataset->frames.items[i].function + 1,
+                     dataset->frames.items[i].line);
+    size_t id = GREATER(dataset->functions.count, dataset->frames.count) + 1;
+    for (size_t depth = 0; depth < e->options.root_count; depth++) {
+        const Dimension *root = &e->options.split.items[depth];
+        e->first_roots[depth] = id;
+        for (uint32_t value = 0; value < root->values.count; value++, id++, name.size = 0) {
+            dimension_append_frame(&name, root, value);
+            put_function(e, out, id, buffer_as_text(&name), text_of(""));
+            put_location(e, out, id, id, 0);
+        }
     }
-    free(message.data);
-    free(inner.data);
+    free(name.data);
 }
 
-static void make_labels(Encoder *e)
+static void put_label(Encoder *e, Buffer *out, Text key, Text value)
+{
+    put_text(e, &e->message, LABEL_KEY, key);
+    put_text(e, &e->message, LABEL_TEXT, value);
+    put_message(out, SAMPLE_LABEL, &e->message);
+}
+
+static void put_labels(Encoder *e, Buffer *out, size_t group)
 {
     const Dataset *dataset = e->dataset;
-    e->labels = NEW_ARRAY(Buffer, dataset->threads.count);
-    Buffer label = {0};
-    for (size_t i = 0; i < dataset->threads.count; i++) {
-        const Thread *thread = &dataset->threads.items[i];
-        put_text(e, &label, LABEL_KEY, text_of("thread"));
-        put_text(e, &label, LABEL_TEXT, thread->name);
-        put_message(&e->labels[i], SAMPLE_LABEL, &label);
-        put_text(e, &label, LABEL_KEY, text_of("tid"));
-        put_number(&label, LABEL_NUMBER, (uint64_t)thread->tid);
-        put_message(&e->labels[i], SAMPLE_LABEL, &label);
-        if (dataset->sources.count == 1)
-            continue;
-        put_text(e, &label, LABEL_KEY, text_of("source"));
-        put_text(e, &label, LABEL_TEXT, dataset->sources.items[thread->source].name);
-        put_message(&e->labels[i], SAMPLE_LABEL, &label);
+    size_t depth = e->options.root_count;
+    const Thread *thread = &dataset->threads.items[group_value(e->totals, group, depth)];
+    put_label(e, out, text_of("thread"), thread->name);
+    put_text(e, &e->message, LABEL_KEY, text_of("tid"));
+    put_number(&e->message, LABEL_NUMBER, (uint64_t)thread->tid);
+    put_message(out, SAMPLE_LABEL, &e->message);
+    if (dataset->sources.count > 1)
+        put_label(e, out, text_of("source"), dataset->sources.items[thread->source].name);
+    while (++depth < e->options.split.count) {
+        const Dimension *field = &e->options.split.items[depth];
+        Text value = field->values.items[group_value(e->totals, group, depth)];
+        if (!text_is(value, NO_VALUE))
+            put_label(e, out, field->name, value);
     }
-    free(label.data);
 }
 
 static void finish_piece(const Encoder *e, Buffer *piece)
 {
-    if (!e->compress)
+    if (!e->options.compress)
         return;
     Buffer packed = {0};
     gzip_append(&packed, buffer_as_text(piece), GZIP_LEVEL);
@@ -195,13 +219,16 @@ static void encode_samples(void *context, size_t index, unsigned worker)
         locations.count = 0;
         for (uint32_t depth = stack.depth; depth--;)
             VEC_PUSH(&locations, stack.frames[depth] + 1);
+        for (size_t depth = e->options.root_count; depth--;)
+            VEC_PUSH(&locations, (int64_t)e->first_roots[depth] +
+                                     group_value(e->totals, line_group(line), depth));
         /* Below 2^56, the two formats' varints are the same. */
         buffer_varints(&list, locations.items, locations.count);
         put_message(&sample, SAMPLE_LOCATIONS, &list);
         for (size_t m = 0; m < e->profile->measure_count; m++)
             put_varint(&list, (uint64_t)e->totals[m].values.items[line.index].of[SIDE_BASELINE]);
         put_message(&sample, SAMPLE_VALUES, &list);
-        buffer_text(&sample, buffer_as_text(&e->labels[line.key >> 32]));
+        buffer_text(&sample, buffer_as_text(&e->labels[line_group(line)]));
         put_message(&piece, SAMPLE, &sample);
     }
     finish_piece(e, &piece);
@@ -214,20 +241,27 @@ static void encode_samples(void *context, size_t index, unsigned worker)
 static void add_up(void *context, size_t index, unsigned worker)
 {
     Encoder *e = context;
-    e->totals[index] = stack_totals(e->dataset, e->profile, e->profile->measures[index], true);
+    e->totals[index] =
+        stack_totals(e->dataset, e->profile, e->profile->measures[index], e->options.split);
 }
 
 void pprof_write(FILE *out, const Dataset *dataset, const Table *profile, const Measure *measure,
-                 bool compress, Workers *workers)
+                 PprofOptions options, Workers *workers)
 {
     size_t batch = (size_t)PIECES_PER_WORKER * workers_count(workers);
-    Encoder e = {dataset, profile, compress, .strings = interner_new(),
+    Encoder e = {dataset,
+                 profile,
+                 options,
+                 .strings = interner_new(),
+                 .first_roots = NEW_ARRAY(size_t, options.root_count),
                  .pieces = NEW_ARRAY(Buffer, batch)};
     interner_add(e.strings, "", 0);
     workers_run(workers, profile->measure_count, add_up, &e);
     put_facts(&e, e.pieces, measure);
     put_symbols(&e, e.pieces);
-    make_labels(&e);
+    e.labels = NEW_ARRAY(Buffer, e.totals->group_count);
+    for (size_t group = 0; group < e.totals->group_count; group++)
+        put_labels(&e, &e.labels[group], group);
     for (uint32_t i = 0; i < interner_count(e.strings); i++)
         put_bytes(e.pieces, STRING_TABLE, interner_get(e.strings, i));
     for (; e.first_line < e.totals->lines.count && !ferror(out);
@@ -240,11 +274,14 @@ void pprof_write(FILE *out, const Dataset *dataset, const Table *profile, const 
     }
     for (size_t i = 0; i < batch; i++)
         free(e.pieces[i].data);
-    for (size_t i = 0; i < dataset->threads.count; i++)
+    for (size_t i = 0; i < e.totals->group_count; i++)
         free(e.labels[i].data);
     for (size_t m = 0; m < profile->measure_count; m++)
         stack_totals_release(&e.totals[m]);
     free(e.pieces);
     free(e.labels);
+    free(e.first_roots);
+    free(e.message.data);
+    free(e.inner.data);
     interner_free(e.strings);
 }

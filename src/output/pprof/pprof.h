@@ -1,11 +1,19 @@
-/* Writes a profile as pprof's protocol buffer: every measure, with lines and thread labels. */
+/* Writes a profile as pprof's protocol buffer: every measure, with lines and labels. */
 #pragma once
 
 #include "base/workers.h"
-#include "model/dataset.h"
+#include "query/dimension.h"
 
 #include <stdio.h>
 
+typedef struct {
+    /* The first `root_count` give root frames, the next is that of threads, and the rest give
+     * labels. */
+    Split split;
+    size_t root_count;
+    bool compress;
+} PprofOptions;
+
 /* `measure` is the default sample type. The caller checks `out` for errors. */
 void pprof_write(FILE *out, const Dataset *dataset, const Table *profile, const Measure *measure,
-                 bool compress, Workers *workers);
+                 PprofOptions options, Workers *workers);

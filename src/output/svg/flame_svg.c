@@ -1,5 +1,6 @@
 #include "output/svg/pictures.h"
 
+#include "base/unicode.h"
 #include "model/names.h"
 #include "model/units.h"
 #include "output/svg/svg.h"
@@ -19,7 +20,8 @@ enum {
 typedef struct {
     size_t first, end; /* in `order` */
     uint32_t depth;
-    int64_t key; /* the first frame that reads alike; from the number of frames on, a thread */
+    int64_t
+        key; /* the first frame that reads alike; from the number of frames on, a root's value */
     double x, value;
     FrameKind kind;
 } Node;
@@ -41,21 +43,23 @@ static double weight_of(const Graph *g, size_t line)
     return (double)g->totals.values.items[g->totals.lines.items[line].index].of[SIDE_BASELINE];
 }
 
-/* Where a line has its frame at `depth`; NULL for a thread, and where the stack has ended. */
+/* Where a line has its frame at `depth`; NULL for a root, and where the stack has ended. */
 static const FrameId *place_of(const Graph *g, size_t line, uint32_t depth)
 {
     CollapsedOptions options = g->options.stacks;
     Stack stack = g->picture.dataset->stacks.items[(uint32_t)g->totals.lines.items[line].key];
-    if ((options.threads && depth-- == 0) || options.skip + depth >= stack.depth)
+    if (depth < options.roots.count || options.skip + depth - options.roots.count >= stack.depth)
         return NULL;
+    depth -= (uint32_t)options.roots.count;
     return &stack.frames[options.reverse ? stack.depth - 1 - depth : options.skip + depth];
 }
 
-/* A frame, a thread as in Node, or -1 where the stack has ended. */
+/* A frame, a root's value as in Node, or -1 where the stack has ended. */
 static int64_t frame_at(const Graph *g, size_t line, uint32_t depth)
 {
-    if (g->options.stacks.threads && depth == 0)
-        return (int64_t)g->picture.dataset->frames.count + (g->totals.lines.items[line].key >> 32);
+    if (depth < g->options.stacks.roots.count)
+        return (int64_t)g->picture.dataset->frames.count +
+               group_value(&g->totals, line_group(g->totals.lines.items[line]), depth);
     const FrameId *place = place_of(g, line, depth);
     return place ? (int64_t)*place : -1;
 }
@@ -122,8 +126,8 @@ static bool spell(Graph *g, const Node *node, bool is_short)
     if (node->key < 0) {
         buffer_string(&g->text, "all");
     } else if ((size_t)node->key >= dataset->frames.count) {
-        thread_append_label(&g->text,
-                            &dataset->threads.items[(size_t)node->key - dataset->frames.count]);
+        dimension_append_frame(&g->text, &g->options.stacks.roots.items[node->depth - 1],
+                               (uint32_t)((size_t)node->key - dataset->frames.count));
     } else {
         Frame frame = dataset->frames.items[node->key];
         Function function = function_styled(dataset->functions.items[frame.function],
@@ -159,12 +163,8 @@ static bool draw_node(Graph *g, Svg *svg, const Node *node, double y)
                   buffer_as_text(&g->text));
     if (room) {
         spell(g, node, full_size > room);
-        if (g->text.size > room) {
-            for (g->text.size = room - 1;
-                 g->text.size && (g->text.data[g->text.size] & 0xc0) == 0x80;)
-                g->text.size--;
-            buffer_string(&g->text, "…");
-        }
+        if (g->text.size > room)
+            unicode_shorten(&g->text, room - 1);
         svg_text(svg, x + 3, y + ROW_HEIGHT - 4.5, NULL, NULL, buffer_as_text(&g->text));
     }
     return is_code;
@@ -183,7 +183,7 @@ void flame_svg_write(FILE *out, Picture picture, FlameOptions options)
     options.stacks = collapsed_options_settled(options.stacks);
     Graph g = {
         picture, options,
-        stack_totals(picture.dataset, picture.profile, picture.measure, options.stacks.threads)};
+        stack_totals(picture.dataset, picture.profile, picture.measure, options.stacks.roots)};
     lay_out(&g);
     uint32_t deepest = g.nodes.items[g.nodes.count - 1].depth;
     double bottom = SVG_HEAD + (deepest + 1) * ROW_HEIGHT;

@@ -19,17 +19,17 @@ typedef struct {
     Buffer pending;
 } Writer;
 
-/* Keeps `name`, made safe for the format and followed by the separator. */
-static Text keep_name(Writer *w, Buffer *name)
+/* Makes `name` safe for the format, adds the separator, and empties it for the next one. */
+static Text finish_name(Buffer *name)
 {
     for (size_t i = 0; i < name->size; i++)
         name->data[i] = name->data[i] == ';'                           ? ':'
                         : name->data[i] < ' ' || name->data[i] == 0x7f ? ' '
                                                                        : name->data[i];
     buffer_byte(name, ';');
-    Text kept = arena_copy(&w->storage, buffer_as_text(name));
+    Text finished = buffer_as_text(name);
     name->size = 0;
-    return kept;
+    return finished;
 }
 
 static void spell_frames(Writer *w)
@@ -43,7 +43,7 @@ static void spell_frames(Writer *w)
         Frame frame = dataset->frames.items[i];
         frame_append_name(&name, dataset->functions.items[frame.function], frame);
         buffer_string(&name, suffixes[frame.kind]);
-        w->frame_texts[i] = keep_name(w, &name);
+        w->frame_texts[i] = arena_copy(&w->storage, finish_name(&name));
     }
     free(name.data);
 }
@@ -117,24 +117,25 @@ void collapsed_write(FILE *out, const Dataset *dataset, const Table *profile,
                      const Measure *measure, CollapsedOptions options, Workers *workers)
 {
     options = collapsed_options_settled(options);
-    bool by_thread = options.threads;
     Writer w = {.out = out, .dataset = dataset, .options = options, .workers = workers};
-    w.totals = stack_totals(dataset, profile, measure, by_thread);
+    w.totals = stack_totals(dataset, profile, measure, options.roots);
     spell_frames(&w);
-    Buffer label = {0};
-    for (size_t first = 0, end = 0; first < w.totals.lines.count; first = end) {
-        int64_t thread = w.totals.lines.items[first].key >> 32;
-        while (end < w.totals.lines.count && w.totals.lines.items[end].key >> 32 == thread)
+    Buffer name = {0}, root = {0};
+    const SortItem *lines = w.totals.lines.items;
+    for (size_t first = 0, end = 0; first < w.totals.lines.count; first = end, root.size = 0) {
+        size_t group = line_group(lines[first]);
+        while (end < w.totals.lines.count && line_group(lines[end]) == group)
             end++;
-        if (by_thread && dataset->compares)
-            buffer_printf(&label, "[%.*s]", TEXT_ARGS(dataset->threads.items[thread].name));
-        else if (by_thread)
-            thread_append_label(&label, &dataset->threads.items[thread]);
-        write_lines(&w, by_thread ? keep_name(&w, &label) : text_of(""),
-                    w.totals.lines.items + first, end - first);
+        for (size_t depth = 0; depth < options.roots.count; depth++) {
+            dimension_append_frame(&name, &options.roots.items[depth],
+                                   group_value(&w.totals, group, depth));
+            buffer_text(&root, finish_name(&name));
+        }
+        write_lines(&w, buffer_as_text(&root), lines + first, end - first);
     }
     flush(&w);
-    free(label.data);
+    free(name.data);
+    free(root.data);
     stack_totals_release(&w.totals);
     free(w.frame_texts);
     free(w.pending.data);

@@ -3,21 +3,22 @@
 #pragma once
 
 #include "base/workers.h"
-#include "model/dataset.h"
+#include "query/dimension.h"
 
 #include <stdio.h>
 
 typedef struct {
-    bool threads; /* a root frame for each */
+    Split roots; /* each gives a frame at the root */
     bool reverse;
-    size_t skip; /* frames at the root, the thread's included */
+    size_t skip; /* frames at the root, those included */
 } CollapsedOptions;
 
 /* The same, with `skip` counting only the stack's own frames. */
 static inline CollapsedOptions collapsed_options_settled(CollapsedOptions options)
 {
-    return (CollapsedOptions){options.threads && !options.skip, options.reverse,
-                              options.skip - (options.threads && options.skip)};
+    for (; options.roots.count && options.skip; options.skip--)
+        options.roots = (Split){options.roots.items + 1, options.roots.count - 1};
+    return options;
 }
 
 /* The caller checks `out` for errors. */

@@ -4,6 +4,7 @@
 #include "model/names.h"
 #include "model/units.h"
 #include "output/descriptions.h"
+#include "output/text/shares.h"
 #include "query/stack_totals.h"
 
 enum { TOP_FUNCTIONS = 10, SUMMARY_FUNCTIONS = 5, SUMMARY_SOURCES = 20, SUMMARY_TIMES = 4 };
@@ -21,11 +22,8 @@ typedef struct {
 /* By self value. Where the leaf is a class, the function that allocates or waits is ranked. */
 static Ranking rank_functions(const Dataset *dataset, const Table *profile, const Measure *first)
 {
-    Ranking ranking = {profile->measures[0]};
-    for (size_t i = 0; i < profile->measure_count; i++)
-        if (profile->measures[i] == first)
-            ranking.measure = first;
-    StackTotals totals = stack_totals(dataset, profile, ranking.measure, false);
+    Ranking ranking = {table_measure_or_default(profile, first)};
+    StackTotals totals = stack_totals(dataset, profile, ranking.measure, (Split){0});
     size_t count = dataset->functions.count;
     SortItem *selves = NEW_ARRAY(SortItem, count);
     for (size_t i = 0; i < totals.lines.count; i++) {
@@ -125,11 +123,14 @@ static void print_findings(FILE *out, const Findings *findings, Buffer *line)
 }
 
 void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                   const Measure *first)
+                   const Measure *first, Split dimensions)
 {
     Buffer line = {0};
     print_sources(out, dataset, &line);
     print_profiles(out, dataset, first, &line);
+    shares_append_text(&line, dataset, dimensions, first);
+    fputs(buffer_as_string(&line), out);
+    line.size = 0;
     print_findings(out, findings, &line);
     free(line.data);
 }
@@ -152,7 +153,7 @@ static json_t *json_of_profile(const Dataset *dataset, const Table *profile, con
 }
 
 void json_report_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                       const Measure *first)
+                       const Measure *first, Split dimensions)
 {
     json_t *report = json_object(), *profiles = json_array();
     describe_sources(report, dataset);
@@ -161,6 +162,8 @@ void json_report_write(FILE *out, const Dataset *dataset, const Findings *findin
         json_array_append_new(profiles,
                               json_of_profile(dataset, &dataset->profiles.items[i], first));
     json_object_set_new(report, "profiles", profiles);
+    json_object_set_new(report, "splits", json_of_shares(dataset, dimensions, first));
+    describe_fields(report, dataset);
     describe_findings(report, dataset, findings);
     Buffer text = {0};
     json_finish(&text, report);

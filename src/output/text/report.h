@@ -2,11 +2,13 @@
 #pragma once
 
 #include "analysis/findings.h"
+#include "query/dimension.h"
 
 #include <stdio.h>
 
-/* `first` is the measure that ranks the functions of the profiles that have it. */
+/* `first` is the measure that ranks the functions of the profiles that have it. For
+ * `dimensions`, see shares.h. */
 void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                   const Measure *first);
+                   const Measure *first, Split dimensions);
 void json_report_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                       const Measure *first);
+                       const Measure *first, Split dimensions);

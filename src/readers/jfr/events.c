@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 #include "base/sort.h"
+#include "readers/jfr/event_labels.h"
 
 enum { SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
 
@@ -14,6 +15,7 @@ typedef struct {
     JfrPlan plan;
     Text type_name;
     ColumnSet value_columns; /* for which the type has a field */
+    EventLabels *labels;     /* NULL unless the rows go into a table */
 } Binding;
 
 typedef struct {
@@ -25,6 +27,7 @@ struct EventScratch {
     Rows rows;
     Leaf leaves[SLICE_EVENTS];
     StackId stacks[SLICE_EVENTS];
+    uint32_t offsets[SLICE_EVENTS]; /* of each row's event */
     Buffer text;
     char own_cache_lines[128];
 };
@@ -75,6 +78,19 @@ static JfrShape shape_of(Column column)
     return type == VALUE_LOAD ? JFR_REAL : type == VALUE_THREAD ? JFR_KEY : JFR_INTEGER;
 }
 
+static EventLabels *bind_labels(const Job *job, const Binding *binding)
+{
+    const EventRule *rule = binding->rule;
+    if (job->is_survey || !(has_stacks(rule) || kind_is_context(rule->target)))
+        return NULL;
+    const JfrField *columns[JFR_PLAN_SLOTS];
+    memcpy((void *)columns, (const void *)binding->plan.bound, sizeof columns);
+    /* An idle park's class is read only to tell it from a lock. */
+    columns[LEAF] = rule->leaf ? columns[LEAF] : NULL;
+    return event_labels_new(job->import, job->resolver, binding->plan.type, rule->target, columns,
+                            JFR_PLAN_SLOTS);
+}
+
 static void bind(Job *job, const EventRule *rule, const JfrType *type)
 {
     Binding binding = {.rule = rule};
@@ -101,6 +117,7 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     const JfrField *state = jfr_field_named(type, "state");
     if (state && text_is(state->type->name, "jdk.types.ThreadState"))
         jfr_plan_bind(plan, STATE, "state", JFR_KEY);
+    binding.labels = bind_labels(job, &binding);
     VEC_PUSH(&job->bindings, binding);
 }
 
@@ -238,6 +255,7 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
             break;
         }
         size_t row = rows.count++;
+        scratch->offsets[row] = slice->offsets[i];
         rows.column[COLUMN_START][row] =
             jfr_ticks_since_start(&job->chunk->header, values[START].integer);
         rows.column[COLUMN_SPAN][row] = GREATER(values[SPAN].integer, 0);
@@ -301,6 +319,11 @@ static void decode_slice(void *context, size_t index, unsigned worker)
                            .type = binding->type_name,
                            .has_span = binding->plan.bound[SPAN] != NULL,
                            .has_stacks = resolve_stacks(job, worker, binding)};
+    if (binding->labels) {
+        slice->piece.fields = event_labels_fields(binding->labels);
+        event_labels_read(binding->labels, job->scratch[worker].offsets,
+                          &job->scratch[worker].rows);
+    }
     slice->piece.segment = segment_pack(&job->scratch[worker].rows);
 }
 
@@ -368,13 +391,15 @@ static size_t decode_targets(Job *job, TargetSet targets)
         job->decoded->unread_targets |= slice->present;
         malformed += slice->malformed;
     }
+    for (size_t i = 0; i < job->bindings.count; i++)
+        event_labels_free(job->bindings.items[i].labels);
     return malformed;
 }
 
-static bool has_profile_rows(const DecodedChunk *decoded)
+static bool has_profile_rows(const DecodedChunk *decoded, const FieldOptions *fields)
 {
     FOR_EACH_PIECE (piece, decoded)
-        if (has_stacks(piece->rule))
+        if (has_stacks(piece->rule) && piece_has_needed_dimensions(piece, fields))
             return true;
     return false;
 }
@@ -424,7 +449,7 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
         find_near_events(&job, &options->events);
         /* So that a message can say what the input holds instead. */
         job.is_survey = true;
-        if (!has_profile_rows(decoded))
+        if (!has_profile_rows(decoded, &(FieldOptions){0}))
             decode_targets(&job,
                            (all & ~TARGET_BIT(PROFILE_EVENT)) | TARGET_BIT(TARGET_CPU_OR_WALL));
     } else if (options->every_profile) {
@@ -432,7 +457,8 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
     } else {
         /* Only the first profile is wanted, and it cannot come after this chunk's first. */
         TargetSet tried = 0;
-        for (unsigned kind = 0; kind < PROFILE_KIND_COUNT && !has_profile_rows(decoded); kind++) {
+        for (unsigned kind = 0;
+             kind < PROFILE_KIND_COUNT && !has_profile_rows(decoded, &options->fields); kind++) {
             TargetSet targets = with_companions(TARGET_BIT(kind), options) & ~tried;
             malformed += decode_targets(&job, targets);
             tried |= targets;

@@ -1,0 +1,226 @@
+#include "readers/jfr/event_labels.h"
+
+#include "base/unicode.h"
+#include "readers/field_rules.h"
+#include "readers/jfr/field_text.h"
+#include "readers/jfr/resolver_state.h"
+
+enum { VALUE_LIMIT_BYTES = 1000 };
+
+typedef struct {
+    const JfrField *field, *second; /* see StandIn */
+    Text name;
+    StoredField *stored;
+    const StandIn *stand_in;
+} KeptField;
+
+struct EventLabels {
+    Import *import;
+    const Resolver *resolver;
+    const JfrType *type;
+    VEC(KeptField) kept;
+    bool *is_used; /* by field of the type */
+    size_t fields_to_read;
+    PieceFields fields;
+};
+
+static bool is_column(const JfrField *field, const JfrField *const *columns, size_t count)
+{
+    static const char *const always[] = {"startTime", "duration", "eventThread"};
+    for (size_t i = 0; i < count; i++)
+        if (columns[i] == field)
+            return true;
+    for (size_t i = 0; i < LENGTH(always); i++)
+        if (text_is(field->name, always[i]))
+            return true;
+    return false;
+}
+
+static void mark_used(EventLabels *labels, const JfrField *field)
+{
+    size_t index = (size_t)(field - labels->type->fields);
+    labels->is_used[index] = true;
+    labels->fields_to_read = GREATER(labels->fields_to_read, index + 1);
+}
+
+static void keep(EventLabels *labels, const JfrField *field, Field description,
+                 const StandIn *stand_in)
+{
+    LabelStore *store = labels->import->labels;
+    description.stand_in = stand_in ? stand_in->noun : NULL;
+    description.holds_classes = field_type_of(field) == FIELD_CLASS;
+    KeptField kept = {
+        field, stand_in ? jfr_field_named(labels->type, stand_in->second_field) : NULL,
+        label_store_keep(store, description.name), label_store_field(store, description), stand_in};
+    mark_used(labels, field);
+    if (kept.second)
+        mark_used(labels, kept.second);
+    VEC_PUSH(&labels->kept, kept);
+}
+
+/* Returns whether the field is left out. */
+static bool choose(EventLabels *labels, unsigned target, const JfrField *field, Text name,
+                   bool is_a_column)
+{
+    const ImportOptions *options = labels->import->options;
+    bool is_asked_for =
+        field_options_name(&options->fields, name) || (options->fields.keeps_all && !is_a_column);
+    if (is_a_column && !is_asked_for)
+        return false;
+    const FieldRule *rule =
+        field_rule_find(labels->type->name, target, field->name, field->type->name,
+                        field_type_of(field) == FIELD_ENUMERATION);
+    /* The formats of one profile show no field unasked. */
+    if (is_asked_for)
+        keep(labels, field, (Field){name, .is_asked_for = !rule || rule->stand_in}, NULL);
+    else if (rule && options->every_profile)
+        keep(labels, field, (Field){name}, rule->stand_in);
+    return !is_asked_for && !rule;
+}
+
+EventLabels *event_labels_new(Import *import, const Resolver *resolver, const JfrType *type,
+                              unsigned target, const JfrField *const *columns, size_t column_count)
+{
+    EventLabels *labels = NEW(EventLabels);
+    *labels = (EventLabels){import, resolver, type, .is_used = NEW_ARRAY(bool, type->field_count)};
+    Buffer name = {0}, all = {0}, left_out = {0};
+    for (size_t i = 0; i < type->field_count; i++, name.size = 0) {
+        const JfrField *field = &type->fields[i];
+        if (field_type_of(field) == FIELD_UNREADABLE)
+            continue;
+        bool is_a_column = is_column(field, columns, column_count);
+        if (dimension_kind_named(field->name) != DIMENSION_FIELD) {
+            if (is_a_column)
+                continue;
+            buffer_string(&name, SHADOWED_FIELD_PREFIX);
+        }
+        buffer_text(&name, field->name);
+        name_list_add(&all, buffer_as_text(&name));
+        if (choose(labels, target, field, buffer_as_text(&name), is_a_column))
+            name_list_add(&left_out, buffer_as_text(&name));
+    }
+    labels->fields = (PieceFields){label_store_keep(import->labels, buffer_as_text(&all)),
+                                   label_store_keep(import->labels, buffer_as_text(&left_out))};
+    free(name.data);
+    free(all.data);
+    free(left_out.data);
+    return labels;
+}
+
+void event_labels_free(EventLabels *labels)
+{
+    if (!labels)
+        return;
+    free(labels->kept.items);
+    free(labels->is_used);
+    free(labels);
+}
+
+PieceFields event_labels_fields(const EventLabels *labels)
+{
+    return labels->fields;
+}
+
+/* One thread's reading of a run of events. */
+typedef struct {
+    const EventLabels *labels;
+    JfrValue *values; /* by field of the type */
+    Label *set;
+    Buffer bytes, text, stand_in;
+} Reader;
+
+static bool append_value(Reader *reader, Buffer *out, const JfrField *field)
+{
+    return field && field_append_text(out, reader->labels->resolver, field,
+                                      reader->values[field - reader->labels->type->fields]);
+}
+
+static bool spell_stand_in(Reader *reader, const KeptField *kept)
+{
+    const StandIn *stand_in = kept->stand_in;
+    const DecodedChunk *chunk = reader->labels->resolver->decoded;
+    Buffer *own = &reader->stand_in, *out = &reader->text;
+    own->size = 0;
+    bool has_value = append_value(reader, own, kept->field);
+    if (stand_in->shown_part)
+        buffer_text(out, stand_in->shown_part(buffer_as_text(own)));
+    buffer_byte(out, STAND_IN_SEPARATOR);
+    buffer_counted(out, buffer_as_text(own));
+    if (stand_in->is_per_process) {
+        buffer_varint(out, (uint64_t)chunk->pid);
+        buffer_varint(out, (uint64_t)chunk->jvm_start_ms);
+    }
+    return append_value(reader, out, kept->second) || has_value;
+}
+
+static bool is_essential(const Reader *reader, const KeptField *kept)
+{
+    return field_options_want(&reader->labels->import->options->fields, kept->name,
+                              buffer_as_text(&reader->text),
+                              field_type_of(kept->field) == FIELD_CLASS);
+}
+
+static uint32_t make_set(Reader *reader)
+{
+    const EventLabels *labels = reader->labels;
+    Buffer *text = &reader->text;
+    size_t count = 0;
+    for (size_t i = 0; i < labels->kept.count; i++) {
+        const KeptField *kept = &labels->kept.items[i];
+        text->size = 0;
+        if (kept->stand_in ? !spell_stand_in(reader, kept)
+                           : !append_value(reader, text, kept->field))
+            continue;
+        if (!kept->stand_in && !is_essential(reader, kept))
+            unicode_shorten(text, VALUE_LIMIT_BYTES);
+        reader->set[count++] =
+            label_store_value(kept->stored, buffer_as_text(text), is_essential(reader, kept));
+    }
+    return label_store_set(labels->import->labels, reader->set, count);
+}
+
+/* Fills `values`, and `bytes` with those of the used fields. */
+static bool read_event(Reader *reader, uint32_t offset)
+{
+    const EventLabels *labels = reader->labels;
+    Cursor in = jfr_event_payload(labels->resolver->chunk, offset);
+    reader->bytes.size = 0;
+    for (size_t i = 0; i < labels->fields_to_read; i++) {
+        const JfrField *field = &labels->type->fields[i];
+        const uint8_t *start = in.at;
+        if (jfr_field_is_varint(field))
+            reader->values[i].integer = (int64_t)cursor_varint(&in);
+        else
+            reader->values[i] = jfr_field_read(&in, field);
+        if (labels->is_used[i])
+            buffer_append(&reader->bytes, start, (size_t)(in.at - start));
+    }
+    return !in.failed;
+}
+
+void event_labels_read(const EventLabels *labels, const uint32_t *offsets, Rows *rows)
+{
+    if (!labels->kept.count)
+        return;
+    Reader reader = {labels, NEW_ARRAY(JfrValue, labels->fields_to_read),
+                     NEW_ARRAY(Label, labels->kept.count)};
+    /* Within a chunk equal bytes are equal values, so few events need any text. */
+    Interner *seen = interner_new();
+    VEC(uint32_t) sets = {0}; /* by id in `seen` */
+    int64_t *column = rows_add_column(rows, COLUMN_LABELS);
+    for (size_t i = 0; i < rows->count; i++) {
+        if (!read_event(&reader, offsets[i]))
+            continue;
+        uint32_t id = interner_add(seen, reader.bytes.data, reader.bytes.size);
+        if (id >= sets.count) {
+            id = (uint32_t)sets.count;
+            VEC_PUSH(&sets, make_set(&reader));
+        }
+        column[i] = sets.items[id];
+    }
+    interner_free(seen);
+    void *const blocks[] = {sets.items,        reader.values,    reader.set,
+                            reader.bytes.data, reader.text.data, reader.stand_in.data};
+    for (size_t i = 0; i < LENGTH(blocks); i++)
+        free(blocks[i]);
+}
