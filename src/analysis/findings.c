@@ -78,7 +78,7 @@ static void add_finding(Findings *findings, const Incidents *members, double per
 /* Those that keep a period make one finding, and the others another. */
 static void add_group(Findings *findings, const Incidents *members)
 {
-    Span *spans = incidents_spans(members->items, members->count);
+    Stretch *spans = incidents_spans(members->items, members->count);
     bool *keeps_period = NEW_ARRAY(bool, members->count);
     double period_ms = rhythm_find(spans, members->count, keeps_period);
     Incidents regular = {0}, others = {0};
@@ -97,7 +97,7 @@ static void add_group(Findings *findings, const Incidents *members)
 /* The incidents are of one kind and profile. */
 static void group_alike(Findings *findings, Survey *survey, const Incident *incidents, size_t count)
 {
-    Span *spans = incidents_spans(incidents, count);
+    Stretch *spans = incidents_spans(incidents, count);
     bool has_signature = incidents->kind == INCIDENT_LOCK || incidents->kind > INCIDENT_STALL;
     Evidence evidence =
         evidence_in(survey->dataset, has_signature ? incidents->profile : NULL, spans, count);

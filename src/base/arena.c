@@ -4,23 +4,23 @@
 
 #include <stdint.h>
 
-enum { FIRST_BLOCK_BYTES = 4096, GROWTH = 8, LARGEST_BLOCK_BYTES = 2 << 20 };
+enum { FIRST_REGION_BYTES = 4096, GROWTH = 8, LARGEST_REGION_BYTES = 2 << 20 };
 
-typedef struct ArenaBlock {
-    struct ArenaBlock *older;
+typedef struct ArenaRegion {
+    struct ArenaRegion *older;
     uint64_t payload[];
-} ArenaBlock;
+} ArenaRegion;
 
 void *arena_take(Arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;
     if (size > arena->left || !arena->at) {
-        size_t usual = GREATER(arena->next_block_size, FIRST_BLOCK_BYTES);
-        size_t bytes = GREATER(usual, size + sizeof(ArenaBlock));
-        ArenaBlock *block = memory_bulk(bytes, 1);
-        block->older = arena->blocks;
-        *arena = (Arena){block, (char *)block->payload, bytes - sizeof(ArenaBlock),
-                         LESSER(GROWTH * usual, LARGEST_BLOCK_BYTES)};
+        size_t usual = GREATER(arena->next_region_size, FIRST_REGION_BYTES);
+        size_t bytes = GREATER(usual, size + sizeof(ArenaRegion));
+        ArenaRegion *region = memory_bulk(bytes, 1);
+        region->older = arena->regions;
+        *arena = (Arena){region, (char *)region->payload, bytes - sizeof(ArenaRegion),
+                         LESSER(GROWTH * usual, LARGEST_REGION_BYTES)};
     }
     arena->at += size;
     arena->left -= size;
@@ -43,9 +43,9 @@ Text arena_copy(Arena *arena, Text text)
 
 void arena_release(Arena *arena)
 {
-    for (ArenaBlock *block = arena->blocks, *older; block; block = older) {
-        older = block->older;
-        free(block);
+    for (ArenaRegion *region = arena->regions, *older; region; region = older) {
+        older = region->older;
+        free(region);
     }
     *arena = (Arena){0};
 }

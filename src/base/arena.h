@@ -4,9 +4,9 @@
 #include "base/text.h"
 
 typedef struct {
-    struct ArenaBlock *blocks;
+    struct ArenaRegion *regions;
     char *at;
-    size_t left, next_block_size;
+    size_t left, next_region_size;
 } Arena;
 
 /* Uninitialised, and aligned to eight bytes. */

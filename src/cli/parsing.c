@@ -203,9 +203,7 @@ static bool check_profiles(Options *options, Error *err)
     /* Other kinds of time can be compared only once the recording is read. */
     bool is_comparable = import->from.kind == import->to.kind &&
                          (import->from.kind == TIME_EPOCH || import->from.kind == TIME_FROM_START);
-    if (is_comparable && import->from.ns >= import->to.ns)
-        return error_set(err, "--from is not before --to");
-    return true;
+    return !is_comparable || time_spec_check_order(import->from.ns, import->to.ns, err);
 }
 
 static void set_view(Options *options, bool is_set, const char *key, const char *value)

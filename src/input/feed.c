@@ -33,14 +33,14 @@ typedef struct {
 } Stream;
 
 typedef struct {
-    Extent extent;
+    Outline outline;
     uint32_t earlier; /* the last one before it with the same identity, or NO_ID */
 } GivenChunk;
 
 struct Feed {
     pthread_mutex_t lock;
     Notes *notes;
-    BlockPool *blocks;
+    SlabPool *slabs;
     Outcomes outcomes;
     Listing files;
     VEC(RawChunk) planned; /* of plain files, not yet read */
@@ -93,7 +93,7 @@ static void finish_file(Feed *feed, const ListedFile *file, Splitter *splitter, 
 
 static void plan_regular_file(Feed *feed, const ListedFile *file, int fd)
 {
-    Splitter splitter = {.window = {feed->blocks, fd}, .name = file->path, .notes = feed->notes};
+    Splitter splitter = {.window = {feed->slabs, fd}, .name = file->path, .notes = feed->notes};
     Content content = content_recognise(&splitter.window);
     if (content.kind != CONTENT_JFR && (content.kind == CONTENT_PERF_TEXT || file_is_packed(fd))) {
         VEC_PUSH(&feed->streamed, file);
@@ -131,29 +131,10 @@ static bool plan_file(Feed *feed, const ListedFile *file, Error *err)
 static int compare_planned(const void *left, const void *right)
 {
     const RawChunk *a = left, *b = right;
-    int order = extent_compare(&a->extent, &b->extent);
+    Outline of_a = extent_outline(&a->extent), of_b = extent_outline(&b->extent);
+    int order = outline_compare(&of_a, &of_b);
     order = order ? order : ORDER(a->file_number, b->file_number);
     return order ? order : ORDER(a->extent.offset, b->extent.offset);
-}
-
-/* The best copy of the chunk that follows `index`, or the count. `planned` is sorted. */
-static size_t find_successor(const Feed *feed, size_t index)
-{
-    const RawChunk *chunks = feed->planned.items;
-    const JfrHeader *header = &chunks[index].extent.header;
-    int64_t end_ns = header->start_ns + header->duration_ns;
-    size_t low = index + 1, high = feed->planned.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (chunks[middle].extent.header.start_ns < end_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < feed->planned.count && chunks[low].extent.header.start_ns == end_ns; low++)
-        if (jfr_header_follows(header, &chunks[low].extent.header))
-            return low;
-    return feed->planned.count;
 }
 
 /* Run by run, because a chunk must be kept in memory until its successor has been read. */
@@ -163,14 +144,21 @@ static void order_planned(Feed *feed)
     size_t count = feed->planned.count, placed = 0;
     RawChunk *ordered = NEW_ARRAY(RawChunk, count);
     bool *is_placed = NEW_ARRAY(bool, count);
-    for (size_t first = 0; first < count; first++) {
-        for (size_t at = first, next; at < count && !is_placed[at]; at = next) {
-            next = find_successor(feed, at);
+    OutlineIndex index = {0};
+    for (size_t i = 0; i < count; i++) {
+        Outline outline = extent_outline(&feed->planned.items[i].extent);
+        outline_index_add(&index, &outline);
+    }
+    for (uint32_t first = 0; first < count; first++) {
+        for (uint32_t at = first, next; at != NO_ID && !is_placed[at]; at = next) {
+            /* The first is the best copy. */
+            next = outline_index_successor(&index, &index.chunks.items[at].outline, NO_ID);
             is_placed[at] = true;
             ordered[placed] = feed->planned.items[at];
-            ordered[placed++].is_last = next == count && !feed->streamed.count;
+            ordered[placed++].is_last = next == NO_ID && !feed->streamed.count;
         }
     }
+    outline_index_release(&index);
     free(is_placed);
     free(feed->planned.items);
     feed->planned.items = ordered;
@@ -181,7 +169,7 @@ Feed *feed_new(const char *const *inputs, size_t input_count, Notes *notes, Erro
     Feed *feed = NEW(Feed);
     pthread_mutex_init(&feed->lock, NULL);
     feed->notes = feed->outcomes.notes = notes;
-    feed->blocks = block_pool_new();
+    feed->slabs = slab_pool_new();
     bool usable = true;
     for (size_t i = 0; usable && i < input_count; i++) {
         outcomes_add_input(&feed->outcomes, strcmp(inputs[i], "-") ? inputs[i] : "standard input");
@@ -202,7 +190,7 @@ void feed_free(Feed *feed)
     if (!feed)
         return;
     pthread_mutex_destroy(&feed->lock);
-    block_pool_free(feed->blocks);
+    slab_pool_free(feed->slabs);
     outcomes_release(&feed->outcomes);
     free(feed->files.items);
     free(feed->planned.items);
@@ -230,31 +218,31 @@ int64_t feed_total_bytes(const Feed *feed)
 bool feed_may_lack_constants(const Feed *feed)
 {
     for (size_t i = 0; i < feed->planned.count; i++)
-        if (extent_lacks_constants(&feed->planned.items[i].extent))
+        if (extent_outline(&feed->planned.items[i].extent).lacks_constants)
             return true;
     return feed->streamed.count > 0;
 }
 
 /* Whole copies differ in size when each was filtered, as by `jfr scrub`, and both have news. */
-static bool adds_to(const Extent *copy, const Extent *given)
+static bool adds_to(const Outline *copy, const Outline *given)
 {
-    if (!jfr_header_same_chunk(&copy->header, &given->header))
+    if (!outline_same_chunk(copy, given))
         return true;
-    return extent_is_whole(copy) && extent_is_whole(given) ? copy->size != given->size
-                                                           : extent_is_better(copy, given);
+    return outline_is_whole(copy) && outline_is_whole(given) ? copy->size != given->size
+                                                             : outline_is_better(copy, given);
 }
 
 /* False for a chunk that has been given in a copy as good. */
 static bool admit(Feed *feed, RawChunk *chunk)
 {
-    const JfrHeader *header = &chunk->extent.header;
-    uint64_t identity = (uint64_t)header->start_ns * 31 + (uint64_t)header->start_ticks;
+    Outline outline = extent_outline(&chunk->extent);
+    uint64_t identity = (uint64_t)outline.start_ns * 31 + (uint64_t)outline.identity;
     uint32_t last = key_map_get(&feed->given_by_identity, identity);
     for (uint32_t at = last; at != NO_ID; at = feed->given.items[at].earlier)
-        if (!adds_to(&chunk->extent, &feed->given.items[at].extent))
+        if (!adds_to(&outline, &feed->given.items[at].outline))
             return false;
     key_map_put(&feed->given_by_identity, identity, (uint32_t)feed->given.count);
-    VEC_PUSH(&feed->given, (GivenChunk){chunk->extent, last});
+    VEC_PUSH(&feed->given, (GivenChunk){outline, last});
     return true;
 }
 
@@ -311,7 +299,7 @@ static void open_member(Feed *feed)
         return;
     }
     stream->member = (Splitter){
-        .window = {feed->blocks, .stream = stream->unpacker}, .name = name, .notes = feed->notes};
+        .window = {feed->slabs, .stream = stream->unpacker}, .name = name, .notes = feed->notes};
     stream->content = content_recognise(&stream->member.window);
     start_file(&stream->member, stream->content,
                stream->file->is_named && name == name_of(stream->file));
@@ -344,9 +332,9 @@ static bool next_from_streams(Feed *feed, RawChunk *chunk)
                                                                            &chunk->extent)) {
             close_member(feed);
         } else if (chunk->is_perf_text || admit(feed, chunk)) {
-            chunk->block =
+            chunk->slab =
                 window_take(&stream->member.window, chunk->extent.offset, stream->member.offset);
-            chunk->data = chunk->block.data;
+            chunk->data = chunk->slab.data;
             return true;
         } else {
             window_forget(&stream->member.window, stream->member.offset);
@@ -359,13 +347,15 @@ static bool next_from_streams(Feed *feed, RawChunk *chunk)
 static size_t size_still_there(int fd, const Extent *extent)
 {
     uint8_t bytes[JFR_HEADER_BYTES];
-    JfrHeader now;
+    Extent found = {0};
     Error ignored;
     struct stat status;
     if (fstat(fd, &status) != 0 ||
-        !jfr_header_read(&now, bytes, file_read_at(fd, bytes, sizeof bytes, extent->offset),
-                         &ignored) ||
-        (now.start_ns && extent->header.start_ns && !jfr_header_same_chunk(&now, &extent->header)))
+        !jfr_header_read(&found.header, bytes,
+                         file_read_at(fd, bytes, sizeof bytes, extent->offset), &ignored))
+        return 0;
+    Outline now = extent_outline(&found), then = extent_outline(extent);
+    if (now.start_ns && then.start_ns && !outline_same_chunk(&now, &then))
         return 0;
     return (size_t)CLAMP(status.st_size - extent->offset, 0, extent->size);
 }
@@ -377,9 +367,9 @@ static void read_planned(Feed *feed, RawChunk *chunk)
     size_t size = fd < 0 ? 0 : size_still_there(fd, extent);
     chunk->data = size ? mapping_open(fd, extent->offset, size) : NULL;
     if (!chunk->data) {
-        chunk->block = block_take(feed->blocks, size);
-        chunk->data = chunk->block.data;
-        size = file_read_at(fd, chunk->block.data, size, extent->offset);
+        chunk->slab = slab_take(feed->slabs, size);
+        chunk->data = chunk->slab.data;
+        size = file_read_at(fd, chunk->slab.data, size, extent->offset);
     }
     if (fd >= 0)
         close(fd);
@@ -413,8 +403,8 @@ bool feed_next(Feed *feed, RawChunk *chunk)
 
 void feed_give_back(Feed *feed, RawChunk *chunk)
 {
-    if (chunk->block.data)
-        block_give_back(feed->blocks, chunk->block);
+    if (chunk->slab.data)
+        slab_give_back(feed->slabs, chunk->slab);
     else if (mapping_close(chunk->data))
         notes_add(feed->notes, NOTE_DAMAGE, chunk->name, chunk->extent.offset,
                   "the file shrank while the chunk at byte %" PRId64 " was being read",

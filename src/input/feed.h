@@ -8,7 +8,7 @@
 typedef struct {
     Extent extent;
     const uint8_t *data;
-    Block block;      /* holds the data, unless that is mapped */
+    Slab slab;        /* holds the data, unless that is mapped */
     const char *name; /* of its file, for messages; lives as long as the feed */
     size_t file_number;
     int64_t position; /* how many bytes the feed gave before it */

@@ -2,12 +2,12 @@
 
 #include "formats/perf/script.h"
 
-enum { BLOCK_BYTES = 2 << 20, SAMPLE_LIMIT_BYTES = 64 << 20 };
+enum { EXCERPT_BYTES = 2 << 20, SAMPLE_LIMIT_BYTES = 64 << 20 };
 
 bool perf_text_next(Splitter *splitter, Extent *extent)
 {
     size_t size = 0;
-    for (size_t wanted = BLOCK_BYTES; !size; wanted *= 2) {
+    for (size_t wanted = EXCERPT_BYTES; !size; wanted *= 2) {
         Text text = window_peek_text(&splitter->window, splitter->offset, wanted);
         if (!text.size)
             return false;

@@ -1,4 +1,4 @@
-/* Cuts `perf script` text into blocks of whole samples. */
+/* Cuts `perf script` text into excerpts of whole samples. */
 #pragma once
 
 #include "input/splitter.h"

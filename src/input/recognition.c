@@ -74,10 +74,10 @@ bool file_is_packed(int fd)
     return packed;
 }
 
-static bool member_holds_recording(Unpacker *unpacker, BlockPool *blocks)
+static bool member_holds_recording(Unpacker *unpacker, SlabPool *slabs)
 {
     Notes ignored = {0};
-    Splitter splitter = {{blocks, .stream = unpacker}, "", &ignored};
+    Splitter splitter = {{slabs, .stream = unpacker}, "", &ignored};
     bool found = content_recognise(&splitter.window).kind != CONTENT_OTHER;
     /* Plain text can be long, and needs no search: the magic has a NUL. */
     Text head = found ? text_of("") : window_peek_text(&splitter.window, 0, TEXT_LOOK_BYTES);
@@ -92,17 +92,17 @@ static bool member_holds_recording(Unpacker *unpacker, BlockPool *blocks)
 Holding file_search_for_recording(int fd)
 {
     lseek(fd, 0, SEEK_SET);
-    BlockPool *blocks = block_pool_new();
+    SlabPool *slabs = slab_pool_new();
     Unpacker *unpacker = unpacker_new(fd);
     Holding holding = HOLDS_NO_RECORDING;
     while (holding != HOLDS_RECORDING && unpacker_next(unpacker)) {
-        if (member_holds_recording(unpacker, blocks))
+        if (member_holds_recording(unpacker, slabs))
             holding = HOLDS_RECORDING;
         else if (unpacker_finish(unpacker, 0))
             holding = HOLDS_UNREADABLE_DATA;
     }
     unpacker_free(unpacker);
-    block_pool_free(blocks);
+    slab_pool_free(slabs);
     return holding;
 }
 

@@ -170,3 +170,19 @@ bool splitter_next(Splitter *splitter, Extent *extent)
     }
     return false;
 }
+
+Outline extent_outline(const Extent *extent)
+{
+    const JfrHeader *header = &extent->header;
+    return (Outline){.start_ns = header->start_ns,
+                     .duration_ns = header->duration_ns,
+                     .start_ticks = header->start_ticks,
+                     .ticks_per_second = header->ticks_per_second,
+                     .identity = header->start_ticks,
+                     .version = header->major << 16 | header->minor,
+                     .offset = extent->offset,
+                     .size = extent->size,
+                     .is_finished = jfr_header_is_finished(header),
+                     .is_cut = extent->is_cut,
+                     .lacks_constants = extent->is_cut || !jfr_header_has_offsets(header)};
+}

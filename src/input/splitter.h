@@ -3,6 +3,7 @@
 
 #include "base/notes.h"
 #include "formats/jfr/header.h"
+#include "input/outline.h"
 #include "input/window.h"
 
 typedef struct {
@@ -11,30 +12,7 @@ typedef struct {
     bool is_cut;          /* the header promises more */
 } Extent;
 
-static inline bool extent_lacks_constants(const Extent *extent)
-{
-    return extent->is_cut || !jfr_header_has_offsets(&extent->header);
-}
-
-static inline bool extent_is_whole(const Extent *extent)
-{
-    return jfr_header_is_finished(&extent->header) && !extent->is_cut;
-}
-
-/* Whether `copy` holds more of a chunk than `other` does. */
-static inline bool extent_is_better(const Extent *copy, const Extent *other)
-{
-    return extent_is_whole(copy) != extent_is_whole(other) ? extent_is_whole(copy)
-                                                           : copy->size > other->size;
-}
-
-/* By time; copies of one chunk are adjacent, the best first. */
-static inline int extent_compare(const Extent *a, const Extent *b)
-{
-    int order = ORDER(a->header.start_ns, b->header.start_ns);
-    order = order ? order : ORDER(a->header.start_ticks, b->header.start_ticks);
-    return order ? order : extent_is_better(b, a) - extent_is_better(a, b);
-}
+Outline extent_outline(const Extent *extent);
 
 /* Set the first three; leave the rest zero. */
 typedef struct {

@@ -3,16 +3,16 @@
 
 #include "base/cursor.h"
 #include "base/text.h"
-#include "input/blocks.h"
+#include "input/slabs.h"
 #include "input/unpacker.h"
 
-/* Set `blocks` and either `fd` or `stream`; leave the rest zero. */
+/* Set `slabs` and either `fd` or `stream`; leave the rest zero. */
 typedef struct {
-    BlockPool *blocks;
+    SlabPool *slabs;
     int fd;
     Unpacker *stream;
-    Block block;
-    int64_t offset; /* of the block's first byte */
+    Slab slab;
+    int64_t offset; /* of the slab's first byte */
     size_t size;
     bool has_ended;
 } Window;
@@ -31,7 +31,7 @@ static inline Text window_peek_text(Window *window, int64_t offset, size_t size)
 void window_forget(Window *window, int64_t offset);
 
 /* Hands over a stream's bytes from `offset` to `end`, which have been peeked at. */
-Block window_take(Window *window, int64_t offset, int64_t end);
+Slab window_take(Window *window, int64_t offset, int64_t end);
 
 void window_release(Window *window);
 

@@ -122,7 +122,7 @@ static bool explain_nothing(Import *import, Buffer *message, Error *err)
     TargetSet held = 0;
     bool any_finished = false;
     for (size_t c = 0; c < import->chunks.count; c++) {
-        any_finished |= jfr_header_is_finished(&import->chunks.items[c]->extent.header);
+        any_finished |= import->chunks.items[c]->outline.is_finished;
         held |= import->chunks.items[c]->unread_targets;
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             held |= TARGET_BIT(piece->rule->target);

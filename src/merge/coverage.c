@@ -141,7 +141,7 @@ void coverage_find(Import *import)
     for (size_t c = 0; c < import->chunks.count; c++) {
         const DecodedChunk *chunk = import->chunks.items[c];
         if (chunk->loss_ticks.count)
-            notes_add(&dataset->notes, NOTE_REMARK, chunk->file.data, chunk->extent.offset,
+            notes_add(&dataset->notes, NOTE_REMARK, chunk->file.data, chunk->outline.offset,
                       "the JVM could not write events fast enough, and dropped %zu buffers of "
                       "them; a larger `memorysize` in -XX:FlightRecorderOptions helps",
                       chunk->loss_ticks.count);

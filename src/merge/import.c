@@ -15,6 +15,9 @@
 #include "merge/source_facts.h"
 #include "readers/jfr/stack_memo.h"
 
+/* No uptime comes near this, and every clock time is beyond it. */
+#define MIXED_CLOCKS_NS (20 * DURATION_LIMIT_NS)
+
 /* A file's name, or a count: the page never names a directory. */
 static void name_dataset(Import *import)
 {
@@ -48,28 +51,53 @@ static bool read_side(Import *import, Side side, Error *err)
            error_wrap(err, "%s", options->inputs.items[side]);
 }
 
-static bool assemble(Import *import, Error *err)
+static void note_mixed_clocks(Import *import)
 {
-    runs_build(import);
-    name_dataset(import);
-    gaps_close(import);
-    sources_assign(import);
-    threads_number(import);
     if (import->dataset->counts_from_boot && !import->options->compares &&
-        range_length(import->merged->span_ns[0]) > 20 * JFR_DURATION_LIMIT_NS)
+        range_length(import->merged->span_ns[SIDE_BASELINE]) > MIXED_CLOCKS_NS)
         notes_add(&import->dataset->notes, NOTE_REMARK, "", 0,
                   "some inputs count from boot and some have clock times; --align start lays them "
                   "over each other");
-    families_settle_engines(import);
+}
+
+/* Needs the chunks as they were read. Gives each its time, its source, and the ids of all its
+ * threads and stacks, so that decoded_rows() works from here on. */
+static void join_chunks(Import *import)
+{
+    runs_build(import); /* their order, neighbours and clocks, which all later steps need */
+    name_dataset(import);
+    gaps_close(import);     /* what a chunk lacks, from those before it */
+    sources_assign(import); /* a source for each run, and the time that each source recorded */
+    threads_number(import); /* an id for each thread of each source */
+    note_mixed_clocks(import);
+}
+
+/* Needs joined chunks. Gives the dataset empty tables, and each wanted piece its table. */
+static bool choose_tables(Import *import, Error *err)
+{
+    families_settle_engines(import); /* the last pieces learn their kind of table */
     if (!catalogue_open(import, err) || !field_names_check(import, err))
         return false;
-    families_choose(import);
-    source_facts_gather(import);
-    corrections_apply(import);
+    families_choose(import);     /* of rows that measure the same thing, one set stays */
+    source_facts_gather(import); /* how the rows that stay were recorded */
+    return true;
+}
+
+/* Needs all rows of those tables, unfiltered. Gives them their weights, and each table the time
+ * that it covers. */
+static bool estimate(Import *import, Error *err)
+{
+    corrections_apply(import); /* also finds the holes that the coverage leaves out */
     if (import->merged->lacks_frees && import->options->only_leaks)
         return error_set(err, "--leak: the input has no calls of free; record without `nofree`");
     coverage_find(import);
-    import->dataset->labels = label_store_contents(import->labels);
+    return true;
+}
+
+/* Needs weighed rows. Moves those that the filters keep from the pieces into the tables. */
+static bool fill_tables(Import *import, Error *err)
+{
+    import->dataset->labels = label_store_contents(import->labels); /* for the filters */
     RowFilter *filter = row_filter_new(import, err);
     bool placed = filter && place_rows(import, filter, err);
     row_filter_free(filter);
@@ -78,6 +106,12 @@ static bool assemble(Import *import, Error *err)
     labels_number(import);
     field_names_list_left_out(import);
     return catalogue_close(import, err);
+}
+
+static bool assemble(Import *import, Error *err)
+{
+    join_chunks(import);
+    return choose_tables(import, err) && estimate(import, err) && fill_tables(import, err);
 }
 
 bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err)

@@ -50,8 +50,8 @@ static bool resolve_range(const ImportOptions *options, TimeRange span, SideRang
                       span.to};
     if (options->to.kind)
         range.to = time_spec_resolve(options->to, rest);
-    if (options->from.kind && options->to.kind && range.from >= range.to)
-        return error_set(err, "--from is not before --to");
+    if (options->from.kind && options->to.kind && !time_spec_check_order(range.from, range.to, err))
+        return false;
     if (range.from > axis.from && range.from <= span.from)
         range.from = axis.from;
     if (range.to >= span.to && range.to < axis.to)

@@ -1,7 +1,7 @@
-/* Decodes every chunk of the inputs, several at a time, and notes what was lost. */
+/* Hands each chunk of the inputs to the reader of its format, several at a time. */
 #pragma once
 
-#include "merge/chunks/merged.h"
+#include "readers/import_state.h"
 
 /* Adds a side's chunks to the import's, in no particular order. Fails when an input is of no use at
  * all. */

@@ -138,15 +138,9 @@ static bool gather_spans(RowFilter *filter)
 static bool is_in_span(const RowFilter *filter, int64_t thread, int64_t ns)
 {
     const Span point = {thread, {ns, ns}}, *spans = filter->spans.items;
-    size_t low = 0, high = filter->spans.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (compare_spans(&spans[middle], &point) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && spans[low - 1].thread == thread && ns < spans[low - 1].ns.to;
+    size_t at;
+    BISECT(at, filter->spans.count, compare_spans(&spans[at], &point) <= 0);
+    return at && spans[at - 1].thread == thread && ns < spans[at - 1].ns.to;
 }
 
 RowFilter *row_filter_new(Import *import, Error *err)

@@ -161,20 +161,19 @@ StackId *classify_stacks(StackTable *stacks, Symbols *symbols)
         facts[id] = facts_of(symbols, id, &name);
     free(name.data);
 
-    /* Each entry holds its category at first: adding stacks fills the ids that were unused. */
+    /* Each entry holds its category at first: no stack may be added while they are read. */
     StackId *classified = NEW_ARRAY(StackId, limit);
     for (StackId id = 0; id < limit; id++) {
         Stack stack = stack_table_get(stacks, id);
         Category category = by_thread(stack, facts);
         category = category ? category : by_activity(stack, facts);
-        classified[id] = category || !stack.depth ? category : by_running_code(stack, facts);
+        classified[id] = category ? category : by_running_code(stack, facts);
     }
     free(facts);
     FrameId roots[CATEGORY_COUNT];
     for (Category category = GC; category < CATEGORY_COUNT; category++)
         roots[category] = symbols_add_marker(symbols, TITLES[category]);
     for (StackId id = 0; id < limit; id++)
-        if (classified[id] != NONE)
-            classified[id] = stack_table_extend(stacks, roots[classified[id]], id, NO_ID);
+        classified[id] = stack_table_extend(stacks, roots[classified[id]], id, NO_ID);
     return classified;
 }

@@ -61,13 +61,7 @@ int64_t ranges_length(const TimeRanges *ranges)
 
 size_t ranges_first_after(const TimeRanges *ranges, int64_t time)
 {
-    size_t low = 0;
-    for (size_t high = ranges->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (ranges->items[middle].to <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t at;
+    BISECT(at, ranges->count, ranges->items[at].to <= time);
+    return at;
 }

@@ -14,17 +14,12 @@ const Measure *evidence_measure(const Table *profile)
 }
 
 /* The first span of the source that ends after `time`, or one of a later source, or `count`. */
-static size_t first_ending_after(const Span *spans, size_t count, uint32_t source, int64_t time)
+static size_t first_ending_after(const Stretch *spans, size_t count, uint32_t source, int64_t time)
 {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        const Span *middle = &spans[(low + high) / 2];
-        if (middle->source < source || (middle->source == source && middle->ms.to <= time))
-            low = (size_t)(middle - spans) + 1;
-        else
-            high = (size_t)(middle - spans);
-    }
-    return low;
+    size_t at;
+    BISECT(at, count,
+           spans[at].source < source || (spans[at].source == source && spans[at].ms.to <= time));
+    return at;
 }
 
 static Clue clue_of(const Dataset *dataset, const Table *profile, Rows *row, TimeRange range)
@@ -48,7 +43,8 @@ static int compare_clues(const void *left, const void *right)
     return order ? order : ORDER(a->weight, b->weight);
 }
 
-Evidence evidence_in(const Dataset *dataset, const Table *profile, const Span *spans, size_t count)
+Evidence evidence_in(const Dataset *dataset, const Table *profile, const Stretch *spans,
+                     size_t count)
 {
     Evidence evidence = {0};
     Rows times = {0}, row = {0};
@@ -88,7 +84,7 @@ static Evidence evidence_at_moments(const Dataset *dataset, const Table *profile
 {
     int64_t recorded_ms = dataset_recorded_ms(dataset),
             step = GREATER(recorded_ms / SAMPLE_MOMENTS, MOMENT_MS);
-    VEC(Span) moments = {0};
+    VEC(Stretch) moments = {0};
     int64_t at = 0, sampled_ms = 1;
     for (uint32_t s = 0; s < dataset->sources.count; s++) {
         const Source *source = &dataset->sources.items[s];
@@ -98,8 +94,8 @@ static Evidence evidence_at_moments(const Dataset *dataset, const Table *profile
             for (; at < range_length(period);
                  at += MOMENT_MS + (int64_t)(bits_hash(moments.count + 1) / 2147483648.0 *
                                              (double)(step - MOMENT_MS))) {
-                Span moment = {s,
-                               {period.from + at, LESSER(period.from + at + MOMENT_MS, period.to)}};
+                Stretch moment = {
+                    s, {period.from + at, LESSER(period.from + at + MOMENT_MS, period.to)}};
                 VEC_PUSH(&moments, moment);
                 sampled_ms += range_length(moment.ms);
             }

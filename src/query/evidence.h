@@ -16,14 +16,15 @@ typedef struct {
 typedef VEC(Clue) Evidence;
 
 /* `spans` are in order of source and time, and apart. The result is in order of span. */
-Evidence evidence_in(const Dataset *dataset, const Table *profile, const Span *spans, size_t count);
+Evidence evidence_in(const Dataset *dataset, const Table *profile, const Stretch *spans,
+                     size_t count);
 /* A few thousand rows, weighted to stand for all. */
 Evidence evidence_of_all(const Dataset *dataset, const Table *profile);
 
 /* Samples where there are samples, else the profile's first measure. */
 const Measure *evidence_measure(const Table *profile);
 
-static inline int span_compare(const Span *a, const Span *b)
+static inline int span_compare(const Stretch *a, const Stretch *b)
 {
     return a->source != b->source ? ORDER(a->source, b->source) : ORDER(a->ms.from, b->ms.from);
 }

@@ -94,7 +94,7 @@ static void fill_unrecorded(const Series *series, const size_t *recorded, double
     free(known);
 }
 
-Series series_build(RowChoice choice, Span span, double rows_per_ms, Segment *const *segments,
+Series series_build(RowChoice choice, Stretch span, double rows_per_ms, Segment *const *segments,
                     size_t segment_count)
 {
     int64_t length = range_length(span.ms), bin_ms = GREATER(SHORTEST_BIN_MS, length / BIN_LIMIT);

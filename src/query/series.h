@@ -7,10 +7,10 @@
 typedef struct {
     uint32_t source;
     TimeRange ms;
-} Span;
+} Stretch;
 
 typedef struct {
-    Span span;
+    Stretch span;
     int64_t bin_ms;
     size_t count;
     /* Running totals before each bin, and after the last: of values, and of their squares.
@@ -28,7 +28,7 @@ typedef struct {
 
 /* `segments` are those of the profile that belong to the span. `rows_per_ms`, of all the source's
  * profiles, keeps the bins in proportion to the input. */
-Series series_build(RowChoice choice, Span span, double rows_per_ms, Segment *const *segments,
+Series series_build(RowChoice choice, Stretch span, double rows_per_ms, Segment *const *segments,
                     size_t segment_count);
 void series_release(Series *series);
 

@@ -1,5 +1,14 @@
 #include "readers/decoded.h"
 
+DecodedChunk *decoded_chunk_new(Side side, const char *file, size_t file_number, int64_t position)
+{
+    DecodedChunk *chunk = NEW(DecodedChunk);
+    *chunk = (DecodedChunk){
+        .side = side, .file_number = file_number * SIDE_COUNT + side, .position = position};
+    chunk->file = arena_copy(&chunk->storage, text_of(file));
+    return chunk;
+}
+
 void decoded_chunk_free(DecodedChunk *chunk)
 {
     FOR_EACH_PIECE (piece, chunk)
@@ -24,7 +33,7 @@ bool decoded_follows(const DecodedChunk *previous, const DecodedChunk *next)
         previous->has_identity && next->has_identity &&
         (previous->pid != next->pid || previous->jvm_start_ms != next->jvm_start_ms);
     return previous->side == next->side && previous->producer == next->producer &&
-           !is_other_process && jfr_header_follows(&previous->extent.header, &next->extent.header);
+           !is_other_process && outline_follows(&previous->outline, &next->outline);
 }
 
 bool piece_has_dimension(const Piece *piece, Text name)

@@ -4,7 +4,7 @@
 
 #include "base/interner.h"
 #include "base/key_map.h"
-#include "input/feed.h"
+#include "input/outline.h"
 #include "model/dataset.h"
 #include "model/units.h"
 #include "readers/event_rules.h"
@@ -73,7 +73,7 @@ typedef struct {
 } Setting;
 
 typedef struct DecodedChunk {
-    Extent extent;
+    Outline outline;
     Text file;
     Side side;
     size_t file_number;
@@ -108,10 +108,11 @@ typedef struct DecodedChunk {
     VEC(ChunkThread) known_threads;
     Arena storage;
 
-    struct DecodedChunk *same_start; /* for the lookback: another that starts when it does */
-    struct MergedChunk *merged;      /* NULL until all chunks are read */
+    struct MergedChunk *merged; /* NULL until all chunks are read */
 } DecodedChunk;
 
+/* Copies `file`. `file_number` and `position` are as the side's feed gave them. */
+DecodedChunk *decoded_chunk_new(Side side, const char *file, size_t file_number, int64_t position);
 void decoded_chunk_free(DecodedChunk *chunk);
 
 /* Whether one recorder of one process wrote `next` directly after `previous`. */

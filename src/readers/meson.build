@@ -10,10 +10,11 @@ sources += files(
   'jfr/field_text.c',
   'jfr/frame_cache.c',
   'jfr/lookback.c',
+  'jfr/reader.c',
   'jfr/resolver.c',
   'jfr/resolver_stacks.c',
   'jfr/stack_memo.c',
-  'perf/block.c',
+  'perf/excerpt.c',
   'perf/reader.c',
   'time_spec.c',
 )

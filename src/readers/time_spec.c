@@ -165,3 +165,8 @@ int64_t time_spec_resolve(TimeSpec spec, TimeRange span_ns)
             after = on_day(spec.ns, span_ns.from, days);
     return after - span_ns.to <= span_ns.from - before ? after : before;
 }
+
+bool time_spec_check_order(int64_t from_ns, int64_t to_ns, Error *err)
+{
+    return from_ns < to_ns || error_set(err, "--from is not before --to");
+}

@@ -18,3 +18,6 @@ bool duration_parse(int64_t *ns, const char *text, Error *err);
 
 /* Epoch nanoseconds. A clock time is its first occurrence in `span_ns`, or else the nearest. */
 int64_t time_spec_resolve(TimeSpec spec, TimeRange span_ns);
+
+/* Fails unless --from is before --to. Both count from the same moment. */
+bool time_spec_check_order(int64_t from_ns, int64_t to_ns, Error *err);

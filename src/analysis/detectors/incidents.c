@@ -43,7 +43,7 @@ static const EpisodeRule STALL_RULE = {0.35};
 typedef struct {
     const Signal *signal;
     const Table *profile;
-    Span span;
+    Stretch span;
     VEC(Segment *) segments;
     Incidents found;
 } Task;
@@ -199,7 +199,7 @@ static void drop_effects(Incidents *incidents)
     VEC_SORT(incidents, compare_by_time);
     Incident *all = incidents->items;
     for (size_t i = 0; i < incidents->count; i++) {
-        Span span = all[i].episode.span;
+        Stretch span = all[i].episode.span;
         for (size_t j = i + 1; j < incidents->count && all[j].episode.span.source == span.source &&
                                all[j].episode.span.ms.from < span.ms.to + range_length(span.ms);
              j++) {
@@ -212,9 +212,9 @@ static void drop_effects(Incidents *incidents)
     drop_least(incidents, INCIDENT_LIMIT);
 }
 
-Span *incidents_spans(const Incident *incidents, size_t count)
+Stretch *incidents_spans(const Incident *incidents, size_t count)
 {
-    Span *spans = NEW_ARRAY(Span, count);
+    Stretch *spans = NEW_ARRAY(Stretch, count);
     for (size_t i = 0; i < count; i++)
         spans[i] = incidents[i].episode.span;
     return spans;
@@ -223,7 +223,7 @@ Span *incidents_spans(const Incident *incidents, size_t count)
 /* Any row that starts inside a silence is a sign of life: then it is a stall, or nothing at all. */
 static void find_pauses(const Dataset *dataset, Incident *silences, size_t count)
 {
-    Span *insides = incidents_spans(silences, count);
+    Stretch *insides = incidents_spans(silences, count);
     for (size_t i = 0; i < count; i++) {
         int64_t margin = GREATER(silences[i].episode.bin_ms, range_length(insides[i].ms) / 5);
         insides[i].ms = (TimeRange){insides[i].ms.from + margin, insides[i].ms.to - margin};
@@ -253,7 +253,7 @@ static void find_storms(const Survey *survey, Incident *spikes, size_t count)
 {
     const Dataset *dataset = survey->dataset;
     const Table *profile = survey->profiles[PROFILE_ALLOC];
-    Span *spans = incidents_spans(spikes, count);
+    Stretch *spans = incidents_spans(spikes, count);
     Evidence inside = evidence_in(dataset, profile, spans, count),
              all = evidence_of_all(dataset, profile);
     double *bytes = NEW_ARRAY(double, count), usual_bytes = 0,

@@ -36,4 +36,4 @@ Incidents incidents_find(const Survey *survey, bool *has_searched);
 size_t incidents_end_of_run(const Incidents *incidents, size_t first);
 
 /* Free the array. */
-Span *incidents_spans(const Incident *incidents, size_t count);
+Stretch *incidents_spans(const Incident *incidents, size_t count);

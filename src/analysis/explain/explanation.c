@@ -13,7 +13,7 @@ enum { EXAMINED_OCCURRENCES = 40, STACK_BUDGET = 1500, FEWEST_SAMPLES = 4 };
 typedef struct {
     Survey *survey;
     Arena *storage;
-    VEC(Span) spans;
+    VEC(Stretch) spans;
     double length_ms;
 } Inquiry;
 

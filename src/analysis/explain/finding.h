@@ -10,9 +10,9 @@ typedef struct {
 
 typedef struct {
     IncidentKind kind;
-    const Table *profile;  /* where it is best seen */
-    VEC(Span) occurrences; /* in order of source and time */
-    double period_ms;      /* or 0 */
+    const Table *profile;     /* where it is best seen */
+    VEC(Stretch) occurrences; /* in order of source and time */
+    double period_ms;         /* or 0 */
     double longest_ms;
     double length_ms, level, usual; /* of a typical occurrence; levels are for one second */
     double impact;

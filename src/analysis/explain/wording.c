@@ -123,7 +123,7 @@ static void append_details(Buffer *out, const Finding *finding, const Dataset *d
 static void append_fragment(Buffer *out, const Finding *finding, size_t index,
                             const Dataset *dataset)
 {
-    const Span *spans = finding->occurrences.items;
+    const Stretch *spans = finding->occurrences.items;
     size_t count = finding->occurrences.count;
     buffer_printf(out, "finding=%zu&profile=", index + 1);
     for (size_t i = 0; i < finding->profile->key.size; i++) {

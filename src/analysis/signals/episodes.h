@@ -5,7 +5,7 @@
 #include "query/series.h"
 
 typedef struct {
-    Span span;
+    Stretch span;
     double level, usual; /* in one bin */
     int64_t bin_ms;
 } Episode;

@@ -11,7 +11,7 @@ typedef struct {
 } Fit;
 
 /* Links each span to one that starts a period later, or a few if some were missed. */
-static Fit try_period(const Span *spans, size_t count, double period, bool *is_linked)
+static Fit try_period(const Stretch *spans, size_t count, double period, bool *is_linked)
 {
     Fit fit = {0};
     double slack = LESSER(SLACK_MS + SLACK_SHARE * period, period / 8);
@@ -38,7 +38,7 @@ static Fit try_period(const Span *spans, size_t count, double period, bool *is_l
     return fit;
 }
 
-double rhythm_find(const Span *spans, size_t count, bool *keeps_it)
+double rhythm_find(const Stretch *spans, size_t count, bool *keeps_it)
 {
     Fit best = {0};
     for (size_t i = 0; i < count; i += count / TRIED_SPANS + 1) {

@@ -5,4 +5,4 @@
 
 /* `spans` are in order of source and time. Returns the period in milliseconds and flags the spans
  * that keep it, or returns 0. */
-double rhythm_find(const Span *spans, size_t count, bool *keeps_it);
+double rhythm_find(const Stretch *spans, size_t count, bool *keeps_it);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #define YEAR_2100_NS INT64_C(4102444800000000000)
-#define LARGEST_STEP_NS 86400e9
 
 bool jfr_has_magic(const uint8_t *data, size_t size)
 {
@@ -13,7 +12,7 @@ bool jfr_has_magic(const uint8_t *data, size_t size)
 bool jfr_header_check(JfrHeader *header, Error *err)
 {
     /* It must not stretch the time axis: the events will tell instead. */
-    if (header->duration_ns < 0 || header->duration_ns > JFR_DURATION_LIMIT_NS)
+    if (header->duration_ns < 0 || header->duration_ns > DURATION_LIMIT_NS)
         header->duration_ns = 0;
     if (header->start_ns < 0 || header->start_ns >= YEAR_2100_NS || header->ticks_per_second <= 0)
         return error_set(err, "the chunk header's clock is invalid");
@@ -64,16 +63,4 @@ bool jfr_header_read(JfrHeader *header, const uint8_t *data, size_t size, Error 
     if (!(flags & JFR_FLAG_COMPRESSED_INTEGERS))
         return error_set(err, "recordings without compressed integers are not supported");
     return jfr_header_check(header, err);
-}
-
-bool jfr_header_follows(const JfrHeader *previous, const JfrHeader *next)
-{
-    if (previous->major != next->major || previous->minor != next->minor ||
-        previous->duration_ns == 0 || previous->start_ns + previous->duration_ns != next->start_ns)
-        return false;
-    /* Two processes can touch by chance, but then their tick counters are unrelated. One process's
-     * ticks differ from its wall clock by a wrong rate, or by a step of that clock. */
-    double elapsed_ns = (double)jfr_ticks_since_start(previous, next->start_ticks) * 1e9 /
-                        (double)previous->ticks_per_second;
-    return elapsed_ns >= 0 && elapsed_ns < (double)previous->duration_ns * 2 + LARGEST_STEP_NS;
 }

@@ -3,6 +3,7 @@
 
 #include "base/cursor.h"
 #include "base/error.h"
+#include "formats/limits.h"
 
 #define JFR_MAGIC "FLR"
 
@@ -18,7 +19,6 @@ enum {
 
 /* Offsets within a chunk are kept in 32 bits. Producers rotate at 12 to 100 MB. */
 #define JFR_CHUNK_LIMIT_BYTES (INT64_C(2000) << 20)
-#define JFR_DURATION_LIMIT_NS (INT64_C(366) * 86400 * 1000000000)
 
 typedef struct {
     unsigned major, minor;
@@ -51,15 +51,6 @@ static inline bool jfr_header_is_finished(const JfrHeader *header)
 {
     return header->state == 0 && jfr_header_has_offsets(header);
 }
-
-/* Whether both are copies of one chunk, perhaps taken at different times. */
-static inline bool jfr_header_same_chunk(const JfrHeader *a, const JfrHeader *b)
-{
-    return a->start_ns == b->start_ns && a->start_ticks == b->start_ticks;
-}
-
-/* Whether one producer wrote `next` directly after `previous`. */
-bool jfr_header_follows(const JfrHeader *previous, const JfrHeader *next);
 
 /* Ticks since the chunk's start; wraps rather than overflows on a wild value. */
 static inline int64_t jfr_ticks_since_start(const JfrHeader *header, int64_t ticks)

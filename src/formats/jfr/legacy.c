@@ -168,17 +168,11 @@ static uint64_t new_key(const Rewriter *r, uint32_t pool, uint64_t key, int64_t 
     if (!r->is_indexed || r->metadata.pools.items[pool].id == LEGACY_THREAD_POOL)
         return key;
     const Definition wanted = {pool, key, ticks}, *all = r->definitions.items;
-    size_t low = 0;
-    for (size_t high = r->definitions.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (compare_definitions(&all[middle], &wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < r->definitions.count && all[low].pool == pool && all[low].key == key)
-        return low + 1;
-    return low && all[low - 1].pool == pool && all[low - 1].key == key ? low : 0;
+    size_t at;
+    BISECT(at, r->definitions.count, compare_definitions(&all[at], &wanted) < 0);
+    if (at < r->definitions.count && all[at].pool == pool && all[at].key == key)
+        return at + 1;
+    return at && all[at - 1].pool == pool && all[at - 1].key == key ? at : 0;
 }
 
 /* Keys are read without a sign, so that fields of different types agree on them. */

@@ -50,15 +50,9 @@ void perf_export_release(PerfExport *export)
 
 static size_t first_from(const PerfExport *export, int64_t time_us)
 {
-    size_t low = 0;
-    for (size_t high = export->samples.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (export->samples.items[middle].time_us < time_us)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t at;
+    BISECT(at, export->samples.count, export->samples.items[at].time_us < time_us);
+    return at;
 }
 
 typedef struct {

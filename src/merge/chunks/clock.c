@@ -12,13 +12,13 @@
 
 static double declared_ns_per_tick(const DecodedChunk *chunk)
 {
-    return 1e9 / (double)chunk->extent.header.ticks_per_second;
+    return 1e9 / (double)chunk->outline.ticks_per_second;
 }
 
 /* The system's monotonic clock counts nanoseconds. Only a CPU's counter has a rate to get wrong. */
 static bool counts_nanoseconds(const DecodedChunk *chunk)
 {
-    return chunk->extent.header.ticks_per_second == SECOND_NS;
+    return chunk->outline.ticks_per_second == SECOND_NS;
 }
 
 static double distance(double a, double b)
@@ -29,15 +29,13 @@ static double distance(double a, double b)
 /* How many ticks passed during the chunk, as far as headers and events tell; else 0. */
 static int64_t elapsed_ticks(const DecodedChunk *chunk)
 {
-    const JfrHeader *header = &chunk->extent.header;
-    return chunk->merged->successor
-               ? jfr_ticks_since_start(header, chunk->merged->successor->extent.header.start_ticks)
-               : chunk->end_ticks;
+    const DecodedChunk *next = chunk->merged->successor;
+    return next ? outline_ticks_between(&chunk->outline, &next->outline) : chunk->end_ticks;
 }
 
 static double ns_per_tick_by_wall_clock(const DecodedChunk *chunk)
 {
-    int64_t ticks = elapsed_ticks(chunk), ns = chunk->extent.header.duration_ns;
+    int64_t ticks = elapsed_ticks(chunk), ns = chunk->outline.duration_ns;
     return ticks > 0 && ns >= SHORTEST_MEASURABLE_NS ? (double)ns / (double)ticks : 0;
 }
 
@@ -92,17 +90,16 @@ static double ns_per_tick_of_run(const DecodedChunk *first)
 
 static void undo_step(DecodedChunk *chunk, Notes *notes)
 {
-    int64_t *duration_ns = &chunk->extent.header.duration_ns;
+    int64_t *duration_ns = &chunk->outline.duration_ns;
     double true_ns = (double)elapsed_ticks(chunk) * chunk->merged->ns_per_tick,
            step_ns = (double)*duration_ns - true_ns, size_ns = GREATER(step_ns, -step_ns);
     double slack_ns = counts_nanoseconds(chunk) ? 0 : (SAME_RATE - 1) * true_ns;
-    if (true_ns < 1 || true_ns > (double)JFR_DURATION_LIMIT_NS ||
-        size_ns < SMALLEST_STEP_NS + slack_ns)
+    if (true_ns < 1 || true_ns > (double)DURATION_LIMIT_NS || size_ns < SMALLEST_STEP_NS + slack_ns)
         return;
     *duration_ns = (int64_t)true_ns;
     Buffer text = {0};
     units_append(&text, size_ns, UNIT_NS);
-    notes_add(notes, NOTE_REMARK, chunk->file.data, chunk->extent.offset,
+    notes_add(notes, NOTE_REMARK, chunk->file.data, chunk->outline.offset,
               "the wall clock jumped %s by %s during a chunk; durations are right, but from the "
               "jump to that chunk's end, clock times are off by as much",
               step_ns > 0 ? "ahead" : "back", buffer_as_string(&text));

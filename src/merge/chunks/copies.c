@@ -76,7 +76,7 @@ static void take_facts(DecodedChunk *best, const DecodedChunk *other)
 void copies_merge(DecodedChunk *best, DecodedChunk *other)
 {
     /* An unfinished copy is the start of the finished one, and an equal size is an equal copy. */
-    if (!extent_is_whole(&other->extent) || other->extent.size == best->extent.size)
+    if (!outline_is_whole(&other->outline) || other->outline.size == best->outline.size)
         return;
     Rows rows = {0};
     Interner *marks = mark_events(best, &rows);

@@ -92,10 +92,10 @@ void families_choose(Import *import)
     for (size_t i = 0; i < import->chunks.count; i++) {
         if (has_rivals_within(chunks[i]))
             yield_to(chunks[i], chunks[i], &rows);
-        const JfrHeader *header = &chunks[i]->extent.header;
+        const Outline *outline = &chunks[i]->outline;
         for (size_t j = i + 1;
              j < import->chunks.count && chunks[j]->side == chunks[i]->side &&
-             chunks[j]->extent.header.start_ns < header->start_ns + header->duration_ns;
+             chunks[j]->outline.start_ns < outline->start_ns + outline->duration_ns;
              j++) {
             if (chunks[i]->merged->source == chunks[j]->merged->source &&
                 chunks[i]->producer != chunks[j]->producer) {

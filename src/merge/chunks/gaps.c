@@ -39,7 +39,7 @@ void gaps_close(Import *import)
 {
     for (size_t c = 0; c < import->chunks.count; c++) {
         DecodedChunk *chunk = import->chunks.items[c];
-        if (chunk->producer == PRODUCER_ASPROF && extent_lacks_constants(&chunk->extent))
+        if (chunk->producer == PRODUCER_ASPROF && chunk->outline.lacks_constants)
             borrow_from_run(chunk);
         for (size_t i = 0; i < chunk->gaps.count; i++) {
             Gap *gap = &chunk->gaps.items[i];

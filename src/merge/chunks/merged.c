@@ -5,8 +5,8 @@
 
 TimeRange decoded_range_ns(const DecodedChunk *chunk)
 {
-    int64_t start = chunk->extent.header.start_ns + chunk->merged->shift_ns;
-    return (TimeRange){start, start + chunk->extent.header.duration_ns};
+    int64_t start = chunk->outline.start_ns + chunk->merged->shift_ns;
+    return (TimeRange){start, start + chunk->outline.duration_ns};
 }
 
 Text decoded_setting(const DecodedChunk *chunk, const char *event, const char *name)

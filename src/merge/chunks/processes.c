@@ -71,10 +71,9 @@ static ThreadMatch match_threads(const Process *process, const Run *run)
 /* How far the later chunk's ticks are from where the earlier one's clock would have got. */
 static double clock_drift_ns(const DecodedChunk *earlier, const DecodedChunk *later)
 {
-    const JfrHeader *a = &earlier->extent.header, *b = &later->extent.header;
-    double drift_ns =
-        (double)jfr_ticks_since_start(a, b->start_ticks) * earlier->merged->ns_per_tick -
-        (double)(b->start_ns - a->start_ns);
+    const Outline *a = &earlier->outline, *b = &later->outline;
+    double drift_ns = (double)outline_ticks_between(a, b) * earlier->merged->ns_per_tick -
+                      (double)(b->start_ns - a->start_ns);
     return GREATER(drift_ns, -drift_ns);
 }
 
@@ -119,7 +118,7 @@ static double distance_in_file(const Process *process, const Run *run)
         for (const DecodedChunk *chunk = host->first;
              chunk && range_length(range_overlap(host->ns, run->ns));
              chunk = chunk->merged->successor) {
-            double bytes = (double)(run->first->extent.offset - chunk->extent.offset);
+            double bytes = (double)(run->first->outline.offset - chunk->outline.offset);
             bytes = bytes > 0 ? bytes : 1e15 - bytes;
             if (chunk->file_number == run->first->file_number && (least < 0 || bytes < least))
                 least = bytes;

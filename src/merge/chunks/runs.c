@@ -8,7 +8,7 @@ static int compare_chunks(const void *left, const void *right)
 {
     const DecodedChunk *a = *(DecodedChunk *const *)left, *b = *(DecodedChunk *const *)right;
     int order =
-        a->side != b->side ? ORDER(a->side, b->side) : extent_compare(&a->extent, &b->extent);
+        a->side != b->side ? ORDER(a->side, b->side) : outline_compare(&a->outline, &b->outline);
     return order ? order : ORDER(a->position, b->position);
 }
 
@@ -19,7 +19,7 @@ static void keep_best_copies(Import *import)
     size_t kept = 0;
     for (size_t i = 0; i < import->chunks.count; i++) {
         if (kept && chunks[kept - 1]->side == chunks[i]->side &&
-            jfr_header_same_chunk(&chunks[kept - 1]->extent.header, &chunks[i]->extent.header)) {
+            outline_same_chunk(&chunks[kept - 1]->outline, &chunks[i]->outline)) {
             copies_merge(chunks[kept - 1], chunks[i]);
             decoded_chunk_free(chunks[i]);
         } else {
@@ -31,29 +31,22 @@ static void keep_best_copies(Import *import)
 
 static void link_runs(Import *import)
 {
-    size_t count = import->chunks.count;
     DecodedChunk **chunks = import->chunks.items;
-    SortItem *ends = NEW_ARRAY(SortItem, count);
-    for (size_t i = 0; i < count; i++)
-        ends[i] = (SortItem){decoded_range_ns(chunks[i]).to, i};
-    sort_by_key(ends, NULL, count);
-    for (size_t i = 0, first = 0; i < count; i++) {
+    OutlineIndex index = {0};
+    for (size_t i = 0; i < import->chunks.count; i++)
+        outline_index_add(&index, &chunks[i]->outline);
+    for (size_t i = 0; i < import->chunks.count; i++) {
         DecodedChunk *chunk = chunks[i];
-        int64_t start = chunk->extent.header.start_ns;
-        if (i && chunk->side != chunks[i - 1]->side)
-            first = 0;
-        while (first < count && ends[first].key < start)
-            first++;
-        for (size_t e = first; e < count && ends[e].key == start && !chunk->merged->predecessor;
-             e++) {
-            if (!chunks[ends[e].index]->merged->successor &&
-                decoded_follows(chunks[ends[e].index], chunk)) {
-                chunk->merged->predecessor = chunks[ends[e].index];
-                chunk->merged->predecessor->merged->successor = chunk;
+        for (uint32_t next = NO_ID;
+             (next = outline_index_successor(&index, &chunk->outline, next)) != NO_ID;) {
+            if (!chunks[next]->merged->predecessor && decoded_follows(chunk, chunks[next])) {
+                chunk->merged->successor = chunks[next];
+                chunks[next]->merged->predecessor = chunk;
+                break;
             }
         }
     }
-    free(ends);
+    outline_index_release(&index);
 }
 
 void runs_build(Import *import)

@@ -52,9 +52,8 @@ static void describe_sources(Import *import)
             name_source(dataset, source, chunk, pids[chunk->merged->source]);
             source->side = chunk->side;
             if (import->options->align_starts)
-                source->shift_ms = (import->chunks.items[0]->extent.header.start_ns -
-                                    chunk->extent.header.start_ns) /
-                                   MS_NS;
+                source->shift_ms =
+                    (import->chunks.items[0]->outline.start_ns - chunk->outline.start_ns) / MS_NS;
         }
         chunk->merged->shift_ns = source->shift_ms * MS_NS;
     }

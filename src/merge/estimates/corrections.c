@@ -122,7 +122,7 @@ static bool drop_repeated_objects(void *state, const DecodedChunk *chunk, Rows *
         /* Chunks' clocks disagree a little, but the ticks of an allocation are the same in all. */
         double ticks = (double)(rows->column[COLUMN_START][i] - decoded_range_ns(chunk).from) /
                        chunk->merged->ns_per_tick;
-        int64_t object[] = {(int64_t)((ticks + (double)chunk->extent.header.start_ticks) / 1024),
+        int64_t object[] = {(int64_t)((ticks + (double)chunk->outline.start_ticks) / 1024),
                             rows->column[COLUMN_THREAD][i]};
         uint32_t id = interner_add(live->objects, object, sizeof object);
         if (id >= live->reporter.count) {

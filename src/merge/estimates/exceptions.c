@@ -101,7 +101,7 @@ static void note_unsampled(Scaling *s, TimeRange ns, double total)
 static void add_unsampled(Scaling *s, const Ledger *counts)
 {
     Import *import = s->period->import;
-    LedgerPart host = counts->parts.items[0];
+    LedgerPiece host = counts->pieces.items[0];
     FrameId marker = symbols_add_marker(import->symbols, "[not sampled]");
     Rows *rows = &s->unsampled;
     for (size_t i = 0; i < rows->count; i++) {
@@ -113,7 +113,7 @@ static void add_unsampled(Scaling *s, const Ledger *counts)
         rows->column[COLUMN_STACK][i] = stack_table_add(import->dataset->stack_table, &marker, 1);
         rows->column[COLUMN_THREAD][i] = segment_range(host.piece->segment, COLUMN_THREAD).least;
     }
-    Piece piece = *s->throws->parts.items[0].piece;
+    Piece piece = *s->throws->pieces.items[0].piece;
     piece.segment = segment_pack(rows);
     VEC_PUSH(&host.chunk->pieces, piece);
 }
@@ -131,7 +131,7 @@ static void scale_edge(Scaling *s, size_t first, size_t end, TimeRange ns, doubl
     /* A storm that only these rows show has no count. */
     if (near_shares <= (double)(near->end - near->first) && shares > STORM_RATIO * by_rate &&
         shares > (double)(end - first))
-        s->throws->parts.items->piece->table->shortfalls |= SHORTFALL_THROTTLED;
+        s->throws->pieces.items->piece->table->shortfalls |= SHORTFALL_THROTTLED;
 }
 
 /* jdk.ExceptionStatistics counts every throw since the JVM started, and each Error twice. */
@@ -163,7 +163,7 @@ static void scale_to_statistics(Scaling *s, const Ledger *counts, const Ledger *
     }
     TimeRange tail = {times[counts->order.count - 1].key, whole.to};
     size_t end = s->throws->order.count;
-    const DecodedChunk *chunk = counts->parts.items->chunk;
+    const DecodedChunk *chunk = counts->pieces.items->chunk;
     if (chunk->has_identity &&
         whole.from - chunk->merged->shift_ns - chunk->jvm_start_ms * MS_NS < YOUNG_JVM_NS)
         scale_period(s, 0, head_end, head,
@@ -194,7 +194,7 @@ static void correct_jdk(const Period *period)
     drop_echoes(period->import, &errors, &throws);
     Scaling s = {period, &throws, throttle_find_bursts(throttle, &throws),
                  .shares = NEW_ARRAY(double, throws.order.count)};
-    Table *profile = throws.order.count ? throws.parts.items->piece->table : NULL;
+    Table *profile = throws.order.count ? throws.pieces.items->piece->table : NULL;
     if (profile && throttle.budget && counts.order.count > 1)
         scale_to_statistics(&s, &counts, &errors);
     else if (profile && s.bursts.count)
@@ -229,8 +229,8 @@ static void correct_datadog(const Import *import, DecodedChunk *chunk)
         if (count != NO_ID)
             throws_share_out(&throws, first, end, NULL,
                              (double)ledger_value(&counts, COLUMN_THROWN, count));
-        else if (throws.parts.items->piece->table)
-            throws.parts.items->piece->table->shortfalls |= SHORTFALL_THROTTLED;
+        else if (throws.pieces.items->piece->table)
+            throws.pieces.items->piece->table->shortfalls |= SHORTFALL_THROTTLED;
     }
     ledger_store(&throws);
     free(count_of_class.slots);

@@ -32,7 +32,7 @@ Ledger ledger_gather(DecodedChunk *const *chunks, size_t count, Producer produce
             if (chunks[c]->producer != producer || piece->rule->target != target ||
                 (type && !text_is(piece->type, type)) || !piece_has_rows(piece))
                 continue;
-            VEC_PUSH(&ledger.parts, (LedgerPart){chunks[c], piece});
+            VEC_PUSH(&ledger.pieces, (LedgerPiece){chunks[c], piece});
             decoded_append_rows(chunks[c], piece, &ledger.rows);
         }
     }
@@ -55,28 +55,28 @@ size_t ledger_seek(const Ledger *ledger, size_t first, int64_t ns)
 void ledger_store(Ledger *ledger)
 {
     Rows rows = {0};
-    for (size_t p = 0, first = 0; p < ledger->parts.count; p++, first += rows.count) {
-        LedgerPart part = ledger->parts.items[p];
+    for (size_t p = 0, first = 0; p < ledger->pieces.count; p++, first += rows.count) {
+        LedgerPiece own = ledger->pieces.items[p];
         rows.count = 0;
-        segment_unpack(part.piece->segment, &rows);
+        segment_unpack(own.piece->segment, &rows);
         FOR_EACH_COLUMN (c, ledger->rows.columns & ~(BASIC_COLUMNS ^ COLUMN_BIT(COLUMN_COUNT)))
             memcpy(rows_add_column(&rows, (Column)c), ledger->rows.column[c] + first,
                    rows.count * sizeof(int64_t));
         for (size_t i = 0; i < rows.count; i++)
             rows.column[COLUMN_SPAN][i] =
                 (int64_t)LESSER((double)ledger->rows.column[COLUMN_SPAN][first + i] /
-                                    part.chunk->merged->ns_per_tick,
+                                    own.chunk->merged->ns_per_tick,
                                 1e18);
-        free(part.piece->segment);
-        part.piece->segment = segment_pack(&rows);
-        part.piece->has_span = true;
+        free(own.piece->segment);
+        own.piece->segment = segment_pack(&rows);
+        own.piece->has_span = true;
     }
     rows_release(&rows);
 }
 
 void ledger_release(Ledger *ledger)
 {
-    free(ledger->parts.items);
+    free(ledger->pieces.items);
     free(ledger->order.items);
     rows_release(&ledger->rows);
 }

@@ -14,11 +14,11 @@ void periods_visit(Import *import, void (*visit)(const Period *period));
 typedef struct {
     DecodedChunk *chunk;
     Piece *piece;
-} LedgerPart;
+} LedgerPiece;
 
 /* The rows of several pieces, as decoded_rows() gives them. All zeros is empty. */
 typedef struct {
-    VEC(LedgerPart) parts;
+    VEC(LedgerPiece) pieces;
     Rows rows;
     VEC(SortItem) order; /* of the rows that were not dropped: the key is when each ended */
 } Ledger;

@@ -57,7 +57,7 @@ static void add_holes(const Period *period, Producer producer, unsigned target, 
     Ledger events = ledger_gather(period->chunks.items, throttle.budget ? period->chunks.count : 0,
                                   producer, target, type);
     Bursts bursts = throttle_find_bursts(throttle, &events);
-    Table *profile = bursts.count ? events.parts.items->piece->table : NULL;
+    Table *profile = bursts.count ? events.pieces.items->piece->table : NULL;
     for (size_t i = 0; profile && i < bursts.count; i++) {
         profile->shortfalls |= SHORTFALL_THROTTLED;
         VEC_PUSH(

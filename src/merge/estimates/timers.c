@@ -204,8 +204,8 @@ static void scale_to_pool(const Period *period)
     Ledger epochs = ledger_gather(chunks, count, PRODUCER_DATADOG, TARGET_WALL_POOL, NULL),
            samples = ledger_gather(chunks, epochs.order.count ? count : 0, PRODUCER_DATADOG,
                                    PROFILE_WALL, NULL);
-    const LedgerPart *part = samples.parts.items;
-    int64_t interval_ns = part ? sampling_interval_ns(part->chunk, part->piece) : 0;
+    const LedgerPiece *any = samples.pieces.items;
+    int64_t interval_ns = any ? sampling_interval_ns(any->chunk, any->piece) : 0;
     double round_ns = measure_round_ns(&epochs, &samples, interval_ns);
     for (size_t e = 0, first = 0, end; interval_ns && e < epochs.order.count; e++, first = end) {
         end = ledger_seek(&samples, first,
@@ -224,16 +224,12 @@ static void scale_to_pool(const Period *period)
 /* The first place, among those ordered by thread and time, that is not before the given ones. */
 static size_t place_in_thread(const Ledger *samples, int64_t thread, int64_t ns)
 {
-    size_t low = 0;
-    for (size_t high = samples->order.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        int64_t own = samples->order.items[middle].key;
-        if (own < thread || (own == thread && ledger_value(samples, COLUMN_START, middle) < ns))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t at;
+    const SortItem *order = samples->order.items;
+    BISECT(at, samples->order.count,
+           order[at].key < thread ||
+               (order[at].key == thread && ledger_value(samples, COLUMN_START, at) < ns));
+    return at;
 }
 
 /* The JDK's CPU-time sampler counts what it loses. That time goes to the thread's samples nearby.
@@ -261,8 +257,8 @@ static void add_lost_samples(const Period *period, const Ledger *losses, unsigne
         double ns = (double)ledger_value(&samples, COLUMN_INTERVAL, i) * (1 + added) + 0.5;
         ledger_set(&samples, COLUMN_INTERVAL, i, (int64_t)LESSER(ns, (double)AMOUNT_LIMIT));
     }
-    if (count && 100 * left_out > (double)count && samples.parts.items->piece->table)
-        samples.parts.items->piece->table->shortfalls |= SHORTFALL_LOST;
+    if (count && 100 * left_out > (double)count && samples.pieces.items->piece->table)
+        samples.pieces.items->piece->table->shortfalls |= SHORTFALL_LOST;
     ledger_store(&samples);
     ledger_release(&samples);
     free(steps);

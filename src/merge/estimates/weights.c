@@ -75,8 +75,8 @@ static void weigh_samples(const DecodedChunk *chunk, const Piece *piece, Rows *r
         intervals[i] = interval_ns;
     /* Before async-profiler 4.3, a batch did not say how long it was. */
     for (size_t i = 0; piece->rule->span && !piece->has_span && i < rows->count; i++)
-        rows->column[COLUMN_SPAN][i] = LESSER(
-            GREATER(rows->column[COLUMN_COUNT][i] - 1, 0) * interval_ns, JFR_DURATION_LIMIT_NS);
+        rows->column[COLUMN_SPAN][i] =
+            LESSER(GREATER(rows->column[COLUMN_COUNT][i] - 1, 0) * interval_ns, DURATION_LIMIT_NS);
 }
 
 /* The JVM's heap sampler chooses bytes at random, so it misses even some objects that are larger

@@ -69,16 +69,10 @@ static void choose_columns(Heatmap *h)
 
 static size_t cell_at(const Heatmap *h, int64_t time)
 {
-    size_t low = 0;
-    for (size_t high = h->columns.count - 1; low < high;) {
-        size_t middle = (low + high + 1) / 2;
-        if (h->columns.items[middle] <= time)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low * (size_t)h->rows +
-           (size_t)CLAMP((time - h->columns.items[low]) / h->cell_ms, 0, h->rows - 1);
+    size_t at;
+    BISECT(at, h->columns.count - 1, h->columns.items[at + 1] <= time);
+    return at * (size_t)h->rows +
+           (size_t)CLAMP((time - h->columns.items[at]) / h->cell_ms, 0, h->rows - 1);
 }
 
 static TimeRange range_of(const Heatmap *h, size_t cell)

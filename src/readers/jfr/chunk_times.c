@@ -120,20 +120,20 @@ static int64_t last_event_ticks(const JfrChunk *chunk)
 /* Checkpoints and the heartbeat show cheaply whether all events are worth a look. */
 static void find_end(DecodedChunk *decoded, const JfrChunk *chunk)
 {
-    JfrHeader *header = &decoded->extent.header;
-    double ticks_per_ns = (double)header->ticks_per_second / SECOND_NS;
-    if (header->duration_ns == 0) {
+    Outline *outline = &decoded->outline;
+    double ticks_per_ns = (double)outline->ticks_per_second / SECOND_NS;
+    if (outline->duration_ns == 0) {
         double ns = (double)last_event_ticks(chunk) / ticks_per_ns;
-        header->duration_ns = (int64_t)LESSER(ns, (double)JFR_DURATION_LIMIT_NS) + 1;
+        outline->duration_ns = (int64_t)LESSER(ns, (double)DURATION_LIMIT_NS) + 1;
         return;
     }
     int64_t seen = decoded->producer == PRODUCER_JDK ? chunk->last_checkpoint_ticks : 0;
     if (decoded->heartbeat_ticks)
         seen = GREATER(seen, decoded->loads.items[decoded->loads.count - 1].ticks);
-    double end = (double)header->duration_ns * ticks_per_ns, clearly_after = end * 1.01;
+    double end = (double)outline->duration_ns * ticks_per_ns, clearly_after = end * 1.01;
     double clearly_before =
         decoded->heartbeat_ticks ? end - MOST_MISSED_BEATS * (double)decoded->heartbeat_ticks : 0;
-    if (!jfr_header_is_finished(header) || decoded->extent.is_cut || chunk->unread_bytes ||
+    if (!outline_is_whole(outline) || chunk->unread_bytes ||
         ((double)seen <= clearly_after && (double)seen >= clearly_before))
         return;
     int64_t last = last_event_ticks(chunk);

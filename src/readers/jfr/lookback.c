@@ -11,7 +11,8 @@ struct Lookback {
     Import *import;
     Feed *feed;
     VEC(OpenChunk) kept;
-    KeyMap chunk_by_start;   /* an index into the import's chunks; see `same_start` for the rest */
+    OutlineIndex index; /* of the chunks added, which are the import's from `first_chunk` on */
+    size_t first_chunk;
     int64_t *lane_positions; /* no chunk that a lane has yet to add lies before its position */
     unsigned lane_count;
 };
@@ -19,7 +20,10 @@ struct Lookback {
 Lookback *lookback_new(Import *import, Feed *feed, unsigned lane_count)
 {
     Lookback *lookback = NEW(Lookback);
-    *lookback = (Lookback){.import = import, .feed = feed, .lane_count = lane_count};
+    *lookback = (Lookback){.import = import,
+                           .feed = feed,
+                           .first_chunk = import->chunks.count,
+                           .lane_count = lane_count};
     pthread_mutex_init(&lookback->lock, NULL);
     lookback->lane_positions = NEW_ARRAY(int64_t, lane_count);
     for (unsigned i = 0; i < lane_count; i++)
@@ -40,7 +44,7 @@ void lookback_free(Lookback *lookback)
         close_chunk(lookback, &lookback->kept.items[i]);
     pthread_mutex_destroy(&lookback->lock);
     free(lookback->kept.items);
-    free(lookback->chunk_by_start.slots);
+    outline_index_release(&lookback->index);
     free(lookback->lane_positions);
     free(lookback);
 }
@@ -54,7 +58,7 @@ void lookback_set_lane_active(Lookback *lookback, size_t lane, bool is_active)
 
 static bool is_in_reach(const DecodedChunk *chunk, int64_t position)
 {
-    return position - (chunk->position + chunk->extent.size) <= REACH_BYTES;
+    return position - (chunk->position + chunk->outline.size) <= REACH_BYTES;
 }
 
 /* Returns whether `previous` has no more to give: no better copy of `next` can come. */
@@ -74,19 +78,13 @@ static bool serve(const OpenChunk *previous, DecodedChunk *next, unsigned worker
     for (size_t i = 0; i < next->threads.count; i++)
         if (!next->threads.items[i].is_known)
             resolver_describe_thread(previous->resolver, &next->threads.items[i], &next->storage);
-    return extent_is_whole(&next->extent);
-}
-
-static DecodedChunk *chunk_starting_at(const Lookback *lookback, int64_t start_ns)
-{
-    uint32_t index = key_map_get(&lookback->chunk_by_start, (uint64_t)start_ns);
-    return index == NO_ID ? NULL : lookback->import->chunks.items[index];
+    return outline_is_whole(&next->outline);
 }
 
 void lookback_add(Lookback *lookback, OpenChunk open, size_t lane, unsigned worker)
 {
     DecodedChunk *decoded = open.decoded;
-    const JfrHeader *header = &decoded->extent.header;
+    const Outline *outline = &decoded->outline;
     resolver_drop_caches(open.resolver);
     pthread_mutex_lock(&lookback->lock);
     int64_t earliest_to_come = lookback->lane_positions[lane] = decoded->position;
@@ -101,14 +99,13 @@ void lookback_add(Lookback *lookback, OpenChunk open, size_t lane, unsigned work
     }
 
     bool is_spent = open.raw.is_last;
-    for (DecodedChunk *next = chunk_starting_at(lookback, header->start_ns + header->duration_ns);
-         next; next = next->same_start)
-        is_spent |= serve(&open, next, worker);
+    DecodedChunk **added = lookback->import->chunks.items;
+    for (uint32_t next = NO_ID;
+         (next = outline_index_successor(&lookback->index, outline, next)) != NO_ID;)
+        is_spent |= serve(&open, added[lookback->first_chunk + next], worker);
     if (!is_spent)
         VEC_PUSH(&lookback->kept, open);
-    decoded->same_start = chunk_starting_at(lookback, header->start_ns);
-    key_map_put(&lookback->chunk_by_start, (uint64_t)header->start_ns,
-                (uint32_t)lookback->import->chunks.count);
+    outline_index_add(&lookback->index, outline);
     VEC_PUSH(&lookback->import->chunks, decoded);
     pthread_mutex_unlock(&lookback->lock);
     if (is_spent)

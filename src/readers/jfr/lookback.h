@@ -3,6 +3,7 @@
  * two is decoded first. Keys are never shared otherwise. */
 #pragma once
 
+#include "input/feed.h"
 #include "readers/jfr/resolver.h"
 
 typedef struct {
@@ -14,7 +15,6 @@ typedef struct {
 
 typedef struct Lookback Lookback;
 
-/* A lane is a loop that takes chunks from the feed, one after another. */
 Lookback *lookback_new(Import *import, Feed *feed, unsigned lane_count);
 void lookback_free(Lookback *lookback);
 void lookback_set_lane_active(Lookback *lookback, size_t lane, bool is_active);

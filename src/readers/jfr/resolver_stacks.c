@@ -217,7 +217,7 @@ static void enter_memo(Resolver *resolver, WorkerCache *cache, const KeyMeanings
 {
     const JfrField *kind_field = resolver->frame.bound[FRAME_TYPE];
     if (resolver->decoded->producer != PRODUCER_ASPROF ||
-        !extent_is_whole(&resolver->decoded->extent) || resolver->chunk->has_broken_constants ||
+        !outline_is_whole(&resolver->decoded->outline) || resolver->chunk->has_broken_constants ||
         resolver->chunk->unread_bytes || !resolver->varints_per_frame || !kind_field)
         return;
     const JfrPool *pool = jfr_chunk_pool(resolver->chunk, kind_field->type);

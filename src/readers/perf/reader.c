@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include "formats/perf/event.h"
 #include "formats/perf/overlap.h"
-#include "readers/perf/block.h"
+#include "readers/perf/excerpt.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -18,7 +18,7 @@ struct PerfReader {
     Import *import;
     Side side;
     pthread_mutex_t lock;
-    VEC(PerfBlock) blocks;
+    VEC(PerfExcerpt) excerpts;
 };
 
 PerfReader *perf_reader_new(Import *import, Side side)
@@ -31,14 +31,14 @@ PerfReader *perf_reader_new(Import *import, Side side)
 
 void perf_reader_add(PerfReader *reader, const RawChunk *raw)
 {
-    PerfBlock block = perf_block_read(reader->import, raw);
+    PerfExcerpt excerpt = perf_excerpt_read(reader->import, raw);
     pthread_mutex_lock(&reader->lock);
-    VEC_PUSH(&reader->blocks, block);
+    VEC_PUSH(&reader->excerpts, excerpt);
     pthread_mutex_unlock(&reader->lock);
 }
 
 typedef struct File {
-    const PerfBlock *first, *end;
+    const PerfExcerpt *first, *end;
     TimeRange time_ns;
     size_t sample_count;
     bool has_pids;
@@ -48,24 +48,24 @@ typedef struct File {
     TimeRange capture_ns;
     /* Only once it has been compared with another. */
     PerfExport export;
-    bool *is_repeat; /* for each sample, in the order of blocks and runs */
+    bool *is_repeat; /* for each sample, in the order of excerpts and groups */
 } File;
 
 typedef VEC(File) Files;
 
-static bool has_only_tod(const PerfBlock *block)
+static bool has_only_tod(const PerfExcerpt *excerpt)
 {
-    return block->tod_ns && block->tod_ns == block->time_at_tod_ns;
+    return excerpt->tod_ns && excerpt->tod_ns == excerpt->time_at_tod_ns;
 }
 
-static File file_of(const PerfBlock *first, const PerfBlock *end)
+static File file_of(const PerfExcerpt *first, const PerfExcerpt *end)
 {
     File file = {first, end, {INT64_MAX, 0}, .header = first->header};
-    for (const PerfBlock *block = first; block < end; block++) {
-        file.time_ns = range_hull(file.time_ns, block->time_ns);
-        for (size_t i = 0; i < block->runs.count; i++) {
-            file.sample_count += block->runs.items[i].packed->count;
-            file.has_pids |= block->runs.items[i].pid != 0;
+    for (const PerfExcerpt *excerpt = first; excerpt < end; excerpt++) {
+        file.time_ns = range_hull(file.time_ns, excerpt->time_ns);
+        for (size_t i = 0; i < excerpt->groups.count; i++) {
+            file.sample_count += excerpt->groups.items[i].packed->count;
+            file.has_pids |= excerpt->groups.items[i].pid != 0;
         }
     }
     file.capture_ns = file.time_ns;
@@ -74,15 +74,17 @@ static File file_of(const PerfBlock *first, const PerfBlock *end)
     return file;
 }
 
-static void list_run(PerfExport *export, const PerfBlock *block, const PerfRun *run, Rows *rows)
+static void list_group(PerfExport *export, const PerfExcerpt *excerpt, const PerfGroup *group,
+                       Rows *rows)
 {
-    uint32_t event = run->event.size ? fingerprint_of(run->event.data, run->event.size).low : 0;
+    uint32_t event =
+        group->event.size ? fingerprint_of(group->event.data, group->event.size).low : 0;
     rows->count = 0;
-    segment_unpack(run->packed, rows);
+    segment_unpack(group->packed, rows);
     for (size_t i = 0; i < rows->count; i++) {
-        const PerfThread *thread = &block->threads.items[rows->column[COLUMN_THREAD][i]];
+        const PerfThread *thread = &excerpt->threads.items[rows->column[COLUMN_THREAD][i]];
         VEC_PUSH(&export->samples, (PerfSample){.time_us = rows->column[COLUMN_START][i] / US_NS,
-                                                .pid = (uint32_t)run->pid,
+                                                .pid = (uint32_t)group->pid,
                                                 .tid = (uint32_t)thread->tid,
                                                 .event = event,
                                                 .period = (uint32_t)rows->column[COLUMN_PERIODS][i],
@@ -97,9 +99,9 @@ static void list_samples(File *file)
         return;
     file->is_repeat = NEW_ARRAY(bool, file->sample_count);
     Rows rows = {0};
-    for (const PerfBlock *block = file->first; block < file->end; block++)
-        for (size_t i = 0; i < block->runs.count; i++)
-            list_run(&file->export, block, &block->runs.items[i], &rows);
+    for (const PerfExcerpt *excerpt = file->first; excerpt < file->end; excerpt++)
+        for (size_t i = 0; i < excerpt->groups.count; i++)
+            list_group(&file->export, excerpt, &excerpt->groups.items[i], &rows);
     rows_release(&rows);
     perf_export_finish(&file->export);
 }
@@ -134,7 +136,7 @@ static bool may_be_one_capture(const File *a, const File *b)
            (!x->epoch_offset_ns || !y->epoch_offset_ns ||
             x->epoch_offset_ns == y->epoch_offset_ns) &&
            range_length(range_hull(a->leader->capture_ns, b->leader->capture_ns)) <=
-               JFR_DURATION_LIMIT_NS;
+               DURATION_LIMIT_NS;
 }
 
 static void join(Files *files, File *a, File *b)
@@ -179,10 +181,10 @@ static void find_captures(Import *import, Files *files)
         perf_export_release(&files->items[i].export);
 }
 
-/* One capture's blocks, on their way into chunks. */
+/* One capture's excerpts, on their way into chunks. */
 typedef struct {
     PerfReader *reader;
-    const PerfBlock *first;
+    const PerfExcerpt *first;
     TimeRange time_ns;
     int64_t epoch_offset_ns;
     bool has_pids; /* in all of its files; otherwise its processes cannot be told apart */
@@ -198,26 +200,19 @@ static DecodedChunk *chunk_for(Capture *capture, int64_t pid)
     uint32_t index = key_map_get(&capture->chunk_of_pid, (uint64_t)pid);
     if (index != NO_ID)
         return import->chunks.items[index];
-    DecodedChunk *chunk = NEW(DecodedChunk);
-    int64_t start_ns = capture->time_ns.from + capture->epoch_offset_ns;
-    /* The start ticks only order the chunks, and keep each from passing for a copy of another. */
-    int64_t order = LESSER(pid, INT32_MAX) << 32 | (int64_t)import->chunks.count;
-    JfrHeader header = {.major = 2,
-                        .metadata_offset = 1,
-                        .start_ns = start_ns,
-                        .duration_ns = range_length(capture->time_ns),
-                        .start_ticks = order,
-                        .ticks_per_second = SECOND_NS};
-    *chunk = (DecodedChunk){.extent = {header},
-                            .side = capture->reader->side,
-                            .file_number =
-                                capture->first->file_number * SIDE_COUNT + capture->reader->side,
-                            .position = capture->first->position,
-                            .producer = PRODUCER_PERF,
-                            .has_identity = true,
-                            .pid = pid,
-                            .jvm_start_ms = start_ns / MS_NS};
-    chunk->file = arena_copy(&chunk->storage, text_of(capture->first->name));
+    const PerfExcerpt *first = capture->first;
+    DecodedChunk *chunk =
+        decoded_chunk_new(capture->reader->side, first->name, first->file_number, first->position);
+    chunk->outline =
+        (Outline){.start_ns = capture->time_ns.from + capture->epoch_offset_ns,
+                  .duration_ns = range_length(capture->time_ns),
+                  .ticks_per_second = SECOND_NS,
+                  .identity = LESSER(pid, INT32_MAX) << 32 | (int64_t)import->chunks.count,
+                  .is_finished = true};
+    chunk->producer = PRODUCER_PERF;
+    chunk->has_identity = true;
+    chunk->pid = pid;
+    chunk->jvm_start_ms = chunk->outline.start_ns / MS_NS;
     key_map_put(&capture->chunk_of_pid, (uint64_t)pid, (uint32_t)import->chunks.count);
     VEC_PUSH(&import->chunks, chunk);
     return chunk;
@@ -281,15 +276,15 @@ static void add_pieces(Capture *capture, DecodedChunk *chunk, Text event)
         add_piece(capture, chunk, event, &PERF_EVENT_RULE);
 }
 
-static void add_run(Capture *capture, const PerfRun *run, const uint32_t *threads,
-                    const bool *is_repeat)
+static void add_group(Capture *capture, const PerfGroup *group, const uint32_t *threads,
+                      const bool *is_repeat)
 {
     Rows *rows = &capture->rows;
     rows->count = 0;
-    segment_unpack(run->packed, rows);
+    segment_unpack(group->packed, rows);
     if (is_repeat) {
         rows->count = 0;
-        for (size_t i = 0; i < run->packed->count; i++)
+        for (size_t i = 0; i < group->packed->count; i++)
             if (!is_repeat[i])
                 rows_copy(rows, rows->count++, i);
     }
@@ -298,20 +293,20 @@ static void add_run(Capture *capture, const PerfRun *run, const uint32_t *thread
         rows->column[COLUMN_THREAD][i] = threads[rows->column[COLUMN_THREAD][i]];
     }
     if (rows->count)
-        add_pieces(capture, chunk_for(capture, capture->has_pids ? run->pid : 0), run->event);
+        add_pieces(capture, chunk_for(capture, capture->has_pids ? group->pid : 0), group->event);
 }
 
 static void add_file(Capture *capture, const File *file)
 {
     size_t samples = 0;
-    for (const PerfBlock *block = file->first; block < file->end; block++) {
-        uint32_t *threads = NEW_ARRAY(uint32_t, block->threads.count);
-        for (size_t i = 0; i < block->threads.count; i++)
-            threads[i] = thread_index(capture, &block->threads.items[i]);
-        for (size_t i = 0; i < block->runs.count; i++) {
-            const PerfRun *run = &block->runs.items[i];
-            add_run(capture, run, threads, file->is_repeat ? file->is_repeat + samples : NULL);
-            samples += run->packed->count;
+    for (const PerfExcerpt *excerpt = file->first; excerpt < file->end; excerpt++) {
+        uint32_t *threads = NEW_ARRAY(uint32_t, excerpt->threads.count);
+        for (size_t i = 0; i < excerpt->threads.count; i++)
+            threads[i] = thread_index(capture, &excerpt->threads.items[i]);
+        for (size_t i = 0; i < excerpt->groups.count; i++) {
+            const PerfGroup *group = &excerpt->groups.items[i];
+            add_group(capture, group, threads, file->is_repeat ? file->is_repeat + samples : NULL);
+            samples += group->packed->count;
         }
         free(threads);
     }
@@ -320,15 +315,15 @@ static void add_file(Capture *capture, const File *file)
 /* perf prints `tod` in the zone where it runs, and does not name that: ours has to do. */
 static int64_t epoch_offset_by_tod(const File *file)
 {
-    const PerfBlock *block = file->first;
-    time_t seconds = (time_t)(block->tod_ns / SECOND_NS);
+    const PerfExcerpt *excerpt = file->first;
+    time_t seconds = (time_t)(excerpt->tod_ns / SECOND_NS);
     struct tm date;
-    if (!block->tod_ns || (block->time_at_tod_ns >= YEAR_2001_NS && !has_only_tod(block)) ||
+    if (!excerpt->tod_ns || (excerpt->time_at_tod_ns >= YEAR_2001_NS && !has_only_tod(excerpt)) ||
         !gmtime_r(&seconds, &date))
         return 0;
     date.tm_isdst = -1;
     int64_t offset_ns =
-        (int64_t)mktime(&date) * SECOND_NS + block->tod_ns % SECOND_NS - block->time_at_tod_ns;
+        (int64_t)mktime(&date) * SECOND_NS + excerpt->tod_ns % SECOND_NS - excerpt->time_at_tod_ns;
     return file->leader->capture_ns.from + offset_ns > 0 ? offset_ns : 0;
 }
 
@@ -366,34 +361,35 @@ static void add_capture(PerfReader *reader, const File *leader, const File *end)
 /* Notes what is wrong with it. */
 static bool is_usable(const File *file, Notes *notes)
 {
-    if (range_length(file->time_ns) > JFR_DURATION_LIMIT_NS) {
+    if (range_length(file->time_ns) > DURATION_LIMIT_NS) {
         notes_add(notes, NOTE_DAMAGE, file->first->name, 0,
                   "left out: its times span over a year, the limit");
         return false;
     }
     size_t strange_lines = 0;
-    for (const PerfBlock *block = file->first; block < file->end; block++)
-        strange_lines += block->strange_lines;
+    for (const PerfExcerpt *excerpt = file->first; excerpt < file->end; excerpt++)
+        strange_lines += excerpt->strange_lines;
     if (strange_lines)
         notes_add(notes, NOTE_DAMAGE, file->first->name, 0,
                   "%zu lines are neither samples nor frames, and were left out", strange_lines);
     return file->sample_count > 0;
 }
 
-static int compare_blocks(const void *left, const void *right)
+static int compare_excerpts(const void *left, const void *right)
 {
-    return ORDER(((const PerfBlock *)left)->position, ((const PerfBlock *)right)->position);
+    return ORDER(((const PerfExcerpt *)left)->position, ((const PerfExcerpt *)right)->position);
 }
 
 void perf_reader_finish(PerfReader *reader)
 {
-    VEC_SORT(&reader->blocks, compare_blocks);
-    PerfBlock *blocks = reader->blocks.items;
+    VEC_SORT(&reader->excerpts, compare_excerpts);
+    PerfExcerpt *excerpts = reader->excerpts.items;
     Files files = {0};
-    for (size_t first = 0, end = 0; first < reader->blocks.count; first = end) {
-        while (end < reader->blocks.count && blocks[end].file_number == blocks[first].file_number)
+    for (size_t first = 0, end = 0; first < reader->excerpts.count; first = end) {
+        while (end < reader->excerpts.count &&
+               excerpts[end].file_number == excerpts[first].file_number)
             end++;
-        File file = file_of(blocks + first, blocks + end);
+        File file = file_of(excerpts + first, excerpts + end);
         if (is_usable(&file, &reader->import->dataset->notes))
             VEC_PUSH(&files, file);
     }
@@ -404,9 +400,9 @@ void perf_reader_finish(PerfReader *reader)
         free(files.items[i].is_repeat);
     }
     free(files.items);
-    for (size_t i = 0; i < reader->blocks.count; i++)
-        perf_block_release(&blocks[i]);
+    for (size_t i = 0; i < reader->excerpts.count; i++)
+        perf_excerpt_release(&excerpts[i]);
     pthread_mutex_destroy(&reader->lock);
-    free(blocks);
+    free(excerpts);
     free(reader);
 }

@@ -1,4 +1,4 @@
-#include "readers/perf/block.h"
+#include "readers/perf/excerpt.h"
 
 #include "base/interner.h"
 #include "base/unicode.h"
@@ -25,14 +25,14 @@ typedef struct {
 
 typedef struct {
     Import *import;
-    PerfBlock block;
+    PerfExcerpt excerpt;
     /* Lines repeat, so each is parsed once. */
-    Interner *frame_texts, *field_texts, *source_texts, *threads, *runs;
+    Interner *frame_texts, *field_texts, *source_texts, *threads, *groups;
     VEC(FrameLine) frame_lines;
     VEC(FrameId) line_frames;
     VEC(uint32_t) line_of_fields;
     VEC(SourceLine) source_lines;
-    uint32_t last_run;
+    uint32_t last_group;
 
     /* The sample being read. */
     bool has_head, has_tabs;
@@ -53,7 +53,7 @@ static Text keep(Parser *p, Text text)
 {
     p->text.size = 0;
     append_name(&p->text, text, NAME_LIMIT);
-    return arena_copy(&p->block.storage, buffer_as_text(&p->text));
+    return arena_copy(&p->excerpt.storage, buffer_as_text(&p->text));
 }
 
 /* The function's owner and name are in `text`. */
@@ -188,22 +188,23 @@ static uint32_t thread_of_head(Parser *p)
 {
     const PerfHead *head = &p->head;
     uint32_t id = identify(p, p->threads, head->tid, head->command);
-    if (id >= p->block.threads.count)
-        VEC_PUSH(&p->block.threads, (PerfThread){head->pid, head->tid, keep(p, head->command)});
+    if (id >= p->excerpt.threads.count)
+        VEC_PUSH(&p->excerpt.threads, (PerfThread){head->pid, head->tid, keep(p, head->command)});
     return id;
 }
 
 /* Mostly that of the sample before. */
-static uint32_t run_of_head(Parser *p)
+static uint32_t group_of_head(Parser *p)
 {
     const PerfHead *head = &p->head;
-    const PerfRun *last = p->block.runs.count ? &p->block.runs.items[p->last_run] : NULL;
+    const PerfGroup *last =
+        p->excerpt.groups.count ? &p->excerpt.groups.items[p->last_group] : NULL;
     if (last && last->pid == head->pid && text_equal(last->event, head->event))
-        return p->last_run;
-    p->last_run = identify(p, p->runs, 0, head->event);
-    if (p->last_run >= p->block.runs.count)
-        VEC_PUSH(&p->block.runs, (PerfRun){head->pid, keep(p, head->event)});
-    return p->last_run;
+        return p->last_group;
+    p->last_group = identify(p, p->groups, 0, head->event);
+    if (p->last_group >= p->excerpt.groups.count)
+        VEC_PUSH(&p->excerpt.groups, (PerfGroup){head->pid, keep(p, head->event)});
+    return p->last_group;
 }
 
 static StackId take_stack(Parser *p)
@@ -223,22 +224,23 @@ static StackId take_stack(Parser *p)
 static void finish_sample(Parser *p)
 {
     const PerfHead *head = &p->head;
-    PerfBlock *block = &p->block;
+    PerfExcerpt *excerpt = &p->excerpt;
     if (p->has_head && !head->is_other_record) {
-        uint32_t thread = thread_of_head(p), run = run_of_head(p);
+        uint32_t thread = thread_of_head(p), group = group_of_head(p);
         const int64_t row[COLUMN_LIMIT] = {[COLUMN_START] = head->time_ns,
                                            [COLUMN_STACK] = take_stack(p),
                                            [COLUMN_THREAD] = thread,
                                            [COLUMN_COUNT] = 1,
                                            [COLUMN_PERIODS] = LESSER(head->period, PERIOD_LIMIT)};
-        Rows *rows = &block->runs.items[run].rows;
+        Rows *rows = &excerpt->groups.items[group].rows;
         if (!rows->count)
             rows_start(rows, BASIC_COLUMNS | COLUMN_BIT(COLUMN_PERIODS));
         rows_append(rows, row);
-        block->time_ns = range_hull(block->time_ns, (TimeRange){head->time_ns, head->time_ns + 1});
-        if (!block->tod_ns) {
-            block->tod_ns = head->tod_ns;
-            block->time_at_tod_ns = head->time_ns;
+        excerpt->time_ns =
+            range_hull(excerpt->time_ns, (TimeRange){head->time_ns, head->time_ns + 1});
+        if (!excerpt->tod_ns) {
+            excerpt->tod_ns = head->tod_ns;
+            excerpt->time_at_tod_ns = head->time_ns;
         }
     }
     p->has_head = p->has_tabs = false;
@@ -267,7 +269,7 @@ static void parse_line(Parser *p, Text line)
         p->head = head;
     } else if (*line.data == '#') {
         finish_sample(p);
-        perf_header_parse(line, &p->block.header);
+        perf_header_parse(line, &p->excerpt.header);
     } else if (p->has_head && (*line.data == ' ' || is_unindented_frame(line))) {
         /* perf puts a tab before each frame, and none before the fields that follow the last. But
          * an editor may have replaced the tabs. */
@@ -275,53 +277,53 @@ static void parse_line(Parser *p, Text line)
             push_frames(p, frame_line_of(p, line));
     } else {
         finish_sample(p);
-        p->block.strange_lines += *line.data != ' ' && !text_starts_with(line, "PERF_RECORD_");
+        p->excerpt.strange_lines += *line.data != ' ' && !text_starts_with(line, "PERF_RECORD_");
     }
 }
 
 static void parser_release(Parser *p)
 {
     Interner *const interners[] = {p->frame_texts, p->field_texts, p->source_texts, p->threads,
-                                   p->runs};
+                                   p->groups};
     for (size_t i = 0; i < LENGTH(interners); i++)
         interner_free(interners[i]);
-    void *const blocks[] = {p->frame_lines.items,  p->line_frames.items, p->line_of_fields.items,
-                            p->source_lines.items, p->stack.items,       p->text.data,
-                            p->class_name.data};
-    for (size_t i = 0; i < LENGTH(blocks); i++)
-        free(blocks[i]);
+    void *const excerpts[] = {p->frame_lines.items,  p->line_frames.items, p->line_of_fields.items,
+                              p->source_lines.items, p->stack.items,       p->text.data,
+                              p->class_name.data};
+    for (size_t i = 0; i < LENGTH(excerpts); i++)
+        free(excerpts[i]);
 }
 
-PerfBlock perf_block_read(Import *import, const RawChunk *raw)
+PerfExcerpt perf_excerpt_read(Import *import, const RawChunk *raw)
 {
     Parser p = {.import = import,
-                .block = {raw->name, raw->file_number, raw->position, {INT64_MAX, 0}},
+                .excerpt = {raw->name, raw->file_number, raw->position, {INT64_MAX, 0}},
                 .frame_texts = interner_new(),
                 .field_texts = interner_new(),
                 .source_texts = interner_new(),
                 .threads = interner_new(),
-                .runs = interner_new(),
+                .groups = interner_new(),
                 .last_line = NO_ID};
     Text text =
         perf_without_byte_order_mark((Text){(const char *)raw->data, (size_t)raw->extent.size});
     while (text.size)
         parse_line(&p, perf_take_line(&text));
     finish_sample(&p);
-    for (PerfRun *run = p.block.runs.items; run && run < p.block.runs.items + p.block.runs.count;
-         run++) {
-        run->packed = segment_pack(&run->rows);
-        rows_release(&run->rows);
+    for (PerfGroup *group = p.excerpt.groups.items;
+         group && group < p.excerpt.groups.items + p.excerpt.groups.count; group++) {
+        group->packed = segment_pack(&group->rows);
+        rows_release(&group->rows);
     }
-    p.block.header.host = keep(&p, p.block.header.host);
+    p.excerpt.header.host = keep(&p, p.excerpt.header.host);
     parser_release(&p);
-    return p.block;
+    return p.excerpt;
 }
 
-void perf_block_release(PerfBlock *block)
+void perf_excerpt_release(PerfExcerpt *excerpt)
 {
-    for (size_t i = 0; i < block->runs.count; i++)
-        free(block->runs.items[i].packed);
-    free(block->runs.items);
-    free(block->threads.items);
-    arena_release(&block->storage);
+    for (size_t i = 0; i < excerpt->groups.count; i++)
+        free(excerpt->groups.items[i].packed);
+    free(excerpt->groups.items);
+    free(excerpt->threads.items);
+    arena_release(&excerpt->storage);
 }

@@ -1,4 +1,4 @@
-#include "input/blocks.h"
+#include "input/slabs.h"
 
 #include "base/memory.h"
 
@@ -7,20 +7,20 @@
 
 enum { KEPT_FROM_BYTES = 1 << 20, KEPT_LIMIT = 2 };
 
-struct BlockPool {
+struct SlabPool {
     pthread_mutex_t lock;
-    Block idle[KEPT_LIMIT];
+    Slab idle[KEPT_LIMIT];
     size_t idle_count;
 };
 
-BlockPool *block_pool_new(void)
+SlabPool *slab_pool_new(void)
 {
-    BlockPool *pool = NEW(BlockPool);
+    SlabPool *pool = NEW(SlabPool);
     pthread_mutex_init(&pool->lock, NULL);
     return pool;
 }
 
-void block_pool_free(BlockPool *pool)
+void slab_pool_free(SlabPool *pool)
 {
     if (!pool)
         return;
@@ -30,28 +30,28 @@ void block_pool_free(BlockPool *pool)
     free(pool);
 }
 
-Block block_take(BlockPool *pool, size_t size)
+Slab slab_take(SlabPool *pool, size_t size)
 {
-    Block block = {0};
+    Slab slab = {0};
     pthread_mutex_lock(&pool->lock);
     if (pool->idle_count && size >= KEPT_FROM_BYTES)
-        block = pool->idle[--pool->idle_count];
+        slab = pool->idle[--pool->idle_count];
     pthread_mutex_unlock(&pool->lock);
-    if (block.data && block.capacity >= size)
-        return block;
-    free(block.data);
+    if (slab.data && slab.capacity >= size)
+        return slab;
+    free(slab.data);
     /* Room for the next chunk to be a little larger; pages that stay untouched cost nothing. */
     size_t capacity = size + size / 4;
-    return (Block){memory_bulk(capacity, 1), capacity};
+    return (Slab){memory_bulk(capacity, 1), capacity};
 }
 
-void block_give_back(BlockPool *pool, Block block)
+void slab_give_back(SlabPool *pool, Slab slab)
 {
     pthread_mutex_lock(&pool->lock);
-    bool kept = block.capacity >= KEPT_FROM_BYTES && pool->idle_count < KEPT_LIMIT;
+    bool kept = slab.capacity >= KEPT_FROM_BYTES && pool->idle_count < KEPT_LIMIT;
     if (kept)
-        pool->idle[pool->idle_count++] = block;
+        pool->idle[pool->idle_count++] = slab;
     pthread_mutex_unlock(&pool->lock);
     if (!kept)
-        free(block.data);
+        free(slab.data);
 }

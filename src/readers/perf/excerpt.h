@@ -1,7 +1,8 @@
-/* The samples in one block of `perf script` text, which can be read apart from the others. */
+/* The samples in one excerpt of `perf script` text, which can be read apart from the others. */
 #pragma once
 
 #include "formats/perf/script.h"
+#include "input/feed.h"
 #include "readers/import_state.h"
 
 typedef struct {
@@ -9,13 +10,13 @@ typedef struct {
     Text command;
 } PerfThread;
 
-/* Of one process and event. Times are as perf gives them, and threads index the block's. */
+/* Of one process and event. Times are as perf gives them, and threads index the excerpt's. */
 typedef struct {
     int64_t pid;
     Text event;
-    Rows rows;       /* while the block is read */
+    Rows rows;       /* while the excerpt is read */
     Segment *packed; /* after */
-} PerfRun;
+} PerfGroup;
 
 typedef struct {
     const char *name;
@@ -26,9 +27,9 @@ typedef struct {
     int64_t tod_ns, time_at_tod_ns; /* the two times of a sample that has a `tod`, else 0 */
     size_t strange_lines;
     VEC(PerfThread) threads;
-    VEC(PerfRun) runs;
+    VEC(PerfGroup) groups;
     Arena storage;
-} PerfBlock;
+} PerfExcerpt;
 
-PerfBlock perf_block_read(Import *import, const RawChunk *raw);
-void perf_block_release(PerfBlock *block);
+PerfExcerpt perf_excerpt_read(Import *import, const RawChunk *raw);
+void perf_excerpt_release(PerfExcerpt *excerpt);
