@@ -129,16 +129,17 @@ PARSER(parse_states)
 PARSER(add_fields)
 {
     FieldOptions *fields = &options->import.fields;
-    do {
-        Text name = {value, strcspn(value, ",")};
-        if (!name.size)
-            return error_set(err, "a field's name is missing");
+    static const char separators[] = ", ";
+    if (!value[strspn(value, separators)])
+        return error_set(err, "a name is missing");
+    while (*(value += strspn(value, separators))) {
+        Text name = {value, strcspn(value, separators)};
         if (text_is(name, "all"))
             fields->keeps_all = true;
         else if (!text_list_has(&fields->kept, name))
             VEC_PUSH(&fields->kept, name);
         value += name.size;
-    } while (*value++);
+    }
     return true;
 }
 

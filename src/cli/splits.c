@@ -1,19 +1,28 @@
 #include "cli/splits.h"
 
-Split split_make(const Dataset *dataset, const FieldOptions *options, bool has_threads,
-                 bool has_fields)
+static bool is_listed(const Field *field, const Options *options)
 {
+    const FieldOptions *fields = &options->import.fields;
+    if (!format_is(options->format, FOR_PPROF | FOR_REPORTS) ||
+        text_list_has(&fields->by, field->name))
+        return false;
+    return fields->keeps_all || text_list_has(&fields->kept, field->name) ||
+           (field->stand_in && options->format == FORMAT_JSON);
+}
+
+Split split_make(const Dataset *dataset, const Options *options)
+{
+    if (format_is(options->format, FOR_HEATMAPS))
+        return (Split){0};
     VEC(Dimension) list = {0};
-    for (size_t i = 0; i < options->by.count; i++)
-        VEC_PUSH(&list, dimension_named(dataset, options->by.items[i]));
-    if (has_threads)
+    const TextList *by = &options->import.fields.by;
+    for (size_t i = 0; i < by->count; i++)
+        VEC_PUSH(&list, dimension_named(dataset, by->items[i]));
+    if (options->threads || format_is(options->format, FOR_PPROF))
         VEC_PUSH(&list, dimension_of_threads(dataset));
-    for (size_t i = 0; has_fields && i < dataset->labels.fields.count; i++) {
-        const Field *field = &dataset->labels.fields.items[i];
-        bool is_kept = text_list_has(&options->kept, field->name) || options->keeps_all;
-        if (is_kept && !text_list_has(&options->by, field->name))
-            VEC_PUSH(&list, dimension_named(dataset, field->name));
-    }
+    for (size_t i = 0; i < dataset->labels.fields.count; i++)
+        if (is_listed(&dataset->labels.fields.items[i], options))
+            VEC_PUSH(&list, dimension_named(dataset, dataset->labels.fields.items[i].name));
     return (Split){list.items, list.count};
 }
 

@@ -1,11 +1,8 @@
 /* The dimensions that the options ask a writer for. */
 #pragma once
 
-#include "query/dimension.h"
-#include "readers/field_options.h"
+#include "cli/options.h"
 
-/* Those of --by, then that of --threads if `has_threads`, then, if `has_fields`, one for each other
- * field that was put in. */
-Split split_make(const Dataset *dataset, const FieldOptions *options, bool has_threads,
-                 bool has_fields);
+/* Those of --by, then that of threads if the format has them, then the fields that it lists. */
+Split split_make(const Dataset *dataset, const Options *options);
 void split_release(Split split);

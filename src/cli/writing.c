@@ -77,13 +77,7 @@ static void write_format(FILE *out, Picture picture, Options *options, Workers *
 {
     const Dataset *dataset = picture.dataset;
     bool names_measure = options->total || options->measure;
-    const FieldOptions *fields = &options->import.fields;
-    bool is_pprof = format_is(options->format, FOR_PPROF);
-    Split split = options->format == FORMAT_PAGE
-                      ? (Split){0}
-                      : split_make(dataset, fields, is_pprof || options->threads,
-                                   format_is(options->format, FOR_PPROF | FOR_REPORTS));
-    options->stacks.roots = split;
+    Split split = options->stacks.roots = split_make(dataset, options);
     switch (options->format) {
     case FORMAT_PAGE:
         write_page(out, picture, names_measure, &options->page, workers);
@@ -94,7 +88,8 @@ static void write_format(FILE *out, Picture picture, Options *options, Workers *
     case FORMAT_PPROF:
     case FORMAT_PPROF_GZIP:
         pprof_write(out, dataset, picture.profile, picture.measure,
-                    (PprofOptions){split, fields->by.count, options->format == FORMAT_PPROF_GZIP},
+                    (PprofOptions){split, options->import.fields.by.count,
+                                   options->format == FORMAT_PPROF_GZIP},
                     workers);
         break;
     case FORMAT_SVG:

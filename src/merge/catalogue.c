@@ -59,7 +59,10 @@ static bool is_implied(const FieldOptions *fields, const Piece *piece)
         DimensionKind kind = dimension_kind_named(field_options_needed(fields, i));
         is_choosy |= kind == DIMENSION_FIELD || kind == DIMENSION_CLASS;
     }
-    return is_choosy && kind_is_profile(piece->rule->target) &&
+    /* The recorder's own bookkeeping has fields with common names, such as `name` and `value`. */
+    bool is_bookkeeping = piece->rule->target == PROFILE_EVENT && !piece->has_stacks &&
+                          text_starts_with(piece->type, "jdk.");
+    return is_choosy && !is_bookkeeping && kind_is_profile(piece->rule->target) &&
            piece_has_needed_dimensions(piece, fields);
 }
 
