@@ -1,8 +1,10 @@
-/** Opens the payload, builds the page and redraws it whenever the state changes. */
+/** Opens the payload and builds the page. */
+
 import { Cache } from "./base/cache";
-import { DamageError, Recording } from "./query/recording";
-import { chosenProfile, Scene } from "./scene/scene";
-import { suitsPreview } from "./state/state";
+import { DamageError, readManifest } from "./data/payload";
+import { loadScene } from "./scene/scene";
+import { type Recording, Setting } from "./scene/setting";
+import type { State } from "./state/state";
 import { listenForCommands } from "./views/actions/commands";
 import { breadcrumbs } from "./views/bars/breadcrumbs";
 import { compareBar } from "./views/bars/compare_bar";
@@ -12,20 +14,23 @@ import { timeBar } from "./views/bars/time_bar";
 import { toolbar } from "./views/bars/toolbar";
 import { heatmaps } from "./views/heat/heatmap";
 import type { App, View } from "./views/kit/app";
+import { Busy } from "./views/kit/busy";
 import { el } from "./views/kit/dom";
 import { readPart } from "./views/kit/parts";
-import { dropTooltip, followPointer, pointAgain } from "./views/kit/pointer";
+import { followPointer } from "./views/kit/pointer";
+import { Redrawer } from "./views/kit/redrawer";
 import { Store } from "./views/kit/store";
-import { applyTheme, DARK_QUERY } from "./views/kit/theme";
+import { DARK_QUERY } from "./views/kit/theme";
 import { flameView } from "./views/panes/flame";
 import { lanesView } from "./views/panes/lanes";
 import { sankeyView } from "./views/panes/sankey";
 import { tableView } from "./views/panes/table";
+import { EngineClient } from "./workers/engine_client";
+import { matchInWorker } from "./workers/matcher_client";
 
 const page = document.getElementById("app") as HTMLElement;
 
 function showFailure(error: unknown): void {
-  page.inert = false;
   const cause = error instanceof Error ? error.message : String(error);
   const text =
     error instanceof DamageError
@@ -34,78 +39,79 @@ function showFailure(error: unknown): void {
   page.replaceChildren(el("p", { class: "failure", role: "alert" }, text));
 }
 
-async function start(): Promise<void> {
-  const recording = await Recording.open(readPart);
-  const { manifest } = recording;
-  const cache = new Cache();
-  const store = new Store(manifest.view, () => render().catch(showFailure));
-  const app = { store, manifest, tracks: [] } as unknown as App;
+/** Stacks have a worker of their own, so that the heatmap does not wait for them. */
+async function open(): Promise<{ recording: Recording; busy: Busy }> {
+  const [rows, stacks] = [new EngineClient(readPart), new EngineClient(readPart)];
+  const manifest = await readManifest(readPart);
+  for (const client of [rows, stacks]) client.open(manifest);
+  const recording: Recording = {
+    manifest,
+    ask: (kind, request, signal) =>
+      (kind === "tree" || kind === "symbols" ? stacks : rows).ask(kind, request, signal),
+    match: matchInWorker,
+  };
+  const busy = new Busy(page, () => [...rows.progress, ...stacks.progress], showFailure);
+  return { recording, busy };
+}
 
-  const upper = [header(app), findingsPanel(app), timeBar(app), ...heatmaps(app)];
-  const bars = [toolbar(app), compareBar(app), breadcrumbs(app)];
+/** Holds whichever view the state names. */
+function pane(app: App): View {
+  const element = el("main");
   const flame = flameView(app);
-  const views: Record<Scene["state"]["view"], View> = {
+  const views: Record<State["view"], View> = {
     flame,
     "bottom-up": flame,
     table: tableView(app),
     callers: sankeyView(app),
-    threads: lanesView(app),
+    threads: lanesView(app, element),
   };
-  const pane = el("main");
-  page.replaceChildren(...[...upper, ...bars].map((view) => view.element), pane);
+  return {
+    element,
+    async load(setting) {
+      const view = views[setting.state.view];
+      const [scene, draw] = await Promise.all([loadScene(setting), view.load(setting)]);
+      return () => {
+        app.scene = scene;
+        if (view !== app.shown) {
+          [app.shown, app.pointed] = [view, undefined];
+          element.replaceChildren(view.element);
+        }
+        draw();
+      };
+    },
+  };
+}
 
-  async function render(isPreview = false): Promise<void> {
-    const { state } = store;
-    dropTooltip();
-    applyTheme(state.theme);
-    page.ariaBusy = "true";
-    const info = chosenProfile(manifest, state);
-    const tracks = await Promise.all(manifest.tracks.map((track) => recording.loadRows(track)));
-    const profile = await (isPreview ? recording.loadPreview(info) : recording.loadRows(info));
-    app.tracks = tracks;
-    const scene = new Scene(recording, profile, state, cache);
-    if (scene.needsStacks) await recording.loadStacks(profile);
-    if (state !== store.state) return;
-    app.scene = scene;
-    for (const view of upper) view.render(scene);
-    performance.mark("heatmap-painted");
+async function start(): Promise<void> {
+  const { recording, busy } = await open();
+  const { manifest } = recording;
+  const cache = new Cache();
+  const store = new Store(manifest.view, (isGradual) => redrawer.redraw(isGradual));
+  const shared: Omit<App, "scene" | "shown"> = {
+    store,
+    manifest,
+    get setting() {
+      return cache.get("setting", [store.state], () => new Setting(recording, store.state, cache));
+    },
+    work: (job) => busy.track(job),
+    whenDrawn: (run) => redrawer.whenDrawn(run),
+  };
+  const app = shared as App;
 
-    await recording.loadStacks(profile);
-    if (state !== store.state) return;
-    const shown = views[state.view];
-    if (shown !== app.shown) {
-      [app.shown, app.pointed] = [shown, undefined];
-      pane.replaceChildren(shown.element);
-    }
-    for (const view of [...bars, shown]) view.render(scene);
-    pointAgain();
-    page.ariaBusy = String(isPreview);
-    performance.mark("view-painted");
-  }
-
-  const opening = chosenProfile(manifest, store.state);
-  if (opening.preview && suitsPreview(store.state)) {
-    // A preview answers no other question than the one it is drawn for, so it takes no input.
-    page.inert = true;
-    await render(true);
-    // The browser shows it first, unless the tab is hidden and gets no frames.
-    if (!document.hidden)
-      await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
-    await recording.loadRows(opening);
-    page.inert = false;
-  }
-  await render();
+  const top = [header(app), findingsPanel(app)];
+  const [time, heat, main] = [timeBar(app), heatmaps(app), pane(app)];
+  const lower = [toolbar(app), compareBar(app), breadcrumbs(app), main];
+  const redrawer: Redrawer = new Redrawer(app, [
+    { views: [...top, heat], dims: heat.element, mark: "heatmap-painted" },
+    { views: [time], dims: time.element },
+    { views: lower, dims: main.element, mark: "view-painted" },
+  ]);
+  page.replaceChildren(...[...top, time, heat, ...lower].map((view) => view.element));
+  redrawer.redraw(false);
   listenForCommands(app);
   followPointer();
   addEventListener("resize", () => store.preview({}));
   DARK_QUERY.addEventListener("change", () => store.preview({}));
-
-  // Lanes, filters and splits all start with this, so it is done while the user looks around.
-  const { blocks } = await recording.loadRows(opening);
-  for (const block of blocks) {
-    await new Promise((resume) => setTimeout(resume));
-    block.column("thread");
-  }
 }
 
 // browser_check.ts may have turned the browser away.

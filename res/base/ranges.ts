@@ -46,6 +46,11 @@ export function intersect(a: readonly Range[], b: readonly Range[]): Range[] {
   return shared;
 }
 
+/** Those that share some time with a range, uncut. */
+export function intersecting(ranges: readonly Range[], [from, to]: Range): Range[] {
+  return ranges.filter((range) => range[0] < to && range[1] > from);
+}
+
 export function complement(ranges: readonly Range[], within: Range): Range[] {
   const starts = [-Infinity, ...ranges.map((range) => range[1])];
   return intersect(

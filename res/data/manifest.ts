@@ -42,8 +42,6 @@ export interface ProfileInfo {
   /** By source, the edges of its recorded ranges, each less the one before; see coverage.ts. */
   recorded: number[][];
   blocks: BlockInfo[];
-  /** The first measure, added up by `grain` milliseconds and by stack. Only where rows are many. */
-  preview?: { grain: number; byTime: BlockInfo[]; byStack: BlockInfo[] };
   stackParts: number[];
   stacks: number;
   nodes: number;
@@ -93,6 +91,8 @@ export interface Manifest {
   /** What to say when there are none. */
   verdict: string;
 }
+
+export const isPause = (track: ProfileInfo) => track.measures[0].spread === "even";
 
 /** On a page made with --diff, a measure's total adds the baseline to the target, so none shows. */
 export function showsTotals(manifest: Manifest): boolean {

@@ -95,6 +95,12 @@ export class Symbols {
   }
 }
 
+/** What is left of Symbols when they have crossed from a worker. */
+export type SymbolColumns = Pick<
+  Symbols,
+  "owner" | "member" | "role" | "function" | "line" | "bci" | "kind"
+>;
+
 function packageEnd(owner: string): number {
   return Math.max(owner.lastIndexOf("/"), owner.lastIndexOf("."));
 }

@@ -1,23 +1,16 @@
 /** The two passes over rows: adding them up by stack, and by cell of time. */
 
-import { clamp, lowerBound, type Range } from "../base/ranges";
+import { clamp, intersecting, lowerBound, type Range } from "../base/ranges";
 import type { Measure } from "../data/manifest";
 import { spreadBefore } from "../data/measure";
 import type { Block, Column } from "../data/rows";
-import { accumulate } from "../data/streams";
-import { StackSums, TALLY_WIDTH } from "../tree/sums";
+import type { Grouping, Query } from "./protocol";
 
-/** Which rows count, and as what. A missing list of flags keeps everything. */
-export interface Query {
-  blocks: readonly Block[];
+/** A query, with what its names stand for. */
+export interface RowQuery extends Omit<Query, "measure"> {
   measure: Measure;
   /** Intervals count only inside it. */
   clip: Range;
-  threads?: Uint8Array;
-  states?: Uint8Array;
-  stacks?: Uint8Array;
-  /** By thread: what its rows are multiplied by. */
-  weights?: Float64Array;
 }
 
 const ONES: Column = { values: Uint16Array.of(1), mask: 0, most: 1 };
@@ -35,7 +28,7 @@ function applyFlags(
 }
 
 /** What each row's base is multiplied by: 0 where it is filtered out. Valid until the next call. */
-function multipliers(block: Block, query: Query): Column {
+function multipliers(block: Block, query: RowQuery): Column {
   const factor = query.measure.factor ? block.column(query.measure.factor) : ONES;
   const { threads, states, stacks, weights } = query;
   if (!threads && !states && !stacks && !weights) return factor;
@@ -50,7 +43,7 @@ function multipliers(block: Block, query: Query): Column {
 }
 
 /** The columns that a pass over one block reads. */
-function columnsOf(block: Block, query: Query) {
+function columnsOf(block: Block, query: RowQuery) {
   const span = query.measure.spread === "none" ? ZEROS : block.column("span");
   const start = span.most ? block.column("start") : ZEROS;
   return {
@@ -98,7 +91,7 @@ function weighRows(
 
 function weighBlock(
   block: Block,
-  query: Query,
+  query: RowQuery,
   columns: Columns,
   [from, to]: Range,
   stackOf: Uint32Array,
@@ -131,52 +124,23 @@ function weighBlock(
   }
 }
 
-/** Adds each row's part in `ranges` to its stack, or to the one that `restacked` gives it. */
+/** Adds each row's part in `ranges` to the stack that `stackOf` gives it. */
 export function weighStacks(
-  query: Query,
+  block: Block,
+  query: RowQuery,
   ranges: readonly Range[],
   table: WeightTable,
-  restacked?: readonly Uint32Array[],
+  stackOf?: Uint32Array,
 ): void {
-  query.blocks.forEach((block, index) => {
-    const touching = ranges.filter(([from, to]) => from < block.time[1] && to > block.time[0]);
-    if (!touching.length) return;
-    const columns = columnsOf(block, query);
-    for (const range of touching)
-      weighBlock(block, query, columns, range, restacked?.[index] ?? block.stack, table);
-  });
+  const touching = intersecting(ranges, block.time);
+  if (!touching.length) return;
+  const columns = columnsOf(block, query);
+  for (const range of touching)
+    weighBlock(block, query, columns, range, stackOf ?? block.stack, table);
 }
 
-export interface Side {
-  query: Query;
-  ranges: readonly Range[];
-}
-
-export function sumStacks(
-  stackCount: number,
-  target: Side,
-  baseline?: Side,
-  restacked?: readonly Uint32Array[],
-): StackSums {
-  const width = baseline ? TALLY_WIDTH : 1;
-  // Fresh memory that is read before it is written costs two page faults, not one.
-  const cells = new Float64Array((stackCount + 1) * width).fill(0);
-  (baseline ? [target, baseline] : [target]).forEach(({ query, ranges }, i) => {
-    const table = { cells, width, valueAt: width + i, squaresAt: baseline ? width + 2 + i : 0 };
-    weighStacks(query, ranges, table, restacked);
-  });
-  for (let i = 0; i < width; i++) accumulate(cells, i, width);
-  return new StackSums(cells, width);
-}
-
-/** Gives each thread or state a line of cells, or -1 to leave it out. */
-export interface Lanes {
-  by: "thread" | "state";
-  ofId: Int32Array;
-  count: number;
-}
-
-class Bins {
+/** The total between each two `edges`; see BinsRequest. */
+export class Bins {
   readonly cells: Float64Array;
   readonly count: number;
   private readonly clipped: Float64Array;
@@ -186,8 +150,8 @@ class Bins {
 
   constructor(
     readonly edges: Float64Array,
-    query: Query,
-    readonly lanes?: Lanes,
+    private readonly query: RowQuery,
+    readonly lanes?: Grouping,
     isExact = false,
   ) {
     this.count = edges.length - 1;
@@ -198,7 +162,12 @@ class Bins {
     this.clipped = query.measure.spread === "none" ? edges : edges.map((t) => clamp(t, low, high));
   }
 
-  addBlock(block: Block, { base, multiplier, span, start, reach }: Columns): void {
+  get range(): Range {
+    return [this.edges[0], this.edges[this.count]];
+  }
+
+  addBlock(block: Block): void {
+    const { base, multiplier, span, start, reach } = columnsOf(block, this.query);
     const { edges, clipped, cells, count, lanes } = this;
     const { firstRow } = block;
     const id = lanes ? block.column(lanes.by) : ZEROS;
@@ -269,16 +238,4 @@ class Bins {
     }
     return cells;
   }
-}
-
-/**
- * The total between each two `edges`, which are ascending multiples of the resolution. Unless
- * `isExact`, a duration that crosses many cells may be a nanosecond off in each.
- */
-export function binRows(query: Query, edges: Float64Array, lanes?: Lanes, isExact = false) {
-  const bins = new Bins(edges, query, lanes, isExact);
-  for (const block of query.blocks)
-    if (block.time[0] < edges[bins.count] && block.time[1] > edges[0])
-      bins.addBlock(block, columnsOf(block, query));
-  return bins.finish();
 }

@@ -1,11 +1,7 @@
-/** Tells stacks apart by their rows' thread, pool, state or source. */
-import type { Manifest } from "../data/manifest";
 import type { Block, Column } from "../data/rows";
-import { tokenOf } from "../data/symbols";
-import { poolName, threadLabel } from "../data/threads";
-import type { Split } from "../tree/sums";
+import type { Grouping, Sums } from "./protocol";
 
-export type SplitBy = "thread" | "pool" | "state" | "source";
+type Split = NonNullable<Sums["split"]>;
 
 export interface RowSplit extends Split {
   /** For each block, its rows' new stacks. */
@@ -14,21 +10,6 @@ export interface RowSplit extends Split {
 
 /** Of a row, as against looking through a word of bits. */
 const SORTING_COST = 30;
-
-function groupNames(manifest: Manifest, by: SplitBy): string[] {
-  if (by === "state") return manifest.states;
-  return manifest.threads.map(([, , source], thread) => {
-    if (by === "source") return manifest.sources[source].name;
-    return (by === "pool" ? poolName : threadLabel)(manifest, thread);
-  });
-}
-
-/** Flags the states, or else the threads, of the group whose frame has this token. */
-export function groupIds(manifest: Manifest, by: SplitBy, token: string) {
-  const labels = groupNames(manifest, by).map((name) => `[${name}]`);
-  const flags = Uint8Array.from(labels, (label) => Number(tokenOf(label) === token));
-  return { flags, label: labels[flags.indexOf(1)] as string | undefined };
-}
 
 function markStacks(stacks: Uint32Array, seen: Int32Array): void {
   for (let i = 0, count = stacks.length; i < count; i++) {
@@ -98,34 +79,47 @@ function lookUp(places: Uint32Array, table: Uint32Array): void {
 }
 
 export function splitRows(
-  manifest: Manifest,
   blocks: readonly Block[],
   stackCount: number,
-  by: SplitBy,
+  { by, ofId: groupOfId, count }: Grouping,
 ): RowSplit {
-  const nameOfId = groupNames(manifest, by);
-  const names = [...new Set(nameOfId)];
-  const groupOfName = new Map(names.map((name, group) => [name, group]));
-  const groupOfId = Int32Array.from(nameOfId, (name) => groupOfName.get(name) as number);
-  const idsOf = (block: Block) => block.column(by === "state" ? "state" : "thread");
-  const starts = new Uint32Array(names.length + 1);
+  const idsOf = (block: Block) => block.column(by);
+  const starts = new Uint32Array(count + 1);
   const rowsOfId = new Uint32Array(groupOfId.length);
   for (const block of blocks) countRows(block, idsOf(block), rowsOfId);
   for (const [id, group] of groupOfId.entries()) starts[group + 1] += rowsOfId[id];
-  for (let group = 1; group <= names.length; group++) starts[group] += starts[group - 1];
+  for (let group = 1; group <= count; group++) starts[group] += starts[group - 1];
 
-  const byGroup = new Uint32Array(starts[names.length]);
+  const byGroup = new Uint32Array(starts[count]);
   const cursors = starts.slice();
   const restacked = blocks.map((block) =>
     placeRows(block, idsOf(block), groupOfId, cursors, byGroup),
   );
-  const groups: Split["groups"] = [];
   const numbers = new Renumbering(stackCount, byGroup.length);
-  names.forEach((name, group) => {
-    const first = numbers.end;
-    numbers.addGroup(byGroup.subarray(starts[group], starts[group + 1]));
-    if (first < numbers.end) groups.push({ name, first, end: numbers.end });
+  const firstStacks = starts.map((first, group) => {
+    if (group) numbers.addGroup(byGroup.subarray(starts[group - 1], first));
+    return numbers.end;
   });
   for (const places of restacked) lookUp(places, byGroup);
-  return { groups, oldStack: numbers.oldStack.subarray(0, numbers.end), restacked };
+  return { starts: firstStacks, oldStack: numbers.oldStack.subarray(0, numbers.end), restacked };
+}
+
+/** Leaves out the new stacks that weigh nothing. `cells` are not running totals yet. */
+export function withoutEmpty(
+  cells: Float64Array,
+  width: number,
+  { starts, oldStack }: RowSplit,
+): Sums {
+  let [stack, kept] = [0, 0];
+  const keptStarts = starts.map((end) => {
+    for (; stack < end; stack++) {
+      const at = (stack + 1) * width;
+      if (!cells[at] && !(width > 1 && cells[at + 1])) continue;
+      oldStack[kept++] = oldStack[stack];
+      for (let i = 0; i < width; i++) cells[kept * width + i] = cells[at + i];
+    }
+    return kept;
+  });
+  const split = { starts: keptStarts, oldStack: oldStack.slice(0, kept) };
+  return { cells: cells.slice(0, (kept + 1) * width), width, split };
 }

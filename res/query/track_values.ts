@@ -1,15 +1,16 @@
 /** What a context track says of one source, cell by cell. Sources are never mixed. */
 
-import { lowerBound } from "../base/ranges";
+import { intersecting, lowerBound } from "../base/ranges";
 import { coverageOf, recordedRanges } from "../data/coverage";
 import type { Manifest, ProfileInfo } from "../data/manifest";
-import { binRows } from "./aggregate";
-import type { Profile } from "./recording";
+import { isPause } from "../data/manifest";
+import type { Block } from "../data/rows";
+import { Bins } from "./aggregate";
+import type { TrackValues } from "./protocol";
 
-export interface TrackValues {
-  /** NaN where there is none: the track was not recorded, or its first reading is still to come. */
-  values: Float64Array;
-  coverage: Float64Array;
+export interface Track {
+  info: ProfileInfo;
+  blocks: Block[];
 }
 
 /** A row of a track, which may stand for several readings. */
@@ -19,12 +20,10 @@ interface Reading {
   count: number;
 }
 
-export const isPause = (info: ProfileInfo) => info.measures[0].spread === "even";
-
-const decoded = new WeakMap<Profile, { readings: Reading[]; times: number[] }[]>();
+const decoded = new WeakMap<Track, { readings: Reading[]; times: number[] }[]>();
 
 /** By source, and in order of time. */
-function readingsOf({ sources, threads }: Manifest, track: Profile) {
+function readingsOf({ sources, threads }: Manifest, track: Track) {
   const known = decoded.get(track);
   if (known) return known;
   const found = sources.map((): Reading[] => []);
@@ -50,7 +49,7 @@ function readingsOf({ sources, threads }: Manifest, track: Profile) {
 }
 
 /** The mean of the readings in each cell, or else the last one since the recording (re)started. */
-function readingsIn(manifest: Manifest, track: Profile, source: number, edges: Float64Array) {
+function readingsIn(manifest: Manifest, track: Track, source: number, edges: Float64Array) {
   const { readings, times } = readingsOf(manifest, track)[source];
   const starts = recordedRanges(track.info)[source].map(([from]) => from);
   return edges.slice(1).map((to, cell) => {
@@ -67,15 +66,21 @@ function readingsIn(manifest: Manifest, track: Profile, source: number, edges: F
   });
 }
 
-function pausesIn(manifest: Manifest, track: Profile, source: number, edges: Float64Array) {
+function pausesIn(manifest: Manifest, track: Track, source: number, edges: Float64Array) {
   const threads = Uint8Array.from(manifest.threads, (thread) => Number(thread[2] === source));
-  const { blocks, info } = track;
-  return binRows({ blocks, measure: info.measures[0], clip: manifest.range, threads }, edges);
+  const {
+    key: table,
+    measures: [measure],
+  } = track.info;
+  const bins = new Bins(edges, { table, measure, clip: manifest.range, threads });
+  for (const block of track.blocks)
+    if (intersecting([bins.range], block.time).length) bins.addBlock(block);
+  return bins.finish();
 }
 
 export function trackValues(
   manifest: Manifest,
-  track: Profile,
+  track: Track,
   source: number,
   edges: Float64Array,
 ): TrackValues {

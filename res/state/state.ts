@@ -44,19 +44,6 @@ export function parseState(fragment: string, opening: Record<string, string>): S
   return state as State;
 }
 
-/** Keys that change how the totals of a whole recording look, and not which rows they count. */
-const LOOKS: readonly string[] = [
-  ...["view", "tree", "detail", "names", "order", "flip", "palette", "theme", "zone", "zoom"],
-  ...["min-width", "sort", "open", "function"],
-];
-
-/** Whether the first profile's totals by time and by stack are enough to draw this view. */
-export function suitsPreview(state: State): boolean {
-  const plain: Record<string, string> = parseState("", {});
-  const isPlain = ([key, value]: [string, string]) => LOOKS.includes(key) || value === plain[key];
-  return state.view !== "threads" && Object.entries(state).every(isPlain);
-}
-
 export function formatState(state: State, opening: Record<string, string>): string {
   const defaults: Record<string, string> = parseState("", opening);
   const changed = Object.entries(state).filter(([key, value]) => value !== defaults[key]);

@@ -5,11 +5,11 @@
 
 import type { Manifest } from "../data/manifest";
 import type { Symbols } from "../data/symbols";
-import type { Query } from "../query/aggregate";
-import { groupIds } from "../query/split";
+import { groupIds } from "../query/groups";
+import type { Query } from "../query/protocol";
 import { locate } from "../tree/place";
 import type { StackTree } from "../tree/stack_tree";
-import { applySteps } from "../tree/transforms";
+import { reshape } from "../tree/transforms";
 import { formatState, type Patch, parseState, type State } from "./state";
 import { formatSteps, parseSteps, reshaping } from "./steps";
 
@@ -39,6 +39,11 @@ export function isGraph({ view }: State): boolean {
 function graphOf({ view, detail, split, transforms }: State, zoom = ""): string {
   const steps = formatSteps(reshaping(parseSteps(transforms)));
   return formatState({ ...parseState("", {}), view, detail, split, transforms: steps, zoom }, {});
+}
+
+/** For a patch with a path in it: the graph that was clicked, should another be on its way. */
+export function graphPatch({ view, detail, split, transforms, within }: State): Patch {
+  return { view, detail, split, transforms, within };
 }
 
 /** The zooms of earlier graphs, oldest first. Each is a state of its own. */
@@ -83,6 +88,5 @@ export function zoomOf(manifest: Manifest, symbols: Symbols, tree: StackTree, st
 }
 
 export function earlierZoomOf(manifest: Manifest, symbols: Symbols, tree: StackTree, state: State) {
-  const shape = applySteps({ tree }, symbols, parseSteps(state.transforms));
-  return zoomOf(manifest, symbols, shape.tree, state);
+  return zoomOf(manifest, symbols, reshape(tree, symbols, parseSteps(state.transforms)), state);
 }

@@ -2,7 +2,6 @@
 
 import { functionToken, ROLE, type Symbols } from "../data/symbols";
 import { depths, locate } from "./place";
-import { searchFunctions } from "./search";
 import { PathCopier, type StackTree, stacksWith, TreeBuilder } from "./stack_tree";
 
 /**
@@ -104,8 +103,7 @@ function pathIn(argument: string): string[] {
 }
 
 function keepPath(shape: Shape, symbols: Symbols, [name, argument, pickedAfter]: Step): Shape {
-  const origin = { tree: shape.origin ?? shape.tree };
-  const { tree } = pickedAfter ? applySteps(origin, symbols, pickedAfter) : shape;
+  const tree = pickedAfter ? reshape(shape.origin ?? shape.tree, symbols, pickedAfter) : shape.tree;
   const place = { path: pathIn(argument), isBottomUp: name === "leaves" };
   return keepOnly(shape, locate(tree, symbols, place).stacks);
 }
@@ -148,7 +146,9 @@ function outsidePackages(symbols: Symbols, list: string): Uint8Array {
 
 interface Transform {
   title: string;
-  apply(shape: Shape, symbols: Symbols, argument: string, step: Step): Shape;
+  /** Its argument is a search, and `found` flags the functions that it finds. */
+  searches?: true;
+  apply(shape: Shape, symbols: Symbols, argument: string, step: Step, found?: Uint8Array): Shape;
 }
 
 /** By the name that a link gives them. */
@@ -166,11 +166,13 @@ export const TRANSFORMS = {
   recursion: { title: "Collapse recursion", apply: collapseRecursion },
   keep: {
     title: "Keep matches",
-    apply: (s, symbols, query) => keepWith(s, symbols, searchFunctions(symbols, query)),
+    searches: true,
+    apply: (s, symbols, _query, _step, found) => keepWith(s, symbols, found),
   },
   omit: {
     title: "Drop matches",
-    apply: (s, symbols, query) => keepWith(s, symbols, searchFunctions(symbols, query), 0),
+    searches: true,
+    apply: (s, symbols, _query, _step, found) => keepWith(s, symbols, found, 0),
   },
   glue: {
     title: "Hide glue",
@@ -199,10 +201,16 @@ export const TRANSFORMS = {
 
 export type TransformName = keyof typeof TRANSFORMS;
 
-export function applySteps(start: Shape, symbols: Symbols, steps: readonly Step[]): Shape {
-  const origin = start.origin ?? start.tree;
-  return steps.reduce((shape, step) => {
-    const { apply }: Transform = TRANSFORMS[step[0]];
-    return { ...apply(shape, symbols, step[1], step), origin };
-  }, start);
+export function isSearch([name]: Step): boolean {
+  return "searches" in TRANSFORMS[name];
+}
+
+export function applyStep(shape: Shape, symbols: Symbols, step: Step, found?: Uint8Array): Shape {
+  const { apply }: Transform = TRANSFORMS[step[0]];
+  return { ...apply(shape, symbols, step[1], step, found), origin: shape.origin ?? shape.tree };
+}
+
+/** The tree that a path was picked from. Searches only filter, so they play no part. */
+export function reshape(tree: StackTree, symbols: Symbols, steps: readonly Step[]): StackTree {
+  return steps.reduce((shape: Shape, step) => applyStep(shape, symbols, step), { tree }).tree;
 }

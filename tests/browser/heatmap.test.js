@@ -7,8 +7,6 @@ import {
   corpus,
   EPOCH,
   file,
-  LONG_RECORDING_SAMPLES,
-  longRecording,
   NEEDS_SHARED,
   page,
   recording,
@@ -205,36 +203,5 @@ pageTest(
     });
     assert.match(await tab.locator(".failure").innerText(), /cut short/);
     await tab.locator(".failure").evaluate((message) => message.classList.add("expected"));
-  },
-);
-
-pageTest(
-  "a long recording is drawn from its preview, and then answers from its rows",
-  () => page(longRecording()),
-  async (ui, tab) => {
-    assert.equal(await ui.total(), LONG_RECORDING_SAMPLES);
-    assert.equal(await tab.evaluate(() => performance.getEntriesByName("view-painted").length), 2);
-    await ui.goTo({ from: EPOCH + 2020, to: EPOCH + 2080 });
-    assert.equal(await ui.total(), 60 + 20);
-
-    // Without animation frames the rows are held back, so the input arrives during the preview.
-    await tab.addInitScript(() => {
-      const request = window.requestAnimationFrame;
-      window.requestAnimationFrame = (callback) => {
-        window.resume = () => request(callback);
-        window.requestAnimationFrame = request;
-      };
-    });
-    await ui.goTo({});
-    await tab.reload();
-    await tab.waitForFunction(() => window.resume, undefined, { polling: 20 });
-    assert.ok(await tab.locator("#graph-target canvas").isVisible());
-    await tab.keyboard.press("T");
-    await tab.mouse.click(...(await ui.point("#heatmap .plot", 0.5, 0.5)));
-    await tab.evaluate(() => window.resume());
-    assert.deepEqual(await ui.fragment(), {});
-    assert.equal(await tab.locator("#filter-threads").count(), 0);
-    await ui.press("T");
-    assert.match(await ui.text("#filter-threads"), /one[\s\S]*two/);
   },
 );

@@ -106,6 +106,29 @@ for (const [damage, text] of [
     /^This file is damaged/,
   );
 
+failureTest(
+  "a worker that cannot start is no damage",
+  HTML,
+  /^This page cannot be shown: the browser did not run its worker \(too many\)/,
+  'Worker = function () { throw new Error("too many") }',
+);
+
+pageTest(
+  "a host that forbids workers is named",
+  file(
+    "strict.html",
+    HTML.replace(
+      "<head>",
+      `<head><meta http-equiv="Content-Security-Policy" content="worker-src 'none'">`,
+    ),
+  ),
+  async (_, tab) => {
+    assert.match(await tab.locator(".failure").innerText(), /security policy.*forbids workers/);
+    await tab.locator(".failure").evaluate((message) => message.classList.add("expected"));
+  },
+  { expectedMessage: /worker-src 'none'/ },
+);
+
 pageTest(
   "the page needs no Uint8Array.fromBase64",
   JOBS_PAGE,

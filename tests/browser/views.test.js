@@ -219,14 +219,3 @@ pageTest("the keyboard's cursor survives a zoom and a menu", PAGE, async (ui, ta
   await ui.press("ArrowUp", "ArrowUp", "ArrowRight", "Enter", "ContextMenu", "Escape", "d");
   assert.equal(await ui.total(), 60);
 });
-
-pageTest(
-  "an expression that would backtrack for ever gets its answer, or is given up",
-  page(sample("library.jfr")),
-  async (ui) => {
-    await ui.goTo({ search: "(.*)*(.*)*#" });
-    assert.match(await ui.text("#matched"), /^0.*% match/);
-    await ui.goTo({ search: "(.*)*\\1#" });
-    assert.match(await ui.text("#matched"), /too complex/);
-  },
-);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { openPage, sceneOf } from "../support/model.js";
+import { binsOf, openPage, sceneOf } from "../support/model.js";
 import {
   BINARY,
   collapsed,
@@ -84,6 +84,6 @@ test("a wrong clock rate is corrected", NEEDS_SHARED, async () => {
   );
   const [from, to] = scene.manifest.axis;
   assert.equal(Math.round((to - from) / 1000), 60);
-  const lastBucket = sum(scene.totalsBy("thread", scene.query(scene.main), [[to - 40, to]]));
+  const lastBucket = sum(await binsOf(scene, [to - 40, to]));
   assert.ok(lastBucket < scene.measure.total / 100);
 });

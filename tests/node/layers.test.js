@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { ROOT } from "../support/program.js";
 
 const LAYERS = [
-  ...["base", "data", "tree", "query", "state", "layout", "scene"],
+  ...["base", "data", "tree", "query", "state", "layout", "scene", "workers"],
   ...["views/kit", "views/actions", "views/bars", "views/heat", "views/panes"],
 ];
 const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(`${layer}/`));

@@ -88,8 +88,11 @@ test("a fragment holds only what differs from the opening view, and gives it bac
 
 test("a search is text or an expression, with dots or slashes", () => {
   for (const query of ["java.util.Map$Entry", "ENTRY.GET", "put|getK", "^java/.*Key$"])
-    assert.ok(model.nameMatcher(query)("java/util/Map$Entry.getKey"), query);
-  assert.throws(() => model.nameMatcher("getValue("), SyntaxError);
+    assert.ok(
+      model.flagMatches(model.expressionOf(query), ["java/util/Map$Entry.getKey"])[0],
+      query,
+    );
+  assert.throws(() => model.expressionOf("getValue("), SyntaxError);
 });
 
 test("values have real units", () => {
@@ -104,30 +107,4 @@ test("values have real units", () => {
     values.map((v) => model.formatValue(...v)),
     ["1,234,567", "1.53 MB", "600 ms", "90 s", "2 h"],
   );
-});
-
-test("the automaton agrees with the browser's matcher, and does not run away", () => {
-  const random = seededRandom(5);
-  const pick = (choices) => choices[random(choices.length)];
-  const atoms = ["a", "B", ".", "\\.", "\\w", "[^a]", "[a\\]]", "é", "\\x61", "{", "\\("];
-  const repeats = ["", "", "", "*", "+", "?", "*?", "{2}", "{0,2}", "{1,}"];
-  const piece = (depth) => {
-    const kind = random(depth ? 10 : 7);
-    if (kind < 6) return pick(atoms) + pick(repeats);
-    if (kind === 6) return pick(["^", "$", "\\b", "\\B", "|"]);
-    if (kind === 7) return `${pick(["(?=", "(?!", "(?<=", "(?<!"])}${sequence(depth - 1)})`;
-    return `${pick(["(", "(?:"])}${sequence(depth - 1)})${pick(repeats)}`;
-  };
-  const sequence = (depth) => Array.from({ length: 1 + random(3) }, () => piece(depth)).join("");
-  for (let round = 0; round < 1500; round++) {
-    const source = sequence(2);
-    const [ours, native] = [model.automatonOf(source), new RegExp(source, "i")];
-    for (let names = 0; names < 10; names++) {
-      const name = Array.from({ length: random(7) }, () => pick("aaAb.É]({")).join("");
-      assert.equal(ours.test(name), native.test(name), `${source} on ${name}`);
-    }
-  }
-  assert.equal(model.nameMatcher("^(\\w+\\s?)*$")(`${"a".repeat(200)}.`), false);
-  for (const hopeless of ["((a{99}){99}){99}", "(?=.*(?=.*(?=.*(?=.*#))))"])
-    assert.throws(() => model.nameMatcher(hopeless)("a".repeat(200)), RangeError);
 });

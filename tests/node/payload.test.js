@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { model, openPage, sceneOf, stacksOf } from "../support/model.js";
+import { binsOf, model, openPage, sceneOf, stacksOf } from "../support/model.js";
 import {
   collapsed,
   corpus,
@@ -34,11 +34,7 @@ async function assertPageEqualsText(input, ...options) {
         const what = `${key} ${name} ${from}-${to}`;
         assert.deepEqual(stacksOf(scene), expected, what);
         const edges = scene.main.timeline.edges([from, to], 97, resolution);
-        assert.equal(
-          sum(model.binRows(scene.query(scene.main), edges, undefined, true)),
-          sum(expected),
-          what,
-        );
+        assert.equal(sum(await binsOf(scene, edges, true)), sum(expected), what);
         if (to - from === axis[1] - axis[0]) assert.equal(total, sum(expected), what);
       }
     }
@@ -92,10 +88,7 @@ test("the heatmap loses nothing at any scale", async () => {
         height: 180,
         period,
       };
-      const cells = model.binRows(
-        scene.query(scene.main),
-        model.layoutHeat(timeline, options).edges,
-      );
+      const cells = await binsOf(scene, model.layoutHeat(timeline, options).edges);
       assert.ok(Math.abs(sum(cells) - scene.measure.total) <= 1e-6 * scene.measure.total);
     }
   }

@@ -1,7 +1,7 @@
 // Each transform of the stack tree against the same change to plain lists of names.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { model, openPage, sceneOf, stacksOf } from "../support/model.js";
+import { binsOf, model, openPage, sceneOf, stacksOf } from "../support/model.js";
 import { page, recording, seededRandom, sum } from "../support/program.js";
 
 const NAMES = [
@@ -84,10 +84,7 @@ test("stacked transforms equal their plain references, in the graph and in the h
     const transforms = model.formatSteps(steps);
     const scene = await sceneOf(opened, { transforms });
     assert.deepEqual(stacksOf(scene), expected, transforms);
-    assert.equal(
-      sum(model.binRows(scene.query(scene.main), Float64Array.from(opened.manifest.axis))),
-      sum(expected),
-    );
+    assert.equal(sum(await binsOf(scene, opened.manifest.axis)), sum(expected));
   }
 });
 

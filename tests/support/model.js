@@ -7,7 +7,7 @@ import { file, parseCollapsed, ROOT } from "./program.js";
 
 const cwd = join(ROOT, "res");
 const input = readdirSync(cwd, { recursive: true })
-  .filter((name) => /^(?!views\/).+\/.+\.ts$/.test(name))
+  .filter((name) => /^(?!views\/|workers\/).+\/.+\.ts$/.test(name))
   .map((name) => `export * from "./${name}";`)
   .join("");
 const bundle = execFileSync("esbuild", ["--bundle", "--format=esm", "--target=es2022"], {
@@ -16,21 +16,42 @@ const bundle = execFileSync("esbuild", ["--bundle", "--format=esm", "--target=es
 });
 export const model = await import(pathToFileURL(file("model.mjs", bundle)));
 
-export function openPage(path) {
+/** A Recording that answers in this thread. `read` lists the parts that have been asked for. */
+export async function openPage(path) {
   const parts = [...readFileSync(path, "latin1").matchAll(/id="part-\d+">([^<]*)/g)];
-  return model.Recording.open(async (index) => Buffer.from(parts[index][1], "base64"));
+  const read = [];
+  const source = async (index) => {
+    read.push(index);
+    return parts[index][1];
+  };
+  const manifest = await model.readManifest(source);
+  const engine = new model.Engine(manifest, source);
+  return {
+    manifest,
+    ask: (kind, request) => engine.answer(kind, request),
+    match: async (expression, names) => model.flagMatches(expression, names),
+    engine,
+    read,
+    cache: new model.Cache(),
+  };
 }
+
+const exported = new WeakMap();
 
 /** What the page shows for a fragment, given as an object. */
 export async function sceneOf(opened, fragment = {}) {
   const state = model.parseState(String(new URLSearchParams(fragment)), opened.manifest.view);
-  const profile = await opened.loadRows(model.chosenProfile(opened.manifest, state));
-  await opened.loadStacks(profile);
-  return new model.Scene(opened, profile, state, new model.Cache());
+  const scene = await model.loadScene(new model.Setting(opened, state, opened.cache));
+  exported.set(scene, await scene.loadCallTree(scene.zoom));
+  return scene;
 }
 
 export function stacksOf(scene) {
-  return parseCollapsed(
-    [...model.collapsedLines(scene.newCallTree(scene.zoom), "", false)].join(""),
-  );
+  return parseCollapsed([...model.collapsedLines(exported.get(scene), "", false)].join(""));
+}
+
+/** The scene's rows between each two edges. */
+export async function binsOf(scene, edges, isExact = false) {
+  const query = await model.loadQuery(scene, scene.main);
+  return scene.recording.ask("bins", { query, edges: Float64Array.from(edges), isExact });
 }

@@ -107,7 +107,12 @@ class Driver {
 }
 
 /** `path` may be a URL. `prepare` runs in the page, before its scripts. */
-export function pageTest(name, path, body, { skip, prepare, isFramed, ...options } = {}) {
+export function pageTest(
+  name,
+  path,
+  body,
+  { skip, prepare, isFramed, expectedMessage, ...options } = {},
+) {
   test(name, { skip }, async () => {
     const context = await browser.newContext({
       viewport: { width: 1280, height: 900 },
@@ -120,12 +125,13 @@ export function pageTest(name, path, body, { skip, prepare, isFramed, ...options
     const place = typeof path === "function" ? path() : path;
     const url = String(place instanceof URL ? place : pathToFileURL(place));
     if (prepare) await tab.addInitScript(prepare);
-    tab.on("console", (message) => faults.push(message.text()));
-    tab.on("pageerror", (error) => faults.push(error.stack));
     tab.on(
-      "request",
-      (request) => request.url().split("#")[0] === url || faults.push(request.url()),
+      "console",
+      (message) => expectedMessage?.test(message.text()) || faults.push(message.text()),
     );
+    tab.on("pageerror", (error) => faults.push(error.stack));
+    const isOwn = (address) => address.split("#")[0] === url || address.startsWith("blob:");
+    tab.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
     try {
       await tab.goto(url);
       if (!isFramed) await tab.waitForSelector("#app[aria-busy=false], .failure");

@@ -41,7 +41,7 @@ export const setting = (type, name, value) =>
 
 export const LONG_RECORDING_SAMPLES = 1_050_000;
 
-/** Enough rows for the page to get a preview. It starts and ends off any round time. */
+/** Enough rows for many blocks. It starts and ends off any round time. */
 export const longRecording = () =>
   recording(`chunk start=1260 length=900010
 jdk.ExecutionSample at=1260 thread=one stack=A.main;A.often times=900000 every=1

@@ -27,8 +27,8 @@ export function idsIn(manifest: Manifest, key: FilterKey, text: string): number[
 
 export interface Checklist {
   element: HTMLElement;
-  /** Shows the state's choices, and shares of these totals. */
-  refresh(totals: Float64Array): void;
+  /** Shows the state's choices, and shares of these totals or else the last ones. */
+  refresh(totals?: Float64Array): void;
 }
 
 export function checklist(

@@ -43,16 +43,16 @@ type Command = readonly [key: string, label: string, run: (app: App) => unknown]
 
 function withSelection(run: (app: App) => void) {
   return (app: App) => {
-    if (app.scene.main.selection?.length) run(app);
+    if (app.setting.main.selection?.length) run(app);
     else
       say(
-        `Select some time in the ${app.scene.state["base-sources"] ? "target's " : ""}heatmap first.`,
+        `Select some time in the ${app.setting.state["base-sources"] ? "target's " : ""}heatmap first.`,
       );
   };
 }
 
 function addRange(app: App): void {
-  const { ranges } = app.scene.main;
+  const { ranges } = app.setting.main;
   const [from, to] = ranges[ranges.length - 1];
   app.store.update(selectionPatch(app, "", [...ranges, [2 * to - from, 3 * to - 2 * from]]));
 }
@@ -62,14 +62,18 @@ export function profilePatch(profile: ProfileInfo) {
 }
 
 function stepProfile(step: number) {
-  return ({ manifest: { profiles }, scene, store }: App) => {
-    const index = (profiles.indexOf(scene.profile.info) + step + profiles.length) % profiles.length;
+  return ({ manifest: { profiles }, setting, store }: App) => {
+    const index = (profiles.indexOf(setting.profile) + step + profiles.length) % profiles.length;
     store.update(profilePatch(profiles[index]));
   };
 }
 
+export function stepMatch(app: App, step: 1 | -1): void {
+  app.whenDrawn(() => app.shown.stepMatch?.(step));
+}
+
 const zoom = (factor: number) => (app: App) => {
-  const { main } = app.scene;
+  const { main } = app.setting;
   app.store.update(zoomPatch(app, main, factor, main.selection?.[0]?.[0]));
 };
 const set = (patch: (state: State) => Patch) => (app: App) =>
@@ -105,8 +109,8 @@ const COMMANDS = {
     ["-", "Zoom out", zoom(2)],
     ["z", "Zoom to the selection", zoomToSelection],
     ["0", "Show the whole recording", set(() => ({ window: "", "base-window": "" }))],
-    [",", "Pan to earlier", (app) => app.store.update(panPatch(app.scene.main, -0.25))],
-    [".", "Pan to later", (app) => app.store.update(panPatch(app.scene.main, 0.25))],
+    [",", "Pan to earlier", (app) => app.store.update(panPatch(app.setting.main, -0.25))],
+    [".", "Pan to later", (app) => app.store.update(panPatch(app.setting.main, 0.25))],
     ["t", "Go to a time…", askForTime],
   ],
   Compare: [
@@ -128,15 +132,15 @@ const COMMANDS = {
     ["]", "Next profile", stepProfile(1)],
     ["[", "Previous profile", stepProfile(-1)],
     ["/", "Search", () => (document.getElementById("search") as HTMLInputElement).select()],
-    ["n", "Next match", (app) => app.shown.stepMatch?.(1)],
-    ["N", "Previous match", (app) => app.shown.stepMatch?.(-1)],
+    ["n", "Next match", (app) => stepMatch(app, 1)],
+    ["N", "Previous match", (app) => stepMatch(app, -1)],
     ["Backspace", "Zoom the graph out", set(zoomOut)],
     ["i", "Sources", showSources],
     ["?", "This help", () => showHelp()],
   ],
   Export: [
-    ["e", "Save as PNG", savePicture],
-    ["E", "Save as collapsed stacks", saveCollapsed],
+    ["e", "Save as PNG", (app) => app.whenDrawn(() => savePicture(app))],
+    ["E", "Save as collapsed stacks", (app) => app.work(saveCollapsed(app.setting))],
   ],
 } satisfies Record<string, Command[]>;
 
@@ -163,12 +167,13 @@ export function runCommand(app: App, key: string): void {
 }
 
 export function commandItems(app: App, group: keyof typeof COMMANDS): MenuItem[] {
-  const { pointed } = app;
+  const { scene, pointed } = app;
+  const isOnFrame = group === "Frame" || group === "Simplify";
   return COMMANDS[group].map(([key, label, run]: Command) => ({
     key,
     label,
     // The mouse has left the frame by the time that an item is chosen.
-    run: () => run({ ...app, pointed }),
+    run: () => run(pointed && isOnFrame ? { ...app, scene, pointed } : app),
   }));
 }
 

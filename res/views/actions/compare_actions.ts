@@ -10,8 +10,8 @@ import { selectionPatch } from "./time_actions";
 
 const NO_BASELINE_TIME = rangesPatch("base-", []);
 
-export function swapSides({ store, manifest, scene }: App): void {
-  if (!scene.baseline) say("There is no comparison yet.");
+export function swapSides({ store, manifest, setting }: App): void {
+  if (!setting.baseline) say("There is no comparison yet.");
   else store.update(exchangeSides(store.state, manifest));
 }
 
@@ -29,8 +29,8 @@ export function suitsBaseline({ store, manifest }: App, ranges: readonly Range[]
 }
 
 export function pinBaseline(app: App): void {
-  const { store, scene, manifest } = app;
-  const { ranges } = scene.main;
+  const { store, setting, manifest } = app;
+  const { ranges } = setting.main;
   if (suitsBaseline(app, ranges))
     store.update({ ...unswapped(store.state, manifest), ...rangesPatch("base-", ranges) });
 }

@@ -1,19 +1,27 @@
 /** Chooses threads, states and sources, and which of them are the baseline. */
+
+import { Latest } from "../../base/shared_work";
 import type { Manifest } from "../../data/manifest";
 import { allPools, poolName, poolsOf, threadLabel } from "../../data/threads";
+import { loadQuery } from "../../scene/queries";
 import type { Scene } from "../../scene/scene";
+import { loadScene } from "../../scene/scene";
+import type { Setting } from "../../scene/setting";
 import { parseIds } from "../../state/state";
 import { parseThreads } from "../../state/thread_lists";
 import { narrowed } from "../../state/zoom";
 import type { App } from "../kit/app";
 import { el } from "../kit/dom";
 import { openDialog } from "../kit/popups";
+import type { Checklist } from "./checklist";
 import { checklist, type Entry, type FilterKey, idsIn } from "./checklist";
 
 /** Only those that the profile has, unless it has none of them. */
-export function describeThreads({ manifest, unfilteredThreadTotals }: Scene, text: string): string {
+export async function describeThreads(setting: Setting, text: string): Promise<string> {
+  const { manifest } = setting;
+  const totals = await setting.unfilteredTotals("thread");
   const chosen = idsIn(manifest, "threads", text);
-  const present = chosen.filter((id) => unfilteredThreadTotals[id]);
+  const present = chosen.filter((id) => totals[id]);
   const named = present.length ? present : chosen;
   if (named.length === 1 && !text.includes("\n")) return threadLabel(manifest, named[0]);
   const pools = new Set(named.map((id) => poolName(manifest, id)));
@@ -27,21 +35,21 @@ export function describeSources(manifest: Manifest, text: string): string {
 }
 
 /** Totals in the selection. Each list follows the other lists' choices, and not its own. */
-function totalsOf({ scene, store, manifest }: App, key: FilterKey): Float64Array {
-  const { state } = store;
-  const { target } = scene;
+async function totalsOf(scene: Scene, key: FilterKey): Promise<Float64Array> {
+  const { state, manifest, target, signal } = scene;
   const own = (other: FilterKey) => (other === key ? "" : state[other]);
   const sources = parseIds(own("sources"), manifest.sources.length);
   const query = narrowed(
     {
-      ...scene.query(target),
+      ...(await loadQuery(scene, target)),
       threads: parseThreads(manifest, own("threads")),
       states: parseIds(own("states"), manifest.states.length),
     },
     { threads: sources && Uint8Array.from(manifest.threads, (thread) => sources[thread[2]]) },
     scene.zoom,
   );
-  const totals = scene.totalsBy(key === "states" ? "state" : "thread", query, target.ranges);
+  const by = key === "states" ? "state" : "thread";
+  const totals = await scene.recording.ask("totals", { query, ranges: target.ranges, by }, signal);
   if (key !== "sources") return totals;
   const bySource = new Float64Array(manifest.sources.length);
   for (const [id, [, , source]] of manifest.threads.entries()) bySource[source] += totals[id];
@@ -49,7 +57,7 @@ function totalsOf({ scene, store, manifest }: App, key: FilterKey): Float64Array
 }
 
 /** A pool is all threads of its name, also those that this profile lacks; it opens by source. */
-function poolEntries({ manifest, unfilteredThreadTotals }: Scene, totals: Float64Array): Entry[] {
+function poolEntries(manifest: Manifest, totals: Float64Array, present: Float64Array): Entry[] {
   const thread = (id: number): Entry => ({ name: threadLabel(manifest, id), ids: [id] });
   const sourceOf = (id: number) => manifest.threads[id][2];
   function entry(name: string, ids: number[], listed: number[]): Entry {
@@ -62,34 +70,61 @@ function poolEntries({ manifest, unfilteredThreadTotals }: Scene, totals: Float6
     const members = () => (sources.length > 1 ? sources.map(part) : listed.map(thread));
     return { name, ids, count: listed.length, members };
   }
-  return poolsOf(manifest, totals, unfilteredThreadTotals).map(({ name, threads }) =>
+  return poolsOf(manifest, totals, present).map(({ name, threads }) =>
     entry(name, allPools(manifest).get(name) as number[], threads),
   );
 }
 
-export function showFilters(app: App): void {
-  const { manifest, scene } = app;
+async function loadEntries(setting: Setting): Promise<Record<FilterKey, Entry[]>> {
+  const { manifest } = setting;
+  const [byState, byThread, selected] = await Promise.all([
+    setting.unfilteredTotals("state"),
+    setting.unfilteredTotals("thread"),
+    loadScene(setting).then((scene) => totalsOf(scene, "threads")),
+  ]);
   const one = (name: string, id: number): Entry => ({ name, ids: [id] });
-  const unfiltered = { blocks: scene.profile.blocks, measure: scene.measure, clip: manifest.range };
-  const byState = scene.totalsBy("state", unfiltered, [manifest.axis]);
-  const entries: Record<FilterKey, Entry[]> = {
+  return {
     sources: manifest.sources.map(({ name }, id) => one(name, id)),
     states: manifest.states.map(one).filter((_, id) => byState[id]),
-    threads: poolEntries(scene, totalsOf(app, "threads")),
+    threads: poolEntries(manifest, selected, byThread),
   };
-  const keys = (Object.keys(entries) as FilterKey[]).filter(
-    (key) => key === "threads" || entries[key].length > 1,
-  );
-  const lists = keys.map((key) => checklist(app, key, entries[key], refresh));
-  function refresh(): void {
-    for (const [i, list] of lists.entries()) list.refresh(totalsOf(app, keys[i]));
-  }
-  refresh();
-  const { zoom, symbols, target } = scene;
+}
+
+function describeShares({ zoom, symbols, target }: Scene): string {
   const scope = [
     `Shares of the ${target.selection ? "selection" : "whole recording"}`,
     zoom && zoom.frame >= 0 && `zoomed to ${symbols.label(zoom.frame, "", "simple")}`,
   ];
-  const note = el("p", { class: "muted" }, scope.filter(Boolean).join(", "));
-  openDialog("Filter", "filters", note, ...lists.map((list) => list.element));
+  return scope.filter(Boolean).join(", ");
+}
+
+/** The dialog opens at once, so that it gets the next key, and fills when the totals are in. */
+export function showFilters(app: App): void {
+  const latest = new Latest();
+  const note = el("p", { class: "muted" }, "Adding up…");
+  const dialog = openDialog("Filter", "filters", note);
+  dialog.addEventListener("close", () => latest.cancel());
+  let lists: { key: FilterKey; list: Checklist }[] = [];
+
+  async function showShares(setting: Setting): Promise<void> {
+    const scene = await loadScene(setting);
+    const totals = await Promise.all(lists.map(({ key }) => totalsOf(scene, key)));
+    note.textContent = describeShares(scene);
+    for (const [i, { list }] of lists.entries()) list.refresh(totals[i]);
+  }
+
+  function changed(): void {
+    for (const { list } of lists) list.refresh();
+    app.work(showShares(app.setting.until(latest.next())));
+  }
+
+  async function fillIn(setting: Setting): Promise<void> {
+    const entries = await loadEntries(setting);
+    lists = (Object.keys(entries) as FilterKey[])
+      .filter((key) => key === "threads" || entries[key].length > 1)
+      .map((key) => ({ key, list: checklist(app, key, entries[key], changed) }));
+    await showShares(setting);
+    dialog.append(...lists.map(({ list }) => list.element));
+  }
+  app.work(fillIn(app.setting.until(latest.next())));
 }

@@ -1,11 +1,11 @@
 /** What keys and menus do to the frame that is pointed at, and to the list of transforms. */
 
-import { groupIds } from "../../query/split";
+import { groupIds } from "../../query/groups";
 import type { Scene } from "../../scene/scene";
 import { flaggedIds, formatIds, type Patch, parseIds, type State } from "../../state/state";
 import { formatSteps, parseSteps, replaceStep } from "../../state/steps";
 import { formatThreads, parseThreads } from "../../state/thread_lists";
-import { narrowed } from "../../state/zoom";
+import { graphPatch, narrowed } from "../../state/zoom";
 import type { CallNode } from "../../tree/call_tree";
 import type { Step, TransformName } from "../../tree/transforms";
 import type { App, Pointed } from "../kit/app";
@@ -14,7 +14,7 @@ import { ask, say } from "../kit/popups";
 type FrameAction = (app: App, name: string, pointed: Pointed) => unknown;
 
 export function addTransform(app: App, name: TransformName, argument = "", patch: Patch = {}) {
-  const steps = parseSteps(app.store.state.transforms);
+  const steps = parseSteps(patch.transforms ?? app.store.state.transforms);
   // Those without an argument are switches.
   const on = argument ? -1 : steps.findIndex((step) => step[0] === name);
   const next = on < 0 ? [...steps, [name, argument] as const] : replaceStep(steps, on);
@@ -69,7 +69,11 @@ export function focusSubtree(app: App, name: string, { path, isBottomUp, frame }
     ? `${tokens.join(".")} ${scene.symbols.label(frame, "", "simple")}`
     : name;
   const transform = !tokens ? "focus" : isBottomUp ? "leaves" : "subtree";
-  addTransform(app, transform, argument, { ...group, zoom: "" });
+  addTransform(app, transform, argument, {
+    ...(tokens && graphPatch(scene.state)),
+    ...group,
+    zoom: "",
+  });
 }
 
 export function collapsePackage(app: App, _: string, { frame }: Pointed): void {

@@ -12,7 +12,7 @@ const SELECTED_MS = 1000;
 const [WINDOW_MS, WINDOW_BUCKETS] = [300_000, 5000];
 
 /** The side whose heatmap has this source, if any does. */
-function scopeShowing({ scene: { main, other, state } }: App, source: number): Scope | undefined {
+function scopeShowing({ setting: { main, other, state } }: App, source: number): Scope | undefined {
   const scopes = other && state["base-sources"] ? [main, other] : [main];
   return scopes.find(({ sources }) => sources?.[source] !== 0);
 }
@@ -20,7 +20,7 @@ function scopeShowing({ scene: { main, other, state } }: App, source: number): S
 /** Selects the second around the time, and zooms to the minutes around it. */
 function goTo(app: App, stamp: Timestamp, { time, source, label }: Destination): void {
   const { resolution } = app.manifest;
-  const scope = scopeShowing(app, source) ?? app.scene.main;
+  const scope = scopeShowing(app, source) ?? app.setting.main;
   const start = stamp.precisionMs < SELECTED_MS ? time - SELECTED_MS / 2 : time;
   const end = start + Math.max(stamp.precisionMs, SELECTED_MS);
   const length = Math.min(foldedWindow(scope)[1], Math.max(WINDOW_MS, WINDOW_BUCKETS * resolution));
@@ -52,7 +52,7 @@ function askWhich(app: App, stamp: Timestamp, destinations: readonly Destination
 /** Returns why it cannot, if so. */
 function goToTime(app: App, text: string): string | undefined {
   const isShown = (source: number) => Boolean(scopeShowing(app, source));
-  const found = new TimeFinder(app.manifest, app.scene.clock, isShown).find(text);
+  const found = new TimeFinder(app.manifest, app.setting.clock, isShown).find(text);
   if ("fault" in found) return found.fault;
   const { stamp, destinations } = found;
   if (destinations.length === 1) goTo(app, stamp, destinations[0]);

@@ -60,5 +60,5 @@ export function savePicture(app: App): void {
   context.fillStyle = theme.page;
   context.fillRect(0, 0, innerWidth, innerHeight);
   copyElement(context, document.getElementById("app") as HTMLElement);
-  canvas.toBlob((picture) => picture && download(app, "png", picture));
+  canvas.toBlob((picture) => picture && download(app.scene, "png", picture));
 }

@@ -6,15 +6,15 @@ import type { App } from "../kit/app";
 
 const FEWEST_BUCKETS = 25;
 
-const longestWindows = new WeakMap<Scope, number>();
+const longestWindows = new Map<Prefix, number>();
 
 /** A heatmap with short columns draws less than its window holds; zoom and pan go by what is drawn. */
-export function limitWindow(scope: Scope, length: number): void {
-  longestWindows.set(scope, length);
+export function limitWindow({ prefix }: Scope, length: number): void {
+  longestWindows.set(prefix, length);
 }
 
-const fitted = (scope: Scope, length: number) =>
-  Math.min(length, longestWindows.get(scope) ?? length);
+const fitted = ({ prefix }: Scope, length: number) =>
+  Math.min(length, longestWindows.get(prefix) ?? length);
 
 export function selectionPatch(app: App, prefix: Prefix, ranges: readonly Range[]): Patch {
   return { ...rangesPatch(prefix, intersect(union(ranges), [app.manifest.axis])), finding: "" };
@@ -59,7 +59,7 @@ export function revealPatch(scope: Scope, time: number): Patch {
 }
 
 export function zoomToSelection(app: App): void {
-  const { main, other, state } = app.scene;
+  const { main, other, state } = app.setting;
   const scope = !main.selection && state["base-sources"] && other?.selection ? other : main;
   const [from, to] = hull(scope.ranges.length ? scope.ranges : [scope.window]);
   const [start, end] = [scope.timeline.fold(from), scope.timeline.fold(to)];

@@ -1,6 +1,12 @@
 /** The filters, transforms and earlier zooms in force, each with a way to take it back. */
+
 import { Cache } from "../../base/cache";
+import { loadWeights } from "../../scene/queries";
 import type { Scene } from "../../scene/scene";
+import { loadScene } from "../../scene/scene";
+import type { Setting } from "../../scene/setting";
+import { loadEarlierZooms, loadSymbols } from "../../scene/stacks";
+import type { State } from "../../state/state";
 import { type Patch, parseIds } from "../../state/state";
 import { formatSteps, parseSteps, replaceStep } from "../../state/steps";
 import { type Step, TRANSFORMS } from "../../tree/transforms";
@@ -14,9 +20,24 @@ function argumentText([name, argument]: Step): string {
   return name === "keep" || name === "omit" ? argument : argument.replace(/^[\w/$]*\//, "");
 }
 
-function zoomText(scene: Scene): string {
-  const { symbols, measure, baseline, earlierZooms } = scene;
-  const { total } = scene.newCallTree(scene.within).root(false);
+const faultText = (fault?: string) => (fault ? ` (not applied. ${fault})` : "");
+
+function isFilter(state: State, key: "threads" | "sources"): boolean {
+  return Boolean(state[key] && !state[`base-${key}`]);
+}
+
+async function describeZoom(setting: Setting): Promise<string> {
+  const [symbols, { zooms: earlierZooms, within }] = await Promise.all([
+    loadSymbols(setting),
+    loadEarlierZooms(setting),
+  ]);
+  if (!within) return "";
+  const { measure, baseline } = setting;
+  const { sums } = await loadWeights(setting, "recorded within", {
+    narrowing: within,
+    asRecorded: true,
+  });
+  const total = sums.total();
   const names = earlierZooms.map(({ frame }) =>
     frame < 0 ? "a frame of another profile" : symbols.label(frame, "", "simple"),
   );
@@ -35,24 +56,27 @@ export function breadcrumbs({ store, manifest }: App): View {
       button("✕", () => store.update(undo), { "aria-label": `Remove ${title} ${text}` }),
     );
 
-  function render(scene: Scene): void {
+  function render(scene: Scene, threads: string, zoom: string): void {
     const { state } = scene;
     const steps = parseSteps(state.transforms);
     const states = parseIds(state.states, manifest.states.length);
     const stateNames = manifest.states.filter((_, id) => states?.[id]).join(", ");
-    const isFilter = (key: "threads" | "sources") => state[key] && !state[`base-${key}`];
     const crumbs = [
-      isFilter("sources") &&
+      isFilter(state, "sources") &&
         crumb("Only", describeSources(manifest, state.sources), { sources: "" }),
-      isFilter("threads") && crumb("Only", describeThreads(scene, state.threads), { threads: "" }),
+      threads && crumb("Only", threads, { threads: "" }),
       states && crumb("States", stateNames || "none", { states: "" }),
       state.split && crumb("Split by", state.split, { split: "" }),
       ...steps.map((step, index) =>
-        crumb(TRANSFORMS[step[0]].title, argumentText(step), {
-          transforms: formatSteps(replaceStep(steps, index)),
-        }),
+        crumb(
+          TRANSFORMS[step[0]].title,
+          argumentText(step) + faultText(scene.shape.faults[index]),
+          {
+            transforms: formatSteps(replaceStep(steps, index)),
+          },
+        ),
       ),
-      scene.within && crumb("Zoom", zoomText(scene), { within: "" }),
+      zoom && crumb("Zoom", zoom, { within: "" }),
       scene.isZoomCutShort &&
         crumb("Zoom", "its frame has no samples here, so one nearer the root shows", { zoom: "" }),
     ].filter(Boolean);
@@ -78,11 +102,15 @@ export function breadcrumbs({ store, manifest }: App): View {
   ] as const;
   return {
     element,
-    render: (scene) =>
-      cache.get(
-        "",
-        [...keys.map((key) => scene.state[key]), scene.within && scene.sums, scene.isZoomCutShort],
-        () => render(scene),
-      ),
+    async load(setting) {
+      const { state } = setting;
+      const [scene, threads, zoom] = await Promise.all([
+        loadScene(setting),
+        isFilter(state, "threads") ? describeThreads(setting, state.threads) : "",
+        describeZoom(setting),
+      ]);
+      const inputs = [...keys.map((key) => state[key]), threads, zoom, scene.isZoomCutShort];
+      return () => cache.get("", inputs, () => render(scene, threads, zoom));
+    },
   };
 }

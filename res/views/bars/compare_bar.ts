@@ -1,7 +1,10 @@
 /** Says what is set against what, and on which scale. */
+
 import { Cache } from "../../base/cache";
 import type { Scene } from "../../scene/scene";
+import { loadScene } from "../../scene/scene";
 import type { Scope } from "../../scene/scope";
+import type { Setting } from "../../scene/setting";
 import { runCommand } from "../actions/commands";
 import { describeSources, describeThreads } from "../actions/filter_panel";
 import type { App, View } from "../kit/app";
@@ -15,20 +18,20 @@ const SCALES = [
 ] as const;
 
 /** Only what tells it from the other side. */
-export function describeScope(scene: Scene, scope: Scope): string {
-  const { state, manifest } = scene;
+export async function describeScope(setting: Setting, scope: Scope): Promise<string> {
+  const { state, manifest } = setting;
   const { prefix } = scope;
   return [
     state["base-sources"] && describeSources(manifest, state[`${prefix}sources`]),
-    state["base-threads"] && describeThreads(scene, state[`${prefix}threads`]),
-    prefix && state.base ? "The rest" : describeRanges(scene, scope),
+    state["base-threads"] && (await describeThreads(setting, state[`${prefix}threads`])),
+    prefix && state.base ? "The rest" : describeRanges(setting, scope),
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
 function caveat({ scaling, profile }: Scene): string {
-  if (scaling?.lacking) return `The ${scaling.lacking} has no ${profile.info.title} profile there.`;
+  if (scaling?.lacking) return `The ${scaling.lacking} has no ${profile.title} profile there.`;
   const ratio = Number(scaling?.intervalRatio.toPrecision(3));
   return ratio === 1 ? "" : `Baseline × ${ratio} for its sampling interval`;
 }
@@ -37,19 +40,20 @@ export function compareBar(app: App): View {
   const element = el("div", { class: "bar compare", id: "comparison", hidden: true });
   const cache = new Cache();
 
-  function render(scene: Scene): void {
-    const { baseline, target, state } = scene;
-    element.hidden = !baseline;
-    if (!baseline) return;
-    const side = (name: string, scope: Scope) =>
-      el("span", { class: "side" }, el("b", { class: name }, name), describeScope(scene, scope));
+  /** `sides` describes the baseline and the target, where there is a comparison. */
+  function render(scene: Scene, sides: string[]): void {
+    const { state } = scene;
+    element.hidden = !sides.length;
+    if (!sides.length) return;
+    const side = (name: string, text: string) =>
+      el("span", { class: "side" }, el("b", { class: name }, name), text);
     const action = (label: string, key: string, title: string) =>
       button(label, () => runCommand(app, key), { class: "quiet", title, "aria-label": title });
     refill(
       element,
-      side("Baseline", baseline),
+      side("Baseline", sides[0]),
       action("⇄", "x", "Swap the sides (x)"),
-      side("Target", target),
+      side("Target", sides[1]),
       el("span", { class: "side fault" }, caveat(scene)),
       el("span", { class: "spacer" }),
       choices("Scale", SCALES, state.scale, (scale) => app.store.update({ scale })),
@@ -58,6 +62,11 @@ export function compareBar(app: App): View {
   }
   return {
     element,
-    render: (scene) => cache.get("", [scene.scaling, scene.clock], () => render(scene)),
+    async load(setting) {
+      const scopes = setting.baseline ? [setting.baseline, setting.target] : [];
+      const described = scopes.map((scope) => describeScope(setting, scope));
+      const [scene, ...sides] = await Promise.all([loadScene(setting), ...described]);
+      return () => cache.get("", [scene.scaling, ...sides], () => render(scene, sides));
+    },
   };
 }

@@ -96,6 +96,9 @@ export function findingsPanel(app: App): View {
   }
   return {
     element,
-    render: ({ state }) => cache.get("", [state.finding, state.period, showsAll], render),
+    load:
+      async ({ state }) =>
+      () =>
+        cache.get("", [state.finding, state.period, showsAll], render),
   };
 }

@@ -1,7 +1,9 @@
 /** The title, a tab for each profile, its measures, and what the reader must know about the data. */
+
 import { Cache } from "../../base/cache";
 import { type ProfileInfo, showsTotals } from "../../data/manifest";
 import { formatBriefly, formatTotal } from "../../data/units";
+import type { Setting } from "../../scene/setting";
 import { commandItems, profilePatch, showHelp } from "../actions/commands";
 import { showSources } from "../actions/sources_panel";
 import type { App, View } from "../kit/app";
@@ -13,7 +15,8 @@ const MOST_TABS = 4;
 
 export function header(app: App): View {
   const { manifest, store } = app;
-  const element = el("header", { class: "top" });
+  const [bar, notices] = [el("div", { class: "bar" }), el("div")];
+  const element = el("header", { class: "top" }, bar, notices);
   const cache = new Cache();
   const choose = (profile: ProfileInfo) => store.update(profilePatch(profile));
   const hasMenu = manifest.profiles.length > MOST_TABS;
@@ -24,9 +27,8 @@ export function header(app: App): View {
     const amount = hasTotals ? ` · ${formatTotal(first.total, first)}` : "";
     return { label: profile.title + amount, run: () => choose(profile) };
   });
-  const damage = manifest.notes.filter((note) => note.level === "damage");
 
-  function render({ profile: { info }, measure }: App["scene"]): void {
+  function renderBar({ profile: info, measure }: Setting): void {
     const tabs = manifest.profiles
       .filter((profile) => profile === info || !inMenu.includes(profile))
       .map((profile) => {
@@ -41,20 +43,25 @@ export function header(app: App): View {
     const quiet = { class: "quiet" };
     const more = (self: Element) => openMenu(below(self), menuItems);
     refill(
-      element,
-      el(
-        "div",
-        { class: "bar" },
-        el("h1", { title: manifest.title }, manifest.title),
-        el("nav", { role: "tablist", "aria-label": "Profiles" }, ...tabs),
-        inMenu.length > 0 && button("Events ▾", more, quiet),
-        el("span", { class: "spacer" }),
-        measures.length > 1 &&
-          choices("Measure", measures, measure.name, (name) => store.update({ measure: name })),
-        button("Sources", () => showSources(app), quiet),
-        button("Export ▾", (self) => openMenu(below(self), commandItems(app, "Export")), quiet),
-        button("?", () => showHelp(), { ...quiet, "aria-label": "Keys and help" }),
-      ),
+      bar,
+      el("h1", { title: manifest.title }, manifest.title),
+      el("nav", { role: "tablist", "aria-label": "Profiles" }, ...tabs),
+      inMenu.length > 0 && button("Events ▾", more, quiet),
+      el("span", { class: "spacer" }),
+      measures.length > 1 &&
+        choices("Measure", measures, measure.name, (name) => store.update({ measure: name })),
+      button("Sources", () => showSources(app), quiet),
+      button("Export ▾", (self) => openMenu(below(self), commandItems(app, "Export")), quiet),
+      button("?", () => showHelp(), { ...quiet, "aria-label": "Keys and help" }),
+    );
+  }
+
+  const damage = manifest.notes.filter((note) => note.level === "damage");
+
+  /** They take room, so they change with the heatmap and not before. */
+  function renderNotices(info: ProfileInfo): void {
+    refill(
+      notices,
       damage.length > 0 &&
         el(
           "p",
@@ -65,5 +72,11 @@ export function header(app: App): View {
       info.remark && el("p", { class: "notice" }, info.remark),
     );
   }
-  return { element, render: (scene) => cache.get("", [scene.measure], () => render(scene)) };
+  return {
+    element,
+    sketch: (setting) => cache.get("bar", [setting.measure], () => renderBar(setting)),
+    async load({ profile }) {
+      return () => cache.get("notices", [profile], () => renderNotices(profile));
+    },
+  };
 }

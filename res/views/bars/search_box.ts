@@ -1,19 +1,21 @@
 /** The search's field, how much it matches, and what can be done with the matches. */
+
 import { Cache } from "../../base/cache";
 import { formatShare } from "../../data/units";
 import type { Scene } from "../../scene/scene";
-import type { State } from "../../state/state";
-import { readSearch } from "../../tree/search";
+import { loadScene } from "../../scene/scene";
+import type { Setting } from "../../scene/setting";
+import type { StackSums } from "../../tree/sums";
+import { stepMatch } from "../actions/commands";
 import { addTransform } from "../actions/frame_actions";
-import type { App, View } from "../kit/app";
+import type { App, Draw, View } from "../kit/app";
 import { button, type Child, el, fill, muted } from "../kit/dom";
 
-function describeMatches(scene: Scene): Child[] {
-  const { state, symbols, foundStacks } = scene;
-  if (!state.search) return [];
-  const { fault, note } = readSearch(symbols, state.search);
-  if (!foundStacks) return [fault && el("span", { class: "fault" }, fault)];
-  const { zoomedSums, selectionSums } = scene;
+/** `zoomedSums` come with a search that has no fault. */
+function describeMatches(scene: Scene, zoomedSums?: StackSums): Child[] {
+  const { stacks: foundStacks, fault, note } = scene.matches;
+  if (!zoomedSums) return [fault && el("span", { class: "fault" }, fault)];
+  const { selectionSums } = scene;
   const [part, whole, all] = [
     zoomedSums.total(foundStacks),
     zoomedSums.total(),
@@ -27,8 +29,8 @@ function describeMatches(scene: Scene): Child[] {
   return [`${shares} match`, isZoomed && " in the zoomed frame", note && muted(` · ${note}`)];
 }
 
-function focusView({ shown }: App): void {
-  const stops = [...shown.element.querySelectorAll<HTMLElement>('[tabindex="0"], button')];
+function focusView(): void {
+  const stops = [...document.querySelectorAll<HTMLElement>('main :is([tabindex="0"], button)')];
   const visible = stops.filter((stop) => stop.offsetParent);
   (document.activeElement as HTMLElement | null)?.blur();
   (visible.find((stop) => stop.hasAttribute("tabindex")) ?? visible[0])?.focus();
@@ -37,14 +39,6 @@ function focusView({ shown }: App): void {
 export function searchBox(app: App): View {
   const { store } = app;
   const cache = new Cache();
-  let drawn: State | undefined;
-  let waiting: (() => void) | undefined;
-
-  /** Keys can come faster than the view is drawn. */
-  function whenDrawn(run: () => void): void {
-    if (drawn === store.state) run();
-    else waiting = run;
-  }
 
   const field = el("input", {
     id: "search",
@@ -60,12 +54,12 @@ export function searchBox(app: App): View {
     const { key, shiftKey, isComposing } = event;
     if (isComposing || (key !== "Enter" && key !== "ArrowDown")) return;
     event.preventDefault();
-    focusView(app);
-    if (key === "Enter" && field.value) whenDrawn(() => app.shown.stepMatch?.(shiftKey ? -1 : 1));
+    focusView();
+    if (key === "Enter" && field.value) stepMatch(app, shiftKey ? -1 : 1);
   });
 
   const stepper = (label: string, step: 1 | -1, name: string, key: string) =>
-    button(label, () => app.shown.stepMatch?.(step), {
+    button(label, () => stepMatch(app, step), {
       class: "quiet",
       title: `${name} (${key})`,
       "aria-label": name,
@@ -73,7 +67,7 @@ export function searchBox(app: App): View {
   const consumer = (label: string, name: "keep" | "omit", title: string) => {
     const consume = () => {
       // The button goes with the search, and would take the focus with it.
-      focusView(app);
+      focusView();
       addTransform(app, name, store.state.search.trim(), { search: "" });
     };
     return button(label, consume, { class: "quiet", title });
@@ -93,20 +87,22 @@ export function searchBox(app: App): View {
   );
   const matched = el("span", { id: "matched", role: "status" });
 
-  function render(scene: Scene): void {
-    const { state, foundStacks } = scene;
-    if (field.value !== store.state.search) field.value = store.state.search;
-    actions.hidden = !foundStacks?.includes(1);
-    steppers.hidden = !app.shown.stepMatch;
-    const inputs = [foundStacks && scene.zoomedSums, foundStacks, state.search];
-    cache.get("", inputs, () => fill(matched, ...describeMatches(scene)));
-    drawn = state;
-    // The view is drawn after the bars.
-    if (waiting) queueMicrotask(waiting);
-    waiting = undefined;
+  function sketch({ state }: Setting): void {
+    if (field.value !== state.search) field.value = state.search;
   }
-  return {
-    element: el("div", { class: "search", role: "search" }, field, actions, matched),
-    render,
-  };
+
+  async function load(setting: Setting): Promise<Draw> {
+    const scene = await loadScene(setting);
+    const { matches } = scene;
+    const zoomedSums = matches.stacks && (await scene.loadZoomedSums());
+    return () => {
+      actions.hidden = !matches.stacks?.includes(1);
+      steppers.hidden = scene.state.view === "threads";
+      cache.get("", [zoomedSums, matches], () =>
+        fill(matched, ...describeMatches(scene, zoomedSums)),
+      );
+    };
+  }
+  const element = el("div", { class: "search", role: "search" }, field, actions, matched);
+  return { element, sketch, load };
 }

@@ -1,12 +1,11 @@
 /** What is selected, and the controls of the time axis. */
 
-import { Cache } from "../../base/cache";
-import { duration, intersect, type Range } from "../../base/ranges";
+import { duration, intersect } from "../../base/ranges";
 import { showsTotals } from "../../data/manifest";
 import { formatMs, formatShare, formatTotal, NOT_RECORDED, parseMs } from "../../data/units";
-import { binRows } from "../../query/aggregate";
-import type { Scene } from "../../scene/scene";
+import { loadQuery } from "../../scene/queries";
 import type { Scope } from "../../scene/scope";
+import type { Setting } from "../../scene/setting";
 import { Clock } from "../../state/time/clock";
 import { commandItems, runCommand } from "../actions/commands";
 import type { App, View } from "../kit/app";
@@ -14,30 +13,32 @@ import { button, el, fill, muted, showValue } from "../kit/dom";
 import { ask, below, openMenu, say } from "../kit/popups";
 
 /** How much of a side's time the profile was recorded in. */
-function recordedMs({ profile }: Scene, scope: Scope): number {
-  return duration(intersect(scope.ranges, scope.recorded(profile.info)));
+function recordedMs({ profile }: Setting, scope: Scope): number {
+  return duration(intersect(scope.ranges, scope.recorded(profile)));
 }
 
 /** The length is that of the time in which the profile was recorded. */
-export function describeRanges(scene: Scene, scope: Scope): string {
+export function describeRanges(setting: Setting, scope: Scope): string {
   const { ranges, timeline } = scope;
   if (!ranges.length) return "Nothing";
-  const isAll = ranges[0] === scene.manifest.axis;
-  const part = ranges.length === 1 ? scene.clock.range(ranges[0]) : `${ranges.length} ranges`;
+  const isAll = ranges[0] === setting.manifest.axis;
+  const part = ranges.length === 1 ? setting.clock.range(ranges[0]) : `${ranges.length} ranges`;
   const name = isAll ? "Whole recording" : part;
-  const recorded = recordedMs(scene, scope);
+  const recorded = recordedMs(setting, scope);
   const [length, whole] = [recorded, duration(isAll ? timeline.recorded : ranges)].map(formatMs);
   return recorded ? `${name} · ${length}${length === whole ? "" : " recorded"}` : name;
 }
 
-/** Exact, and without the stacks: rows in a selection's gaps fall in cells that are not added. */
-function totalOf(scene: Scene, ranges: readonly Range[]): number {
-  if (!ranges.length) return 0;
-  const cells = binRows(scene.query(scene.main), Float64Array.from(ranges.flat()), undefined, true);
-  return cells.reduce((sum, value, cell) => (cell % 2 ? sum : sum + value), 0);
+/** Exact, and without the stacks. Nothing when every row counts. */
+async function loadTotal(setting: Setting): Promise<number | undefined> {
+  const { main, manifest } = setting;
+  const [query, ranges] = [await loadQuery(setting, main), main.ranges];
+  if (ranges[0] === manifest.axis && !query.threads && !query.states && !query.stacks)
+    return undefined;
+  return (await setting.ask("total", [query, ranges], "totals", { query, ranges }))[0];
 }
 
-function zoneMenu({ store, scene, manifest }: App) {
+function zoneMenu({ store, setting, manifest }: App) {
   const zones = { local: "Local time", utc: "UTC", start: "Since the start" };
   const named = (zone: string) => {
     if (new Clock(zone, manifest.axis).zone !== zone) return "That is no zone's name.";
@@ -47,12 +48,12 @@ function zoneMenu({ store, scene, manifest }: App) {
   return [
     ...Object.entries(zones).map(([zone, label]) => ({
       label,
-      checked: zone === scene.clock.zone,
+      checked: zone === setting.clock.zone,
       run: () => store.update({ zone: zone === "local" ? "" : zone }),
     })),
     {
       label: "Named zone…",
-      checked: !(scene.clock.zone in zones),
+      checked: !(setting.clock.zone in zones),
       run: () => ask("Time zone", "Such as America/New_York or Asia/Kolkata.", "", named),
     },
   ];
@@ -60,7 +61,6 @@ function zoneMenu({ store, scene, manifest }: App) {
 
 export function timeBar(app: App): View {
   const { store, manifest } = app;
-  const cache = new Cache();
   const quiet = (title: string) => ({ class: "quiet", title, "aria-label": title });
   const range = el("b", { id: "selection-range" });
   const total = el("span", { id: "selection-total" });
@@ -93,25 +93,26 @@ export function timeBar(app: App): View {
     ),
   );
 
-  function render(scene: Scene): void {
-    const { main, measure, state } = scene;
-    const query = scene.query(main);
-    const isAll = main.ranges[0] === manifest.axis;
-    const isUnfiltered = isAll && !query.threads && !query.states && !query.stacks;
-    const value = cache.get("total", [query, main.ranges], () =>
-      isUnfiltered ? measure.total : totalOf(scene, main.ranges),
-    );
-    range.textContent = describeRanges(scene, main);
+  function render(setting: Setting, part?: number): void {
+    const { main, measure, state } = setting;
+    const value = part ?? measure.total;
+    range.textContent = describeRanges(setting, main);
     total.dataset.value = String(BigInt(value));
-    const hasShare = !isUnfiltered && showsTotals(manifest);
+    const hasShare = part !== undefined && showsTotals(manifest);
     const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);
-    if (!value && !recordedMs(scene, main)) fill(total, NOT_RECORDED);
+    if (!value && !recordedMs(setting, main)) fill(total, NOT_RECORDED);
     else
       fill(total, measure.unit !== "count" && muted("Total "), formatTotal(value, measure), share);
     clear.hidden = !main.selection;
     const names: Record<string, string> = { local: "Local time", utc: "UTC", start: "Since start" };
-    zone.textContent = `${names[scene.clock.zone] ?? scene.clock.zone} ▾`;
+    zone.textContent = `${names[setting.clock.zone] ?? setting.clock.zone} ▾`;
     showValue(period, Number(state.period) > 0 ? `${Number(state.period) / 1000} s` : "");
   }
-  return { element, render };
+  return {
+    element,
+    async load(setting) {
+      const part = await loadTotal(setting);
+      return () => render(setting, part);
+    },
+  };
 }

@@ -1,6 +1,7 @@
 /** The choice of view, the search, and the ways into filters and display options. */
+
 import { Cache } from "../../base/cache";
-import type { Scene } from "../../scene/scene";
+import type { Setting } from "../../scene/setting";
 import type { State } from "../../state/state";
 import { commandItems, runCommand, VIEW_TITLES } from "../actions/commands";
 import type { App, View } from "../kit/app";
@@ -67,14 +68,14 @@ export function toolbar(app: App): View {
     menu("Display", () => displayMenu(app)),
   );
 
-  function render(scene: Scene): void {
-    const { state } = scene;
+  function sketch(setting: Setting): void {
+    const { state } = setting;
     cache.get("views", [state.view], () => {
       const options = Object.entries(VIEW_TITLES) as [State["view"], string][];
       const choose = (view: State["view"]) => store.update({ view, open: "" });
       refill(views, choices("View", options, state.view, choose));
     });
-    search.render(scene);
+    search.sketch?.(setting);
   }
-  return { element, render };
+  return { element, sketch, load: search.load };
 }

@@ -2,8 +2,8 @@
 
 import { clamp, hull, type Range, wholeBuckets } from "../../base/ranges";
 import { cellAt, rowsBetween } from "../../layout/heat_layout";
-import type { Scene } from "../../scene/scene";
 import type { Scope } from "../../scene/scope";
+import type { Setting } from "../../scene/setting";
 import type { Patch } from "../../state/state";
 import { suitsBaseline } from "../actions/compare_actions";
 import { panPatch, revealPatch, selectionPatch, zoomPatch } from "../actions/time_actions";
@@ -16,13 +16,16 @@ import type { HeatGrid } from "./heat_paint";
 const THICKEST_ROW = 0.2;
 
 export interface HeatSurface {
+  /** As it is drawn. */
   grid: HeatGrid;
+  /** Of the newest state. */
   scope: Scope;
 }
 
 /** The side that a plain gesture selects for. Where both sides select on one heatmap, the target. */
-function sideOf({ state, other, target }: Scene, own: Scope): Scope {
-  return other?.selection && !state["base-sources"] ? target : own;
+function sideOf(setting: Setting, own: Scope): Scope {
+  const { state, other, target } = setting;
+  return other?.selection && !state["base-sources"] ? target : setting.sideLike(own);
 }
 
 /**
@@ -37,7 +40,7 @@ export function dragSelection(
   shapeTo?: (e: MouseEvent) => Range[] | undefined,
 ) {
   const isForBaseline = event.ctrlKey || event.metaKey;
-  const side = isForBaseline ? app.scene.baseline : sideOf(app.scene, own);
+  const side = isForBaseline ? app.setting.baseline : sideOf(app.setting, own);
   const before = side?.selection ?? [];
   const pressed = at(event);
   if (isForBaseline && !suitsBaseline(app, [pressed])) return;
@@ -84,7 +87,7 @@ function stepped(grid: HeatGrid, scope: Scope, event: KeyboardEvent, bucket: num
 function stepSelection(app: App, { grid, scope }: HeatSurface, event: KeyboardEvent): void {
   if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
   event.preventDefault();
-  const side = sideOf(app.scene, scope);
+  const side = sideOf(app.setting, scope);
   const ranges = stepped(grid, side, event, app.manifest.resolution);
   app.store.updateSoon({
     ...selectionPatch(app, side.prefix, ranges),
@@ -98,13 +101,14 @@ export function listenForSpareArrows(app: App, surface: () => HeatSurface | unde
     const isTaken =
       event.defaultPrevented ||
       document.activeElement?.closest("input, [role$=grid]") ||
-      document.querySelector("dialog[open], #app[inert]");
+      document.querySelector("dialog[open]");
     const shown = surface();
-    if (shown && !isTaken && sideOf(app.scene, shown.scope).selection?.length)
+    if (shown && !isTaken && sideOf(app.setting, shown.scope).selection?.length)
       stepSelection(app, shown, event);
   });
 }
 
+/** Call it once the heatmap is drawn. */
 export function listenToHeatmap(app: App, element: HTMLElement, surface: () => HeatSurface): void {
   const cellUnder = (event: MouseEvent) => surface().grid.cellAt(...positionIn(element, event));
   const rangeAt = (event: MouseEvent) => surface().grid.rangeOf(cellUnder(event));
@@ -113,7 +117,7 @@ export function listenToHeatmap(app: App, element: HTMLElement, surface: () => H
     if (event.button || !grid.contains(...positionIn(element, event))) return;
     const [pressed, { layout }] = [cellUnder(event), grid];
     // Rows mean something only in columns of a period that the reader has chosen.
-    const hasRows = Number(app.scene.state.period) > 0 && !event.shiftKey;
+    const hasRows = Number(app.setting.state.period) > 0 && !event.shiftKey;
     const rowTo = (moved: MouseEvent) => {
       const cell = cellUnder(moved);
       const rise = Math.abs((cell % layout.rows) - (pressed % layout.rows));

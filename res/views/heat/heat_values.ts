@@ -1,11 +1,21 @@
 /** What the cells of a heatmap or its overview hold. */
-
 import { colourCeiling } from "../../layout/heat_layout";
-import { binRows, type Query } from "../../query/aggregate";
+import type { Query } from "../../query/protocol";
+import type { Setting } from "../../scene/setting";
+
+export interface Cells {
+  edges: Float64Array;
+  /** How many milliseconds of each were recorded. */
+  coverage: Float64Array;
+}
 
 /** Colours follow the rate, so that cells of unequal length compare. `top` is per millisecond. */
-export function heatOf(query: Query, edges: Float64Array, coverage: Float64Array) {
-  const values = binRows(query, edges);
-  const rates = values.map((value, i) => value && value / (coverage[i] || edges[i + 1] - edges[i]));
-  return { values, rates, top: colourCeiling(rates) };
+export function loadHeat(setting: Setting, name: string, query: Query, { edges, coverage }: Cells) {
+  return setting.load(name, [query, coverage], async (signal) => {
+    const values = await setting.recording.ask("bins", { query, edges }, signal);
+    const rates = values.map(
+      (value, i) => value && value / (coverage[i] || edges[i + 1] - edges[i]),
+    );
+    return { values, rates, top: colourCeiling(rates) };
+  });
 }

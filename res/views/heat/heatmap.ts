@@ -2,15 +2,18 @@
 
 import { Cache } from "../../base/cache";
 import { clamp, duration } from "../../base/ranges";
+import { Latest } from "../../base/shared_work";
 import { coverageOf, sourcesIn } from "../../data/coverage";
 import { formatAmount, formatMs, formatShare, formatTotal, NOT_RECORDED } from "../../data/units";
 import { isFolded, layoutHeat, longestWindow } from "../../layout/heat_layout";
-import type { Scene } from "../../scene/scene";
+import type { Query } from "../../query/protocol";
+import { loadMatchQuery, loadQuery } from "../../scene/queries";
 import type { Scope } from "../../scene/scope";
+import type { Setting } from "../../scene/setting";
 import type { Prefix } from "../../state/state";
 import { limitWindow } from "../actions/time_actions";
 import { describeScope } from "../bars/compare_bar";
-import type { App, View } from "../kit/app";
+import type { App, Draw, View } from "../kit/app";
 import { positionIn, prepare } from "../kit/canvas";
 import { el, fill, muted, swatch } from "../kit/dom";
 import { hideTooltip, showTooltip } from "../kit/popups";
@@ -25,7 +28,7 @@ import {
   paintCells,
   paintSelections,
 } from "./heat_paint";
-import { heatOf } from "./heat_values";
+import { loadHeat } from "./heat_values";
 import { overview } from "./overview";
 import { nameSources, sourceBand } from "./source_band";
 import { contextTracks } from "./tracks";
@@ -33,19 +36,19 @@ import { contextTracks } from "./tracks";
 const SHORT_WINDOW = 850;
 
 /** Wall-clock samples of all threads come at once, so cells that miss their beat would be stripes. */
-function shortestCell({ manifest: { sources }, profile, grain }: Scene): number {
-  const interval =
-    profile.info.kind === "wall" && sources.find((s) => s.intervals.wall)?.intervals.wall;
-  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * grain);
+function shortestCell({ manifest: { sources, resolution }, profile }: Setting): number {
+  const interval = profile.kind === "wall" && sources.find((s) => s.intervals.wall)?.intervals.wall;
+  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * resolution);
   const beat = Math.round(Number(interval) / 1e6) || 1;
-  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / grain) * grain;
+  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / resolution) * resolution;
 }
 
-function selectionsOn({ main, other, state }: Scene, scope: Scope, isAlone: boolean) {
+function selectionsOn({ main, other, state }: Setting, prefix: Prefix) {
+  const isAlone = !state["base-sources"];
   const colours =
     state.swap && other ? [theme.baseline, theme.accent] : [theme.accent, theme.baseline];
   return [other, main].flatMap((side) =>
-    side?.selection && (isAlone || side === scope)
+    side?.selection && (isAlone || side.prefix === prefix)
       ? [{ ranges: side.selection, colour: colours[side === main ? 0 : 1] }]
       : [],
   );
@@ -58,33 +61,40 @@ interface Tops {
 }
 
 /** The baseline's heatmap and the main one, on one scale of colours. */
-export function heatmaps(app: App): View[] {
+export function heatmaps(app: App): View {
   const [base, main] = [heatmap(app, "base-"), heatmap(app, "")];
+  const element = el("div", {}, base.element, main.element);
   const selections = new Cache();
   /** The one whose selection changed last. */
   let active = main;
   listenForSpareArrows(app, () => active.surface());
 
-  function render(scene: Scene): void {
-    const pair = scene.state["base-sources"] ? scene.other : undefined;
-    base.element.hidden = !pair;
-    const measured = [
-      ...(pair ? [base.measure(scene, pair)] : []),
-      main.measure(scene, scene.main),
-    ];
+  async function load(setting: Setting): Promise<Draw> {
+    const pair = setting.state["base-sources"] ? setting.other : undefined;
+    const width = Math.max(element.clientWidth - GUTTER, 50);
+    const loaded = await Promise.all([
+      ...(pair ? [base.load(setting, pair, width)] : []),
+      main.load(setting, setting.main, width),
+    ]);
     const tops = {
-      all: Math.max(...measured.map(({ heat }) => heat.top)),
-      matches: Math.max(...measured.map(({ found }) => found?.top ?? 0)),
+      all: Math.max(...loaded.map(({ heat }) => heat.top)),
+      matches: Math.max(...loaded.map(({ found }) => found?.top ?? 0)),
     };
-    if (pair) base.draw(tops);
-    main.draw(tops);
-    for (const { scope } of measured)
-      selections.get(scope.prefix, [scope.selection], () => {
-        if (scope.selection) active = scope.prefix ? base : main;
-      });
-    if (!pair?.selection) active = main;
+    return () => {
+      base.element.hidden = !pair;
+      for (const { draw } of loaded) draw(tops);
+      for (const { scope } of loaded)
+        selections.get(scope.prefix, [scope.selection], () => {
+          if (scope.selection) active = scope.prefix ? base : main;
+        });
+      if (!pair?.selection) active = main;
+    };
   }
-  return [{ element: el("div", {}, base.element, main.element), render }];
+
+  function sketch(): void {
+    for (const { paintMarks } of [base, main]) paintMarks();
+  }
+  return { element, sketch, load };
 }
 
 function heatmap(app: App, prefix: Prefix) {
@@ -111,13 +121,14 @@ function heatmap(app: App, prefix: Prefix) {
     strip.element,
     legend,
   );
-  let shown: ReturnType<typeof measureHeat>;
+  let shown: Awaited<ReturnType<typeof loadCells>>;
+  const pauseRequests = new Latest();
+  const surface = () => shown && { grid: shown.grid, scope: app.setting.sideLike(shown.scope) };
 
-  function measureHeat(scene: Scene, scope: Scope) {
+  function gridOf(setting: Setting, scope: Scope, width: number): HeatGrid {
     const { timeline, window } = scope;
-    const { clock, state } = scene;
-    const resolution = shortestCell(scene);
-    const width = Math.max(element.clientWidth - GUTTER, 50);
+    const { clock, state } = setting;
+    const resolution = shortestCell(setting);
     const share = state["base-sources"] ? 0.09 : state.finding ? 0.13 : 0.19;
     const height = Math.round(clamp(innerHeight * share, 64, 260));
     const grid = cache.get(
@@ -133,38 +144,44 @@ function heatmap(app: App, prefix: Prefix) {
         return new HeatGrid(layoutHeat(timeline, options), width, height);
       },
     );
-    if (Number(state.period) > 0) limitWindow(scope, longestWindow(grid.layout, width));
+    limitWindow(scope, Number(state.period) > 0 ? longestWindow(grid.layout, width) : Infinity);
+    return grid;
+  }
+
+  async function loadCells(setting: Setting, scope: Scope, grid: HeatGrid) {
     const { edges } = grid.layout;
-    const recorded = scope.recorded(scene.profile.info);
+    const recorded = scope.recorded(setting.profile);
     const coverage = cache.get("coverage", [grid, recorded], () => coverageOf(recorded, edges));
-    const [query, matching] = [scene.query(scope), scene.matchQuery(scope)];
-    const heat = cache.get("heat", [coverage, query], () => heatOf(query, edges, coverage));
-    const found = cache.get("found", [coverage, matching], () => {
-      return matching && heatOf(matching, edges, coverage);
-    });
-    return { scene, scope, grid, coverage, heat, found };
+    const heatOf = (name: string, query: Query) =>
+      loadHeat(setting, prefix + name, query, { edges, coverage });
+    const [heat, found] = await Promise.all([
+      loadQuery(setting, scope).then((query) => heatOf("heat", query)),
+      loadMatchQuery(setting, scope).then((query) => query && heatOf("found heat", query)),
+    ]);
+    return { setting, scope, grid, coverage, heat, found };
   }
 
   function paint(tops: Tops): void {
     // What it told of is gone, and after an arrow key nothing else takes it away.
     if (element.matches(":hover")) hideTooltip();
-    const { scene, scope, grid, coverage, heat, found } = shown;
+    pauseRequests.cancel();
+    const { setting, scope, grid, coverage, heat, found } = shown;
     const context = prepare(cells, GUTTER + grid.width, grid.height + AXIS_HEIGHT);
     const { timeline } = scope;
     const { extent } = timeline;
     const all = { rates: heat.rates, top: tops.all };
     const matches = found && { rates: found.rates, top: tops.matches };
     paintCells(context, grid, { all, matches, coverage, extent });
-    paintAxes(context, grid, scene.clock);
+    paintAxes(context, grid, setting.clock);
     const cellMs = grid.layout.period / grid.layout.rows;
     const rate = (matches ?? all).top;
-    const most = scene.state["base-sources"]
+    const most = setting.state["base-sources"]
       ? Infinity
       : (found ?? heat).values.reduce((a, b) => Math.max(a, b), 0);
-    const top = formatAmount(Math.min(rate * cellMs, most), scene.measure);
+    const top = formatAmount(Math.min(rate * cellMs, most), setting.measure);
     legend.style.visibility = rate ? "" : "hidden";
     const ramp = swatch((found ? theme.match : theme.heat).gradient, "ramp");
-    const hasGaps = duration(scope.recorded(scene.profile.info)) < extent[1] - extent[0];
+    const hasGaps = duration(scope.recorded(setting.profile)) < extent[1] - extent[0];
     fill(
       legend,
       hasGaps && swatch("", "swatch hatched"),
@@ -175,35 +192,42 @@ function heatmap(app: App, prefix: Prefix) {
     );
   }
 
+  /** The selections are those of the newest state, so that they follow the mouse at once. */
   function paintMarks(hovered?: number): void {
-    const { scene, scope, grid } = shown;
+    if (!shown) return;
+    const { grid } = shown;
     const context = prepare(marks, GUTTER + grid.width, grid.height + AXIS_HEIGHT);
-    paintSelections(context, grid, selectionsOn(scene, scope, !scene.state["base-sources"]));
+    paintSelections(context, grid, selectionsOn(app.setting, prefix));
     context.lineWidth = 1;
     context.strokeStyle = theme.text;
     if (hovered !== undefined) context.stroke(grid.outline(grid.rangeOf(hovered)));
   }
 
   function describeCell(event: MouseEvent, cell: number): void {
-    const { scene, scope, grid, coverage, heat, found } = shown;
-    const { manifest } = scene;
+    const { setting, scope, grid, coverage, heat, found } = shown;
+    const { manifest } = setting;
     const column = Math.floor(cell / grid.layout.rows);
     const range = isFolded(grid.layout, column) ? grid.columnRange(column) : grid.rangeOf(cell);
     const sources = manifest.sources.length > 1 ? sourcesIn(manifest, scope.sources, range) : [];
     const value = heat.values[cell];
-    showTooltip(
-      event,
-      scene.clock.range(range),
-      coverage[cell] || value ? formatTotal(value, scene.measure) : NOT_RECORDED,
-      found && value > 0 && `${formatShare(found.values[cell], value)} match the search`,
-      ...tracks.pausesIn(range),
-      sources.length > 0 && muted(nameSources(manifest, sources)),
-    );
+    const show = (pauses: string[]) =>
+      showTooltip(
+        event,
+        setting.clock.range(range),
+        coverage[cell] || value ? formatTotal(value, setting.measure) : NOT_RECORDED,
+        found && value > 0 && `${formatShare(found.values[cell], value)} match the search`,
+        ...pauses,
+        sources.length > 0 && muted(nameSources(manifest, sources)),
+      );
+    show([]);
+    const pauses = tracks.pausesIn(column, range, pauseRequests.next());
+    if (pauses) app.work(pauses.then(show));
   }
 
   const leave = () => {
     hideTooltip();
-    if (shown) paintMarks();
+    pauseRequests.cancel();
+    paintMarks();
   };
   plot.addEventListener("pointerleave", leave);
   plot.addEventListener("pointermove", (event) => {
@@ -214,33 +238,33 @@ function heatmap(app: App, prefix: Prefix) {
     paintMarks(shown.grid.cellAt(x, y));
     describeCell(event, shown.grid.cellAt(x, y));
   });
-  listenToHeatmap(app, plot, () => shown);
 
-  function draw(tops: Tops): void {
-    const { scene, scope } = shown;
-    const isPair = Boolean(scene.state["base-sources"]);
-    const side = scope === scene.target ? "Target" : "Baseline";
-    fill(caption, isPair && el("b", { class: side }, side), isPair && describeScope(scene, scope));
-    const inputs = [shown.heat, shown.found, tops.all, tops.matches, theme, devicePixelRatio];
-    cache.get("paint", inputs, () => paint(tops));
-    cache.get("band", [shown.grid], () => band.render(scope, shown.grid));
-    paintMarks();
-    flags.render(scope, shown.grid);
-    tracks.render(
-      scope,
-      shown.grid,
-      !isPair && (innerHeight > SHORT_WINDOW || !scene.state.finding),
-    );
-    strip.render(scene, scope, shown.grid);
+  async function load(setting: Setting, scope: Scope, width: number) {
+    const grid = gridOf(setting, scope, width);
+    const isPair = Boolean(setting.state["base-sources"]);
+    const hasRoom = !isPair && (innerHeight > SHORT_WINDOW || !setting.state.finding);
+    const [loaded, description, drawTracks, drawStrip] = await Promise.all([
+      loadCells(setting, scope, grid),
+      isPair && describeScope(setting, scope),
+      tracks.load(setting, scope, grid, hasRoom),
+      strip.load(setting, scope, grid),
+    ]);
+    function draw(tops: Tops): void {
+      if (!shown) listenToHeatmap(app, plot, surface);
+      shown = loaded;
+      element.hidden = false;
+      const side = scope === setting.target ? "Target" : "Baseline";
+      fill(caption, isPair && el("b", { class: side }, side), description);
+      const inputs = [shown.heat, shown.found, tops.all, tops.matches, theme, devicePixelRatio];
+      cache.get("paint", inputs, () => paint(tops));
+      cache.get("band", [grid], () => band.render(scope, grid));
+      paintMarks();
+      flags.render(scope, grid);
+      drawTracks();
+      drawStrip();
+    }
+    return { ...loaded, draw };
   }
-  element.hidden = Boolean(prefix);
-  return {
-    element,
-    surface: () => shown,
-    measure(scene: Scene, scope: Scope) {
-      shown = measureHeat(scene, scope);
-      return shown;
-    },
-    draw,
-  };
+  element.hidden = true;
+  return { element, surface, load, paintMarks };
 }

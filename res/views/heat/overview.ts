@@ -1,18 +1,28 @@
 /** A strip of the whole recording that shows, and moves, the heatmap's window. */
+
 import { Cache } from "../../base/cache";
 import type { Range } from "../../base/ranges";
 import { coverageOf } from "../../data/coverage";
-import type { Scene } from "../../scene/scene";
+import { loadMatchQuery, loadQuery } from "../../scene/queries";
 import type { Scope } from "../../scene/scope";
+import type { Setting } from "../../scene/setting";
 import { foldedWindow, windowPatch } from "../actions/time_actions";
-import type { App } from "../kit/app";
+import type { App, Draw } from "../kit/app";
 import { positionIn, prepare, snap } from "../kit/canvas";
 import { el, followDrag } from "../kit/dom";
 import { theme } from "../kit/theme";
 import { GUTTER, type HeatGrid, hatching } from "./heat_paint";
-import { heatOf } from "./heat_values";
+import { loadHeat } from "./heat_values";
 
 const HEIGHT = 18;
+
+interface Bars {
+  edges: Float64Array;
+  rates: Float64Array;
+  top: number;
+  recorded: Range[];
+  isSearch: boolean;
+}
 
 export function overview(app: App) {
   const cache = new Cache();
@@ -43,16 +53,29 @@ export function overview(app: App) {
     });
   });
 
-  function render(scene: Scene, scope: Scope, grid: HeatGrid): void {
+  async function load(setting: Setting, scope: Scope, grid: HeatGrid): Promise<Draw> {
     const { timeline } = scope;
     const { width } = grid;
-    const query = scene.matchQuery(scope) ?? scene.query(scope);
-    shown = { scope, width };
-    const recorded = scope.recorded(scene.profile.info);
-    const { edges, rates, top } = cache.get("bars", [query, recorded, timeline, width], () => {
-      const edges = timeline.edges(timeline.extent, width / 2, scene.grain);
-      return { edges, ...heatOf(query, edges, coverageOf(recorded, edges)) };
+    const recorded = scope.recorded(setting.profile);
+    const cells = cache.get("cells", [recorded, timeline, width], () => {
+      const edges = timeline.edges(timeline.extent, width / 2, setting.manifest.resolution);
+      return { edges, coverage: coverageOf(recorded, edges) };
     });
+    const matching = await loadMatchQuery(setting, scope);
+    const query = matching ?? (await loadQuery(setting, scope));
+    const heat = await loadHeat(setting, `${scope.prefix}overview`, query, cells);
+    return () =>
+      paint(scope, grid, { ...heat, edges: cells.edges, recorded, isSearch: Boolean(matching) });
+  }
+
+  function paint(
+    scope: Scope,
+    grid: HeatGrid,
+    { edges, rates, top, recorded, isSearch }: Bars,
+  ): void {
+    const { timeline } = scope;
+    const { width } = grid;
+    shown = { scope, width };
     const context = prepare(element, GUTTER + width, HEIGHT);
     const x = (time: number) => snap(GUTTER + (timeline.fold(time) / timeline.length) * width);
     const span = ([from, to]: Range) => [x(from), Math.max(x(to) - x(from), 1)] as const;
@@ -62,7 +85,7 @@ export function overview(app: App) {
     context.fillRect(GUTTER, 0, width, HEIGHT);
     context.fillStyle = theme.panel;
     for (const [left, length] of recorded.map(span)) context.fillRect(left, 0, length, HEIGHT);
-    context.fillStyle = scene.found ? theme.match.colour(0.6) : theme.grey.colour(1);
+    context.fillStyle = isSearch ? theme.match.colour(0.6) : theme.grey.colour(1);
     rates.forEach((rate, i) => {
       const [left, length] = span([edges[i], edges[i + 1]]);
       context.fillRect(left, HEIGHT, length, -Math.min(rate && rate / top, 1) * (HEIGHT - 3));
@@ -76,5 +99,5 @@ export function overview(app: App) {
     context.strokeStyle = theme.text;
     context.strokeRect(left + 0.5, 0.5, Math.max(length - 1, 2), HEIGHT - 1);
   }
-  return { element, render };
+  return { element, load };
 }

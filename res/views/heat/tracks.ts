@@ -1,13 +1,16 @@
 /** Context under the heatmap, column by column: pauses, CPU load and heap. */
+
 import { Cache } from "../../base/cache";
 import type { Range } from "../../base/ranges";
 import { sourcesIn } from "../../data/coverage";
 import type { ProfileInfo } from "../../data/manifest";
+import { isPause } from "../../data/manifest";
 import { formatShare, formatValue, NOT_RECORDED } from "../../data/units";
 import { isFolded } from "../../layout/heat_layout";
-import { isPause, type TrackValues, trackValues } from "../../query/track_values";
+import type { TrackValues } from "../../query/protocol";
 import type { Scope } from "../../scene/scope";
-import type { App } from "../kit/app";
+import type { Setting } from "../../scene/setting";
+import type { App, Draw } from "../kit/app";
 import { positionIn, prepare } from "../kit/canvas";
 import { type Child, el, muted } from "../kit/dom";
 import { hideTooltip, showTooltip } from "../kit/popups";
@@ -62,23 +65,27 @@ export function contextTracks(app: App) {
   }
 
   function paint(): void {
-    const context = prepare(element, GUTTER + shown.grid.width, HEIGHT * app.tracks.length + 3);
+    const context = prepare(
+      element,
+      GUTTER + shown.grid.width,
+      HEIGHT * manifest.tracks.length + 3,
+    );
     context.textAlign = "right";
-    for (const [line, { info }] of app.tracks.entries()) paintLine(context, info, line);
+    for (const [line, info] of manifest.tracks.entries()) paintLine(context, info, line);
   }
 
   function describeColumn(column: number, range: Range): Child[] {
     const sources = sourcesIn(manifest, shown.scope.sources, range);
     const textsOf = (source: number) =>
-      app.tracks.map(({ info }, line) =>
+      manifest.tracks.map((info, line) =>
         describe(info, shown.lines[line].get(source) as TrackValues, column),
       );
     if (!sources.length) return [NOT_RECORDED];
     if (manifest.sources.length === 1)
-      return textsOf(0).map((text, line) => `${app.tracks[line].info.remark}: ${text}`);
+      return textsOf(0).map((text, line) => `${manifest.tracks[line].remark}: ${text}`);
     const row = (tag: "th" | "td", name: string, texts: string[]) =>
       el("tr", {}, ...[name, ...texts].map((text) => el(tag, {}, text)));
-    const titles = app.tracks.map(({ info }) => info.title);
+    const titles = manifest.tracks.map(({ title }) => title);
     const rows = sources
       .slice(0, MOST_SOURCES_LISTED)
       .map((source) => row("td", manifest.sources[source].name, textsOf(source)));
@@ -93,35 +100,54 @@ export function contextTracks(app: App) {
   element.addEventListener("pointermove", (event) => {
     const column = shown.grid.columnAt(positionIn(element, event)[0]);
     const range = shown.grid.columnRange(column);
-    showTooltip(event, app.scene.clock.range(range), ...describeColumn(column, range));
+    showTooltip(event, app.setting.clock.range(range), ...describeColumn(column, range));
   });
 
-  return {
-    element,
-    render(scope: Scope, grid: HeatGrid, hasRoom: boolean): void {
-      const lines = cache.get("lines", [grid, scope.sources], () => {
-        const sources = sourcesIn(manifest, scope.sources, grid.range);
-        const { columnEdges } = grid.layout;
-        return app.tracks.map(
-          (track) =>
-            new Map(sources.map((id) => [id, trackValues(manifest, track, id, columnEdges)])),
-        );
-      });
+  async function load(
+    setting: Setting,
+    scope: Scope,
+    grid: HeatGrid,
+    hasRoom: boolean,
+  ): Promise<Draw> {
+    const lines = await setting.load(`${scope.prefix}tracks`, [grid, scope.sources], (signal) => {
+      const sources = sourcesIn(manifest, scope.sources, grid.range);
+      const edges = grid.layout.columnEdges;
+      const loadLine = async (_: ProfileInfo, track: number) => {
+        const values = await setting.recording.ask("track", { track, sources, edges }, signal);
+        return new Map(sources.map((id, i) => [id, values[i]]));
+      };
+      return Promise.all(manifest.tracks.map(loadLine));
+    });
+    return () => {
       shown = { scope, grid, lines };
       element.hidden = !(hasRoom && lines.length);
       cache.get("paint", [lines, theme, devicePixelRatio], paint);
-    },
-    pausesIn(range: Range): string[] {
-      const sources = sourcesIn(manifest, shown.scope.sources, range);
-      const pauses = app.tracks.filter(({ info }) => isPause(info));
-      return sources.slice(0, MOST_SOURCES_LISTED).flatMap((source) =>
-        pauses.flatMap((track) => {
-          const cell = trackValues(manifest, track, source, Float64Array.from(range));
-          const whose = sources.length > 1 ? ` in ${manifest.sources[source].name}` : "";
-          const text = `${track.info.remark}${whose}: ${describe(track.info, cell, 0)}`;
-          return cell.values[0] ? [text] : [];
-        }),
-      );
-    },
-  };
+    };
+  }
+
+  /** A line for each pause in a part of a column. Nothing, at once, where the column has none. */
+  function pausesIn(
+    column: number,
+    range: Range,
+    signal: AbortSignal,
+  ): Promise<string[]> | undefined {
+    const all = sourcesIn(manifest, shown.scope.sources, range);
+    const edges = Float64Array.from(range);
+    const texts = all.slice(0, MOST_SOURCES_LISTED).flatMap((source) =>
+      manifest.tracks.flatMap((info, track) => {
+        if (!isPause(info) || !shown.lines[track].get(source)?.values[column]) return [];
+        const whose = all.length > 1 ? ` in ${manifest.sources[source].name}` : "";
+        const asked = app.setting.recording.ask(
+          "track",
+          { track, sources: [source], edges },
+          signal,
+        );
+        return asked.then(([cell]) =>
+          cell.values[0] ? `${info.remark}${whose}: ${describe(info, cell, 0)}` : "",
+        );
+      }),
+    );
+    return texts.length ? Promise.all(texts) : undefined;
+  }
+  return { element, load, pausesIn };
 }

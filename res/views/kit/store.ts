@@ -13,23 +13,22 @@ export class Store {
 
   constructor(
     private readonly opening: Record<string, string>,
-    private readonly redraw: () => void,
+    private readonly redraw: (isGradual: boolean) => void,
   ) {
     this.state = parseState(location.hash, opening);
     addEventListener("hashchange", () => {
       clearTimeout(this.timer);
       this.state = parseState(location.hash, opening);
-      redraw();
+      redraw(false);
     });
   }
 
   /** Redraws at once, and makes a step that Back undoes. */
   update(patch: Patch): void {
-    cancelAnimationFrame(this.frame);
-    this.frame = 0;
+    this.skipFrame();
     this.state = applyPatch(this.state, patch);
     this.record();
-    this.redraw();
+    this.redraw(false);
   }
 
   /** For a drag in progress: redraws with the next frame, and leaves the URL alone. */
@@ -37,7 +36,7 @@ export class Store {
     this.state = applyPatch(this.state, patch);
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      this.redraw();
+      this.redraw(true);
     });
   }
 
@@ -46,6 +45,17 @@ export class Store {
     this.preview(patch);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.record(), SETTLE_MS);
+  }
+
+  /** Redraws for a preview without waiting for its frame. */
+  catchUp(): void {
+    this.skipFrame();
+    this.redraw(true);
+  }
+
+  private skipFrame(): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
   }
 
   private record(): void {

@@ -10,7 +10,7 @@ export function whyNoSamples({
   state,
 }: Scene): string | undefined {
   if (sums.weight(0, sums.stackCount)) return undefined;
-  if (![target, baseline].some((side) => side?.exposure(profile.info).seconds))
+  if (![target, baseline].some((side) => side?.exposure(profile).seconds))
     return "Not recorded: this profile has no data for the selected time and sources.";
   const isNarrowed = state.transforms || state.threads || state.states || state.within;
   return `Nothing in this selection${isNarrowed ? " is left by the filters, transforms and zoom" : ""}.`;

@@ -1,4 +1,5 @@
 /** The flame graph and bottom-up views: one graph, or the four of a comparison. */
+
 import { Cache } from "../../base/cache";
 import { type Box, layoutFlame } from "../../layout/flame_layout";
 import { MOST_MATCHES, matchesFrom } from "../../scene/matches";
@@ -8,6 +9,7 @@ import { changeOf } from "../../tree/compare";
 import { openFrameMenu } from "../actions/commands";
 import { pointedAt } from "../actions/frame_actions";
 import type { App, View } from "../kit/app";
+import { fromScene } from "../kit/app";
 import { button, el, fill } from "../kit/dom";
 import { pointAgain } from "../kit/pointer";
 import { hideTooltip, type Point, say } from "../kit/popups";
@@ -238,5 +240,5 @@ export function flameView(app: App): View {
     });
     for (const pane of panes) pane.restoreScroll();
   }
-  return { element, render, stepMatch };
+  return { element, load: fromScene(render), stepMatch };
 }

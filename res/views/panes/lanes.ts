@@ -2,17 +2,20 @@
 
 import { Cache } from "../../base/cache";
 import { clamp, hull, lowerBound, type Range } from "../../base/ranges";
+import { Latest } from "../../base/shared_work";
 import { coverageOf } from "../../data/coverage";
 import { poolsOf, threadLabel } from "../../data/threads";
 import { formatAmount, formatShare, formatValue } from "../../data/units";
 import { colourCeiling, ROUND_TIMES } from "../../layout/heat_layout";
-import { binRows } from "../../query/aggregate";
-import type { Scene } from "../../scene/scene";
+import type { Query } from "../../query/protocol";
+import { loadMatchQuery, loadQuery } from "../../scene/queries";
+import type { Setting } from "../../scene/setting";
+import { loadEarlierZooms } from "../../scene/stacks";
 import { formatThreads } from "../../state/thread_lists";
 import { narrowed } from "../../state/zoom";
 import { dragSelection } from "../heat/heat_gestures";
 import { AXIS_HEIGHT, heatShare, paintTimeAxis } from "../heat/heat_paint";
-import type { App, View } from "../kit/app";
+import type { App, Draw, View } from "../kit/app";
 import { fitText, positionIn, prepare, ScrollCanvas, snap } from "../kit/canvas";
 import { el } from "../kit/dom";
 import { hideTooltip, showTooltip } from "../kit/popups";
@@ -31,8 +34,19 @@ interface Lane {
   isMember?: boolean;
 }
 
-function lanesOf(scene: Scene, totals: Float64Array, listed: Float64Array): Lane[] {
-  const { manifest, state } = scene;
+interface Arrangement {
+  setting: Setting;
+  query: Query;
+  isSearch: boolean;
+  edges: Float64Array;
+  lanes: Lane[];
+  /** By thread: what orders the lanes, and the totals in the selection. */
+  order: Float64Array;
+  totals: Float64Array;
+  whole: number;
+}
+
+function lanesOf({ manifest, state }: Setting, totals: Float64Array, listed: Float64Array): Lane[] {
   const closed = new Set(state.open.split(","));
   return poolsOf(manifest, totals, listed).flatMap(({ name, threads }): Lane[] => {
     const isMember = threads.length > 1;
@@ -46,63 +60,80 @@ function lanesOf(scene: Scene, totals: Float64Array, listed: Float64Array): Lane
   });
 }
 
-export function lanesView(app: App): View {
+/** `pane` is where it goes, and has its width before it is there. */
+export function lanesView(app: App, pane: HTMLElement): View {
   const { store, manifest } = app;
   const cache = new Cache();
   const label = "Threads. Arrow keys move, and Enter opens a pool or keeps only a thread.";
   const scroll = new ScrollCanvas(label, paint);
   const axis = el("canvas");
   const element = el("div", { class: "view", id: "lanes" }, axis, scroll.element);
-  let shown: ReturnType<typeof arrange>;
+  let shown: Arrangement;
+  let cells: Awaited<ReturnType<typeof loadCells>>;
+  const scrolls = new Latest();
   let cursor = -1;
   /** The totals that order the lanes. A selection made in the lanes must not move them. */
   let heldOrder: Float64Array | undefined;
 
   /** The lanes follow the heatmap's window, so that a selection is seen among its neighbours. */
-  function arrange(scene: Scene) {
-    const { timeline, window } = scene.main;
-    const [wide, { ranges }] = [
-      scene.matchQuery(scene.main) ?? scene.query(scene.main),
-      scene.main,
-    ];
-    const query = cache.get("query", [wide, scene.within], () => narrowed(wide, scene.within));
-    const cells = Math.max(scroll.width - LABEL_WIDTH, 60) / CELL_WIDTH;
-    const edges = cache.get("edges", [window, cells], () =>
-      timeline.edges(window, cells, manifest.resolution),
+  async function arrange(setting: Setting): Promise<Arrangement> {
+    const { main, state } = setting;
+    const { timeline, window, ranges } = main;
+    const [all, matching, { within }] = await Promise.all([
+      loadQuery(setting, main),
+      loadMatchQuery(setting, main),
+      loadEarlierZooms(setting),
+    ]);
+    const query = cache.get("query", [all, matching, within], () =>
+      narrowed(matching ?? all, within),
     );
-    const totals = cache.get("totals", [query, ranges], () =>
-      scene.totalsBy("thread", query, ranges),
+    const count = Math.max(pane.clientWidth - LABEL_WIDTH, 60) / CELL_WIDTH;
+    const edges = cache.get("edges", [window, count], () =>
+      timeline.edges(window, count, manifest.resolution),
     );
-    const listed = cache.get("listed", [query, edges], () =>
-      scene.totalsBy("thread", query, [[edges[0], edges[edges.length - 1]]]),
-    );
+    const drawn: Range = [edges[0], edges[edges.length - 1]];
+    const totalsIn = (name: string, key: unknown, ranges: Range[]) =>
+      setting.ask(name, [query, key], "totals", { query, ranges, by: "thread" });
+    const inSight = totalsIn("lanes in sight", edges, [drawn]);
+    const isAllInSight =
+      ranges[0] === manifest.axis && drawn[0] <= ranges[0][0] && drawn[1] >= ranges[0][1];
+    const [listed, totals] = await Promise.all([
+      inSight,
+      isAllInSight ? inSight : totalsIn("lane totals", ranges, ranges),
+    ]);
     const order = heldOrder ?? totals;
-    const lanes = cache.get("lanes", [order, listed, scene.state.open], () =>
-      lanesOf(scene, order, listed),
+    const lanes = cache.get("lanes", [order, listed, state.open], () =>
+      lanesOf(setting, order, listed),
     );
-    return { scene, query, edges, lanes, order, totals, whole: totals.reduce((a, b) => a + b, 0) };
+    const whole = totals.reduce((a, b) => a + b, 0);
+    return { setting, query, isSearch: Boolean(matching), edges, lanes, order, totals, whole };
   }
 
   function amountOf({ threads }: Lane): string {
     const total = threads.reduce((sum, id) => sum + shown.totals[id], 0);
-    return `${formatValue(total, shown.scene.measure.unit)} · ${formatShare(total, shown.whole)}`;
+    return `${formatValue(total, shown.setting.measure.unit)} · ${formatShare(total, shown.whole)}`;
   }
 
-  /** The cells of a few screens of lanes around `lane`. */
-  function cellsNear(lane: number) {
-    const { query, edges, lanes, scene } = shown;
+  /** A few screens of lanes around those in sight. */
+  function lanesNear(): [first: number, end: number] {
     const page = Math.ceil(innerHeight / LANE_HEIGHT);
-    const first = Math.floor(lane / (2 * page)) * 2 * page;
-    return cache.get("cells", [lanes, query, edges, first, page], () => {
+    const first = Math.floor(firstInSight() / (2 * page)) * 2 * page;
+    return [first, first + 3 * page];
+  }
+
+  function loadCells(setting: Setting, { query, edges, lanes }: Arrangement) {
+    const [first, end] = lanesNear();
+    return setting.load("lane cells", [lanes, query, edges, first, end], async (signal) => {
       const ofId = new Int32Array(manifest.threads.length).fill(-1);
-      const near = lanes.slice(first, first + 3 * page);
+      const near = lanes.slice(first, end);
       near.forEach(({ threads, pool }, index) => {
         if (!pool?.isOpen) for (const thread of threads) ofId[thread] = index;
       });
-      const values = binRows(query, edges, { by: "thread", ofId, count: near.length });
+      const request = { query, edges, lanes: { by: "thread", ofId, count: near.length } } as const;
+      const values = await setting.recording.ask("bins", request, signal);
       const [count, coverage] = [
         edges.length - 1,
-        coverageOf(scene.main.recorded(scene.profile.info), edges),
+        coverageOf(setting.main.recorded(setting.profile), edges),
       ];
       const rates = values.map((value, at) => {
         const threads = near[Math.floor(at / count)].threads.length;
@@ -125,12 +156,18 @@ export function lanesView(app: App): View {
     Math.floor((positionIn(scroll.canvas, event)[1] + scroll.element.scrollTop) / LANE_HEIGHT);
   const firstInSight = () => Math.floor(scroll.element.scrollTop / LANE_HEIGHT);
 
+  async function followScroll(): Promise<void> {
+    cells = await loadCells(shown.setting.until(scrolls.next()), shown);
+    paint();
+  }
+
   function paint(): void {
-    const { lanes, scene, edges } = shown;
+    const { lanes, setting, edges } = shown;
     const context = scroll.begin();
-    const { first, count, rates, top } = cellsNear(firstInSight());
+    const { first, count, rates, top } = cells;
+    if (first !== lanesNear()[0]) app.work(followScroll());
     const xs = Array.from(edges, (_, cell) => xOf(cell));
-    const ramp = scene.found ? theme.match : theme.heat;
+    const ramp = shown.isSearch ? theme.match : theme.heat;
     for (let index = firstInSight(); index < lanes.length; index++) {
       const lane = lanes[index];
       const y = snap(index * LANE_HEIGHT - scroll.element.scrollTop);
@@ -152,7 +189,7 @@ export function lanesView(app: App): View {
       }
     }
     context.strokeStyle = theme.accent;
-    for (const [from, to] of scene.main.selection ?? []) {
+    for (const [from, to] of setting.main.selection ?? []) {
       const [left, right] = [lowerBound(edges, from + 1) - 1, lowerBound(edges, to)];
       if (right > 0 && left < count)
         context.strokeRect(
@@ -165,19 +202,19 @@ export function lanesView(app: App): View {
   }
 
   function paintAxis(): void {
-    const { edges, scene } = shown;
-    const { timeline } = scene.main;
+    const { edges, setting } = shown;
+    const { timeline } = setting.main;
     const [from, to] = hull([rangeOf(0), rangeOf(edges.length - 2)]);
     const length = timeline.fold(to) - timeline.fold(from);
     const step = ROUND_TIMES.find((ms) => ms >= (length * 130) / scroll.width) ?? length;
     const ticks = [...edges.keys()].slice(0, -1).flatMap((cell) => {
-      const offset = scene.clock.offset(edges[cell]);
+      const offset = setting.clock.offset(edges[cell]);
       const time = Math.ceil((edges[cell] + offset) / step) * step - offset;
       const share = (time - edges[cell]) / (edges[cell + 1] - edges[cell]);
-      return share < 1 ? [{ x: xOf(cell + share), text: scene.clock.time(time, step) }] : [];
+      return share < 1 ? [{ x: xOf(cell + share), text: setting.clock.time(time, step) }] : [];
     });
     const context = prepare(axis, scroll.width, AXIS_HEIGHT);
-    const time = scene.main.selection ? "selection" : "whole recording";
+    const time = setting.main.selection ? "selection" : "whole recording";
     context.fillText(`Thread, and its total in the ${time}`, 4, AXIS_HEIGHT / 2);
     context.translate(0, AXIS_HEIGHT);
     paintTimeAxis(context, ticks, -4, scroll.width, -AXIS_HEIGHT / 2 - 1);
@@ -200,17 +237,18 @@ export function lanesView(app: App): View {
     if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH)
       return showTooltip(event, lane.label, amountOf(lane), advice);
     if (lane.pool?.isOpen) return hideTooltip();
-    const { first, count, values, coverage } = cellsNear(firstInSight());
+    const { first, count, values, coverage } = cells;
     const value = values[(index - first) * count + cell];
+    if (value === undefined) return hideTooltip();
     const amount =
-      value || coverage[cell] ? formatAmount(value, shown.scene.measure) : "Not recorded";
-    showTooltip(event, lane.label, shown.scene.clock.range(rangeOf(cell)), amount);
+      value || coverage[cell] ? formatAmount(value, shown.setting.measure) : "Not recorded";
+    showTooltip(event, lane.label, shown.setting.clock.range(rangeOf(cell)), amount);
   });
   scroll.canvas.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     heldOrder ??= shown.order;
     if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH) choose(shown.lanes[laneAt(event)]);
-    else dragSelection(app, event, shown.scene.main, (moved) => rangeOf(cellAt(moved)));
+    else dragSelection(app, event, shown.setting.main, (moved) => rangeOf(cellAt(moved)));
   });
   scroll.element.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -222,12 +260,17 @@ export function lanesView(app: App): View {
     paint();
   });
 
-  function render(scene: Scene): void {
-    app.pointed = undefined;
-    shown = arrange(scene);
-    scroll.resize(shown.lanes.length * LANE_HEIGHT, element.clientHeight - AXIS_HEIGHT);
-    paintAxis();
-    paint();
+  async function load(setting: Setting): Promise<Draw> {
+    const arranged = await arrange(setting);
+    const loaded = await loadCells(setting, arranged);
+    return () => {
+      scrolls.cancel();
+      app.pointed = undefined;
+      [shown, cells] = [arranged, loaded];
+      scroll.resize(shown.lanes.length * LANE_HEIGHT, element.clientHeight - AXIS_HEIGHT);
+      paintAxis();
+      paint();
+    };
   }
-  return { element, render };
+  return { element, load };
 }

@@ -1,4 +1,5 @@
 /** The callers and callees of one function. Links are drawn; labels are buttons above them. */
+
 import { Cache } from "../../base/cache";
 import { clamp } from "../../base/ranges";
 import { formatShare } from "../../data/units";
@@ -14,6 +15,7 @@ import { changeOf } from "../../tree/compare";
 import { openFrameMenu, runCommand } from "../actions/commands";
 import { Aim, isFocusOrphaned } from "../kit/aim";
 import type { App, View } from "../kit/app";
+import { fromScene } from "../kit/app";
 import { prepare } from "../kit/canvas";
 import { button, el, fill, muted, showValue } from "../kit/dom";
 import { describeTally, formatDelta } from "../kit/frame_text";
@@ -270,5 +272,5 @@ export function sankeyView(app: App): View {
     whenDrawn = undefined;
     aim.renew();
   }
-  return { element, render, stepMatch };
+  return { element, load: fromScene(render), stepMatch };
 }

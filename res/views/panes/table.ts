@@ -1,4 +1,5 @@
 /** The sortable table and call tree. Only the rows in sight are in the document. */
+
 import { Cache } from "../../base/cache";
 import { clamp } from "../../base/ranges";
 import { formatShare, formatValue } from "../../data/units";
@@ -9,6 +10,7 @@ import { openFrameMenu, runCommand } from "../actions/commands";
 import { pointedAt } from "../actions/frame_actions";
 import { Aim, isFocusOrphaned } from "../kit/aim";
 import type { App, View } from "../kit/app";
+import { fromScene } from "../kit/app";
 import { button, choices, el, fill, muted, refill } from "../kit/dom";
 import { describeTally, formatDelta, formatScaled } from "../kit/frame_text";
 import { below, say } from "../kit/popups";
@@ -226,10 +228,10 @@ export function tableView(app: App): View {
       renderHead();
       replaceRows();
     });
-    cache.get("order", [scene.profile.info, tree, sortKey(scene), search, split], startOver);
+    cache.get("order", [scene.profile, tree, sortKey(scene), search, split], startOver);
     if (isFocusOrphaned()) grid.focus({ preventScroll: true });
     aim.renew();
     paint();
   }
-  return { element, render, stepMatch };
+  return { element, load: fromScene(render), stepMatch };
 }

@@ -1,0 +1,93 @@
+/** What the page can ask about rows and stacks. It is all plain data, to cross to a worker. */
+import type { Range } from "../base/ranges";
+import type { SymbolColumns } from "../data/symbols";
+import type { StackTree } from "../tree/stack_tree";
+
+/** Which rows count, and as what. A missing list of flags keeps everything. */
+export interface Query {
+  /** The key of a profile. */
+  table: string;
+  measure: string;
+  threads?: Uint8Array;
+  states?: Uint8Array;
+  stacks?: Uint8Array;
+  /** By thread: what its rows are multiplied by. */
+  weights?: Float64Array;
+}
+
+export interface Side {
+  query: Query;
+  ranges: readonly Range[];
+}
+
+/** Gives each thread or state a group below `count`. In lanes, -1 leaves it out. */
+export interface Grouping {
+  by: "thread" | "state";
+  ofId: Int32Array;
+  count: number;
+}
+
+export interface SumsRequest {
+  target: Side;
+  baseline?: Side;
+  splitBy?: Grouping;
+}
+
+export interface Sums {
+  /** As StackSums takes them. With a baseline they are whole tallies. */
+  cells: Float64Array;
+  width: number;
+  /**
+   * Each pair of a group and a stack that has weight is a new stack, and `cells` is by those. Group
+   * `i` has the new stacks from `starts[i]` to `starts[i + 1]`, in the order of the old ones.
+   */
+  split?: { starts: Uint32Array; oldStack: Uint32Array };
+}
+
+export interface BinsRequest {
+  query: Query;
+  /** Ascending multiples of the resolution. */
+  edges: Float64Array;
+  /** Each gets a line of cells. */
+  lanes?: Grouping;
+  /** Without it, a duration that crosses many cells may be a nanosecond off in each. */
+  isExact?: boolean;
+}
+
+export interface TotalsRequest extends Side {
+  /** Without it there is one total. */
+  by?: Grouping["by"];
+}
+
+export interface TrackRequest {
+  /** An index into the manifest's tracks. */
+  track: number;
+  sources: readonly number[];
+  edges: Float64Array;
+}
+
+export interface TrackValues {
+  /** NaN where there is none: the track was not recorded, or its first reading is still to come. */
+  values: Float64Array;
+  coverage: Float64Array;
+}
+
+/** Each kind of request, and its answer. An answer's arrays are the asker's to keep. */
+interface Exchanges {
+  sums: [SumsRequest, Sums];
+  bins: [BinsRequest, Float64Array];
+  totals: [TotalsRequest, Float64Array];
+  track: [TrackRequest, TrackValues[]];
+  tree: [{ table: string }, StackTree];
+  symbols: [undefined, SymbolColumns];
+}
+
+export type Kind = keyof Exchanges;
+export type Request<K extends Kind> = Exchanges[K][0];
+export type Answer<K extends Kind> = Exchanges[K][1];
+
+export type Ask = <K extends Kind>(
+  kind: K,
+  request: Request<K>,
+  signal?: AbortSignal,
+) => Promise<Answer<K>>;
