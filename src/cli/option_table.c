@@ -218,6 +218,7 @@ const Option OPTIONS[] = {
     {"nativemem", 0, NULL, "native allocations", FOR_ALL, add_profile, PROFILE_NATIVEMEM},
     {"nativelock", 0, NULL, "contended native locks", FOR_ALL, add_profile, PROFILE_NATIVELOCK},
     {"trace", 0, NULL, "method traces", FOR_ALL, add_profile, PROFILE_TRACE},
+    {"dumps", 0, NULL, "the threads in thread dumps", FOR_ALL, add_profile, PROFILE_DUMPS},
     {"event", 0, "TYPE", "any event type, such as jdk.Deoptimization; repeatable", FOR_ALL, add_event},
     {"measure", 0, "NAME", "samples, count, objects, time, bytes, unreleased-bytes, unreleased-count, period", FOR_ALL, set_text, AT(measure), "samples count objects time bytes unreleased-bytes unreleased-count period"},
     {"total", 0, NULL, "measure bytes or nanoseconds, not samples", FOR_ALL, set_flag, AT(total)},

@@ -1,4 +1,5 @@
 sources += files(
+  'dump/thread_dump.c',
   'jfr/chunk.c',
   'jfr/header.c',
   'jfr/legacy.c',

@@ -266,6 +266,7 @@ static void describe(Import *import, Table *profile, const Summary *summary)
                       100 * options->leak_tail);
     } else if (kind_is_context(profile->kind)) {
         buffer_string(&remark, TABLE_TRAITS[profile->kind].description);
+        buffer_string(&remark, profile->shortfalls ? "." : "");
     } else if (import->dataset->counts_from_boot) {
         buffer_string(&remark, "perf's times count from the machine's boot, so they are no clock "
                                "times; in UTC they read as its uptime.");
@@ -275,7 +276,7 @@ static void describe(Import *import, Table *profile, const Summary *summary)
         buffer_printf(&remark, "%sThese figures are lower bounds. ", remark.size ? " " : "");
         coverage_explain(&remark, profile);
         /* The other formats say so themselves. */
-        if (!options->every_profile)
+        if (!options->every_profile && kind_is_profile(profile->kind))
             notes_add(&import->dataset->notes, NOTE_REMARK, "", 0, "%s",
                       buffer_as_string(&remark) + start);
     }

@@ -77,6 +77,8 @@ static void find_shortfalls(const Survey *s, const DecodedChunk *chunk)
     if (kind == PROFILE_LIVE && chunk->producer == PRODUCER_ASPROF &&
         rows_in(chunk, profile, true) >= NEARLY_ALL_LIVE_SLOTS)
         profile->shortfalls |= SHORTFALL_TABLE_FULL;
+    if (kind == CONTEXT_COLLECTIONS && !is_jdk && rows_in(chunk, profile, false))
+        profile->shortfalls |= SHORTFALL_POLLED;
     if (chunk->loss_ticks.count)
         profile->shortfalls |= SHORTFALL_LOST;
 }
@@ -95,7 +97,7 @@ static void add_chunk(Survey *s, const DecodedChunk *chunk)
         VEC_PUSH(holes_ms, range_in_ms((TimeRange){ns - LOST_BUFFER_NS, ns}));
     }
     /* Any event type counts what was recorded, and a track is no total. */
-    if (kind_is_builtin_profile(s->profile->kind))
+    if (kind_is_builtin_profile(s->profile->kind) || kind_is_supplement(s->profile->kind))
         find_shortfalls(s, chunk);
 }
 
@@ -155,6 +157,7 @@ void coverage_explain(Buffer *out, const Table *profile)
         const char *sentence;
     } reasons[] = {
         {SHORTFALL_THROTTLED, "The recorder's rate limit dropped events."},
+        {SHORTFALL_POLLED, "async-profiler tells of one collection a second at most."},
         {SHORTFALL_LOST, "The recorder lost events."},
         {SHORTFALL_VIRTUAL, "A virtual thread that parks, as on a ReentrantLock, leaves no event."},
         {SHORTFALL_ONLY_ERRORS, "Only Errors were recorded; `exceptions=all` records the others."},

@@ -1,6 +1,5 @@
 #include "merge/placement.h"
 
-#include "merge/estimates/exceptions.h"
 #include "merge/estimates/weights.h"
 
 typedef struct {
@@ -86,10 +85,8 @@ static bool set_range(Placement *p, Error *err)
         TimeRange range_ms = p->sides[source->side].range_ms;
         ranges_clip(&source->recorded_ms, range_ms);
         ranges_clip(&source->periods_ms, range_ms);
-        for (size_t i = 0; i < dataset->profiles.count; i++)
-            ranges_clip(&dataset->profiles.items[i].recorded_ms.items[s], range_ms);
-        for (size_t i = 0; i < dataset->context.count; i++)
-            ranges_clip(&dataset->context.items[i].recorded_ms.items[s], range_ms);
+        for (size_t i = 0; i < dataset_table_count(dataset); i++)
+            ranges_clip(&dataset_table(dataset, i)->recorded_ms.items[s], range_ms);
     }
     return true;
 }
@@ -154,12 +151,17 @@ static void fit_batches(Rows *rows, TimeRange period_ns)
     }
 }
 
-static void finish_columns(const Task *task, Rows *rows)
+static void finish_columns(const Task *task, Spread spread, Rows *rows)
 {
-    exceptions_spread(rows);
-    int64_t *owners = rows->column[COLUMN_OWNER];
-    for (size_t i = 0; owners && i < rows->count; i++)
-        owners[i] = owners[i] ? task->chunk->threads.items[owners[i] - 1].final_id + 1 : 0;
+    /* A single sample has no spread, and keeps its time. */
+    for (size_t i = 0; rows->column[COLUMN_LEAD] && i < rows->count; i++)
+        if (spread != SPREAD_SAMPLES || rows->column[COLUMN_COUNT][i] > 1)
+            rows->column[COLUMN_START][i] -= rows->column[COLUMN_LEAD][i];
+    FOR_EACH_COLUMN (c, rows->columns & columns_of_type(VALUE_THREAD)) {
+        int64_t *threads = rows->column[c];
+        for (size_t i = 0; i < rows->count; i++)
+            threads[i] = threads[i] ? task->chunk->threads.items[threads[i] - 1].final_id + 1 : 0;
+    }
     FOR_EACH_COLUMN (c, rows->columns)
         if (COLUMN_TRAITS[c].is_working)
             rows_drop_column(rows, (Column)c);
@@ -192,7 +194,7 @@ static bool place_row(const Placement *p, const Task *task, Spread spread, TimeR
         return starts_inside;
     /* What is not spread counts where the row starts. */
     if (spread == SPREAD_EVEN && !starts_inside)
-        FOR_EACH_COLUMN (c, rows->columns & (COLUMN_BIT(COLUMN_COUNT) | COLUMN_BIT(COLUMN_BYTES)))
+        FOR_EACH_COLUMN (c, rows->columns & columns_of_amounts() & ~COLUMN_BIT(COLUMN_DURATION))
             rows->column[c][i] = 0;
     TimeRange range = side->range_ms;
     int64_t base = rows->column[spread == SPREAD_EVEN ? COLUMN_DURATION : COLUMN_COUNT][i];
@@ -210,11 +212,12 @@ static void place_piece(void *context, size_t index, unsigned worker)
     Rows *rows = &p->scratch[worker];
     decoded_rows(task->chunk, task->piece, rows);
     weights_apply(task->chunk, task->piece, rows);
-    bool is_track = kind_is_context(task->piece->rule->target);
-    if (!is_track)
+    unsigned kind = task->piece->rule->target;
+    if (kind_is_profile(kind))
         row_filter_apply(p->filter, task->piece, rows);
-    finish_columns(task, rows);
-    Spread spread = TABLE_TRAITS[task->piece->rule->target].spread;
+    Spread spread = TABLE_TRAITS[kind].spread;
+    finish_columns(task, spread, rows);
+    bool has_stacks = kind_has_stacks(kind);
     TimeRange edges_ns =
         whole_buckets(task->chunk->merged->period_ns, p->import->options->resolution_ms * MS_NS);
     if (spread == SPREAD_SAMPLES)
@@ -223,7 +226,7 @@ static void place_piece(void *context, size_t index, unsigned worker)
     for (size_t i = 0; i < rows->count; i++) {
         if (!rows->column[COLUMN_COUNT][i] || !place_row(p, task, spread, edges_ns, rows, i))
             continue;
-        if (!is_track)
+        if (has_stacks)
             id_set_add(task->stacks, (size_t)rows->column[COLUMN_STACK][i]);
         if (kept != i)
             rows_copy(rows, kept, i);
@@ -240,8 +243,10 @@ bool place_rows(Import *import, const RowFilter *filter, Error *err)
     if (!set_range(&p, err))
         return false;
     Dataset *dataset = import->dataset;
-    for (size_t i = 0; i < dataset->profiles.count; i++)
-        dataset->profiles.items[i].stacks = id_set_make(stack_table_id_limit(dataset->stack_table));
+    for (size_t i = 0; i < dataset_table_count(dataset); i++)
+        if (kind_has_stacks(dataset_table(dataset, i)->kind))
+            dataset_table(dataset, i)->stacks =
+                id_set_make(stack_table_id_limit(dataset->stack_table));
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (piece->table)

@@ -54,6 +54,53 @@ static void describe_events(Buffer *out, const DecodedChunk *chunk, const Piece 
     }
 }
 
+/* The latest that is known counts. */
+static void take_resources(Resources *own, const DecodedChunk *chunk)
+{
+    const Resources *told = &chunk->resources;
+    if (told->collector)
+        own->collector = told->collector;
+    if (told->cores)
+        own->cores = told->cores;
+    if (told->container_cores > 0)
+        own->container_cores = told->container_cores;
+    if (told->container_memory_bytes)
+        own->container_memory_bytes = told->container_memory_bytes;
+    if (told->heap_limit_bytes)
+        own->heap_limit_bytes = told->heap_limit_bytes;
+    /* async-profiler tells it only with each reading of the heap. */
+    FOR_EACH_PIECE (piece, chunk)
+        if (!own->heap_limit_bytes && chunk->producer != PRODUCER_JDK)
+            own->heap_limit_bytes = segment_range(piece->segment, COLUMN_HEAP_LIMIT).most;
+}
+
+static void add_size(Dataset *dataset, Source *source, const char *label, int64_t bytes,
+                     Buffer *text)
+{
+    if (bytes)
+        units_append(text, (double)bytes, UNIT_BYTES);
+    add_fact(dataset, source, text_of(label), text);
+}
+
+static void add_cores(Dataset *dataset, Source *source, const char *label, double cores,
+                      Buffer *text)
+{
+    if (cores > 0)
+        buffer_printf(text, "%.4g", cores);
+    add_fact(dataset, source, text_of(label), text);
+}
+
+static void describe_resources(Dataset *dataset, Source *source, Buffer *text)
+{
+    const Resources *resources = &source->resources;
+    buffer_string(text, COLLECTOR_NAMES[resources->collector]);
+    add_fact(dataset, source, text_of("Collector"), text);
+    add_size(dataset, source, "Heap limit", resources->heap_limit_bytes, text);
+    add_cores(dataset, source, "Cores", (double)resources->cores, text);
+    add_cores(dataset, source, "Container's cores", resources->container_cores, text);
+    add_size(dataset, source, "Container's memory", resources->container_memory_bytes, text);
+}
+
 void source_facts_gather(Import *import)
 {
     Dataset *dataset = import->dataset;
@@ -63,6 +110,7 @@ void source_facts_gather(Import *import)
         Source *source = &dataset->sources.items[chunk->merged->source];
         if (chunk->has_identity && chunk->producer != PRODUCER_PERF)
             source->started_ms = chunk->jvm_start_ms;
+        take_resources(&source->resources, chunk);
         buffer_text(&text, chunk->jvm);
         add_fact(dataset, source, text_of("JVM"), &text);
         describe_recorder(&text, chunk);
@@ -78,5 +126,7 @@ void source_facts_gather(Import *import)
             add_fact(dataset, source, text_of(TABLE_TRAITS[kind].title), &text);
         }
     }
+    for (size_t s = 0; s < dataset->sources.count; s++)
+        describe_resources(dataset, &dataset->sources.items[s], &text);
     free(text.data);
 }

@@ -14,8 +14,9 @@ typedef enum {
     COLUMN_STACK,
     COLUMN_THREAD,
     COLUMN_STATE,
-    COLUMN_LABELS, /* see labels.h */
-    COLUMN_OWNER,  /* the thread that held the lock before, plus one; 0 for none */
+    COLUMN_LABELS,  /* see labels.h */
+    COLUMN_OWNER,   /* the thread that held the lock that the row waits for */
+    COLUMN_CARRIER, /* of a virtual thread */
 
     /* How much. These add up over rows. */
     COLUMN_COUNT, /* the samples or events that the row stands for */
@@ -24,10 +25,27 @@ typedef enum {
     COLUMN_PERIODS, /* of a counter of perf's */
     COLUMN_UNRELEASED_COUNT,
     COLUMN_UNRELEASED_BYTES,
+    COLUMN_DEADLOCKED, /* 1 where a thread dump states that the thread is */
+    COLUMN_PAUSE_TIME, /* the part of a collection in which the application stood still */
+    COLUMN_TIME_TO_SAFEPOINT,
+    COLUMN_CPU_TIME,
+    COLUMN_THROTTLED_TIME,
+    COLUMN_SLICES, /* periods of a container's quota in which it ran */
+    COLUMN_THROTTLED_SLICES,
 
-    /* Readings. */
+    /* Readings. Except in a load, 0 means that it was not recorded. */
     COLUMN_JVM_LOAD,
+    COLUMN_MACHINE_LOAD,
+    COLUMN_THREAD_LOAD,
     COLUMN_HEAP_USED,
+    COLUMN_HEAP_BEFORE,
+    COLUMN_HEAP_AFTER,
+    COLUMN_HEAP_LIMIT,
+    COLUMN_METASPACE_AFTER,
+    COLUMN_LONGEST_PAUSE,
+    COLUMN_RESIDENT,
+    COLUMN_LIVE_THREADS,
+    COLUMN_DAEMON_THREADS,
 
     /* What estimates are made from. */
     COLUMN_INTERVAL,      /* the time that each sample stands for */
@@ -37,6 +55,7 @@ typedef enum {
     COLUMN_LEAD,          /* how long before its start the row's span begins */
     COLUMN_POOL_THREADS,  /* that a round of the wall sampler chose from */
     COLUMN_TAKEN_THREADS, /* that it chose */
+    COLUMN_JOIN_ID,       /* what events about one thing share; see joins.h */
 
     COLUMN_LIMIT,
     COLUMN_NONE = COLUMN_LIMIT,
@@ -44,6 +63,7 @@ typedef enum {
 
 /* A bit for each Column. */
 typedef uint64_t ColumnSet;
+_Static_assert(COLUMN_LIMIT <= 64, "each column needs a bit");
 #define COLUMN_BIT(column) ((ColumnSet)1 << (column))
 /* Every row has these, though they may be 0. */
 #define BASIC_COLUMNS                                                                              \
@@ -52,7 +72,7 @@ typedef uint64_t ColumnSet;
 
 typedef enum {
     VALUE_ID,
-    VALUE_THREAD, /* a thread's id plus one */
+    VALUE_THREAD, /* a thread's id plus one; 0 for none */
     VALUE_COUNT,
     VALUE_BYTES,
     VALUE_NS,
@@ -65,7 +85,11 @@ enum { FULL_CPU_LOAD = 10000 };
 typedef struct {
     const char *name;
     ValueType type;
+    bool is_amount;  /* it adds up over rows */
     bool is_working; /* finished tables do not have it */
 } ColumnTraits;
 
 extern const ColumnTraits COLUMN_TRAITS[COLUMN_LIMIT];
+
+ColumnSet columns_of_type(ValueType type);
+ColumnSet columns_of_amounts(void);

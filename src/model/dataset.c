@@ -2,6 +2,9 @@
 
 #include "model/units.h"
 
+const char *const COLLECTOR_NAMES[COLLECTOR_COUNT] = {"",   "Serial", "Parallel",  "CMS",
+                                                      "G1", "ZGC",    "Shenandoah"};
+
 Dataset *dataset_new(void)
 {
     Dataset *dataset = NEW(Dataset);
@@ -55,6 +58,14 @@ void dataset_free(Dataset *dataset)
     stack_table_free(dataset->stack_table);
     free(dataset->final_stack_ids);
     free(dataset);
+}
+
+const Table *dataset_find(const Dataset *dataset, TableKind kind)
+{
+    for (size_t i = 0; i < dataset_table_count(dataset); i++)
+        if (dataset_table(dataset, i)->kind == kind)
+            return dataset_table(dataset, i);
+    return NULL;
 }
 
 void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows, ColumnSet columns)

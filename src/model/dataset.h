@@ -17,6 +17,28 @@ typedef struct {
 
 typedef enum { SIDE_BASELINE, SIDE_TARGET, SIDE_COUNT } Side;
 
+typedef enum {
+    COLLECTOR_UNKNOWN,
+    COLLECTOR_SERIAL,
+    COLLECTOR_PARALLEL,
+    COLLECTOR_CMS,
+    COLLECTOR_G1,
+    COLLECTOR_Z,
+    COLLECTOR_SHENANDOAH,
+    COLLECTOR_COUNT
+} Collector;
+
+extern const char *const COLLECTOR_NAMES[COLLECTOR_COUNT];
+
+/* What a JVM has to work with. Each is 0 where it is unknown, or where there is no limit. */
+typedef struct {
+    Collector collector;
+    int64_t heap_limit_bytes;
+    int64_t cores;          /* the machine's hardware threads, which the JVM's load is a share of */
+    double container_cores; /* its quota */
+    int64_t container_memory_bytes;
+} Resources;
+
 /* One process. */
 typedef struct {
     Text name;
@@ -25,6 +47,7 @@ typedef struct {
     int64_t shift_ms;   /* what aligning added to its times */
     TimeRanges recorded_ms;
     TimeRanges periods_ms; /* the same, with the pauses between its chunks */
+    Resources resources;
     VEC(SourceFact) facts;
     int64_t interval_ns[PROFILE_WALL + 1]; /* between samples, as it was set; 0 when unknown */
 } Source;
@@ -43,6 +66,7 @@ typedef enum {
     SHORTFALL_VIRTUAL = 1 << 3,
     SHORTFALL_ONLY_ERRORS = 1 << 4,
     SHORTFALL_TABLE_FULL = 1 << 5,
+    SHORTFALL_POLLED = 1 << 6,
 } Shortfall;
 
 typedef struct {
@@ -89,6 +113,22 @@ typedef struct {
 Dataset *dataset_new(void);
 void dataset_free(Dataset *dataset);
 void table_release(Table *profile);
+
+/* The profiles, and then the context. */
+static inline size_t dataset_table_count(const Dataset *dataset)
+{
+    return dataset->profiles.count + dataset->context.count;
+}
+
+static inline Table *dataset_table(const Dataset *dataset, size_t index)
+{
+    return index < dataset->profiles.count
+               ? &dataset->profiles.items[index]
+               : &dataset->context.items[index - dataset->profiles.count];
+}
+
+/* The first table of a kind, or NULL. */
+const Table *dataset_find(const Dataset *dataset, TableKind kind);
 
 /* Appends a segment's rows, with stacks as indexes into `stacks`. Only those and the columns whose
  * bits are set get values. */

@@ -18,6 +18,7 @@ typedef enum {
     PROFILE_NATIVEMEM,
     PROFILE_NATIVELOCK,
     PROFILE_TRACE,
+    PROFILE_DUMPS,
     PROFILE_EVENT, /* one profile for each event type */
     PROFILE_KIND_COUNT,
     /* The context: tables that tell what the JVM did meanwhile. No filter but time applies. */
@@ -25,6 +26,16 @@ typedef enum {
     CONTEXT_SAFEPOINTS,
     CONTEXT_LOAD,
     CONTEXT_HEAP,
+    CONTEXT_COLLECTIONS,
+    CONTEXT_STOPS, /* whole safepoints: a VM operation, and the wait for all threads before it */
+    CONTEXT_STALLS,
+    CONTEXT_PINNING,
+    CONTEXT_EXPLICIT_GC,
+    CONTEXT_THREAD_LOAD,
+    CONTEXT_CONTAINER_CPU,
+    CONTEXT_THROTTLING,
+    CONTEXT_THREADS,
+    CONTEXT_RESIDENT,
     TABLE_KIND_COUNT
 } TableKind;
 
@@ -42,7 +53,8 @@ typedef struct {
     const char *how_to_record;                  /* for when the input lacks it */
     Spread spread;                              /* what a row's span means */
     const Measure *measures[MEASURE_LIMIT + 1]; /* the page's default first; ends in NULL */
-    bool is_track; /* context that the page draws along its time axis */
+    bool is_track;   /* context that the page draws along its time axis */
+    bool has_stacks; /* context whose rows have them, as all profiles' do */
 } TableTraits;
 
 extern const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT];
@@ -56,6 +68,23 @@ static inline bool kind_is_profile(unsigned kind)
 static inline bool kind_is_context(unsigned kind)
 {
     return kind < TABLE_KIND_COUNT && !kind_is_profile(kind);
+}
+
+static inline bool kind_is_track(unsigned kind)
+{
+    return kind_is_context(kind) && TABLE_TRAITS[kind].is_track;
+}
+
+static inline bool kind_has_stacks(unsigned kind)
+{
+    return kind_is_profile(kind) || (kind_is_context(kind) && TABLE_TRAITS[kind].has_stacks);
+}
+
+/* Its rows explain those of other tables, and are no activity of their own. Links name threads by
+ * number, so a thread that only such tables name is numbered after all others. */
+static inline bool kind_is_supplement(unsigned kind)
+{
+    return kind == PROFILE_DUMPS || (kind_is_context(kind) && !kind_is_track(kind));
 }
 
 static inline bool kind_is_builtin_profile(unsigned kind)

@@ -28,8 +28,8 @@ static void gather_stacks(Numbering *n)
 {
     const Dataset *dataset = n->dataset;
     IdSet used = id_set_make(stack_table_id_limit(dataset->stack_table));
-    for (size_t p = 0; p < dataset->profiles.count; p++)
-        FOR_EACH_ID (id, &dataset->profiles.items[p].stacks)
+    for (size_t p = 0; p < dataset_table_count(dataset); p++)
+        FOR_EACH_ID (id, &dataset_table(dataset, p)->stacks)
             id_set_add(&used, id);
     id_set_seal(&used);
     size_t pair_count;
@@ -180,8 +180,10 @@ static void number_stacks(Numbering *n)
                      (Stack){n->stacks[i].frames, n->stacks[i].depth, n->stacks[i].shared});
         dataset->final_stack_ids[n->stacks[i].id] = (StackId)dataset->stacks.count - 1;
     }
-    for (size_t p = 0; p < dataset->profiles.count; p++) {
-        IdSet *stacks = &dataset->profiles.items[p].stacks,
+    for (size_t p = 0; p < dataset_table_count(dataset); p++) {
+        if (!kind_has_stacks(dataset_table(dataset, p)->kind))
+            continue;
+        IdSet *stacks = &dataset_table(dataset, p)->stacks,
               final = id_set_make(dataset->stacks.count);
         FOR_EACH_ID (id, stacks)
             id_set_add(&final, dataset->final_stack_ids[id]);

@@ -13,6 +13,8 @@ sources += files(
   'svg/heatmap_svg.c',
   'svg/svg.c',
   'text/collapsed.c',
+  'text/context_json.c',
+  'text/context_summary.c',
   'text/report.c',
   'text/shares.c',
 )

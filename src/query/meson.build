@@ -1,4 +1,5 @@
 sources += files(
+  'column_totals.c',
   'dimension.c',
   'evidence.c',
   'series.c',

@@ -39,8 +39,10 @@ typedef struct {
     int64_t os_id;
     Text name;
     bool is_known, is_virtual;
-    int64_t java_id;   /* above 0 in a Java thread */
-    uint32_t final_id; /* in the dataset */
+    bool is_supplement; /* see kind_is_supplement() */
+    bool lacks_key;     /* only a thread dump tells of it, so `key` is the system's id */
+    int64_t java_id;    /* above 0 in a Java thread */
+    uint32_t final_id;  /* in the dataset */
 } ChunkThread;
 
 /* Enough of a thread to recognise it in another recording. */
@@ -85,7 +87,7 @@ typedef struct DecodedChunk {
     bool has_identity, has_default_state;
     int64_t pid, jvm_start_ms;
     int64_t jvm_address; /* of the JVM's library, which differs in each process; or 0 */
-    int64_t cpu_count;   /* that loads are shares of; or 0 */
+    Resources resources;
     VEC(Setting) settings;
     TargetSet enabled_targets,
         disabled_targets; /* with an event that is on; with one that is off */

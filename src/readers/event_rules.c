@@ -3,6 +3,11 @@
 #include "base/memory.h"
 
 /* clang-format off */
+#define GC_ID {"gcId", COLUMN_JOIN_ID}
+#define SAFEPOINT_ID {"safepointId", COLUMN_JOIN_ID}
+#define BEFORE_GC .tag = "when", .only_tag = "Before GC"
+#define AFTER_GC .tag = "when", .only_tag = "After GC"
+
 const EventRule EVENT_RULES[] = {
     {"jdk.ExecutionSample",      PROFILE_CPU,        1, WHEN_MAIN_ENGINE},
     {"jdk.ExecutionSample",      TARGET_CPU_OR_WALL, 1, WHEN_OLD_ASPROF},
@@ -43,16 +48,39 @@ const EventRule EVENT_RULES[] = {
     {"profiler.Malloc",     PROFILE_NATIVEMEM,  .values = {{"size", COLUMN_BYTES}, {"address", COLUMN_ADDRESS}}},
     {"profiler.NativeLock", PROFILE_NATIVELOCK, .span = "duration"},
     {"jdk.MethodTrace",     PROFILE_TRACE,      .span = "duration", .leaf = "method"},
+    {"jdk.ThreadDump",      PROFILE_DUMPS,      .dump = "result"},
 
     {"jdk.GCPhasePause",       CONTEXT_PAUSES,        1, .span = "duration"},
     {"jdk.ExecuteVMOperation", CONTEXT_SAFEPOINTS, 1, WHEN_FLAGGED, .span = "duration", .flag = "safepoint"},
-    {"jdk.CPULoad",            CONTEXT_LOAD,      1, .values = {{"jvmUser", COLUMN_JVM_LOAD}, {"jvmSystem", COLUMN_JVM_LOAD}}},
+    {"jdk.CPULoad",            CONTEXT_LOAD,      1, .values = {{"jvmUser", COLUMN_JVM_LOAD}, {"jvmSystem", COLUMN_JVM_LOAD}, {"machineTotal", COLUMN_MACHINE_LOAD}}},
     {"jdk.GCHeapSummary",      CONTEXT_HEAP,      1, .values = {{"heapUsed", COLUMN_HEAP_USED}}},
+
+    {"jdk.GarbageCollection", CONTEXT_COLLECTIONS, 1, WHEN_JDK, .span = "duration", .values = {GC_ID, {"sumOfPauses", COLUMN_PAUSE_TIME}, {"longestPause", COLUMN_LONGEST_PAUSE}}},
+    {"jdk.GCHeapSummary",     CONTEXT_COLLECTIONS, 1, WHEN_JDK, BEFORE_GC, .values = {GC_ID, {"heapUsed", COLUMN_HEAP_BEFORE}}},
+    {"jdk.GCHeapSummary",     CONTEXT_COLLECTIONS, 1, WHEN_JDK, AFTER_GC, .values = {GC_ID, {"heapUsed", COLUMN_HEAP_AFTER}, {"heapSpace.reservedSize", COLUMN_HEAP_LIMIT}}},
+    {"jdk.MetaspaceSummary",  CONTEXT_COLLECTIONS, 1, WHEN_JDK, AFTER_GC, .values = {GC_ID, {"metaspace.used", COLUMN_METASPACE_AFTER}}},
+    /* async-profiler reads the heap once a second, if there has been a collection. */
+    {"jdk.GCHeapSummary",     CONTEXT_COLLECTIONS, 2, WHEN_NOT_JDK, AFTER_GC, .values = {{"heapUsed", COLUMN_HEAP_AFTER}, {"heapSpace.reservedSize", COLUMN_HEAP_LIMIT}}},
+
+    {"jdk.ExecuteVMOperation",            CONTEXT_STOPS, 1, WHEN_FLAGGED, .thread = "caller", .span = "duration", .flag = "safepoint", .values = {SAFEPOINT_ID}},
+    {"jdk.SafepointBegin",                CONTEXT_STOPS, 1, .span = "duration", .values = {SAFEPOINT_ID, {"duration", COLUMN_TIME_TO_SAFEPOINT}}},
+    {"jdk.SafepointStateSynchronization", CONTEXT_STOPS, 1, .span = "duration", .values = {SAFEPOINT_ID, {"duration", COLUMN_TIME_TO_SAFEPOINT}}},
+    {"jdk.SafepointEnd",                  CONTEXT_STOPS, 1, .span = "duration", .values = {SAFEPOINT_ID}},
+
+    {"jdk.ZAllocationStall",    CONTEXT_STALLS,      .span = "duration", .values = {{"size", COLUMN_BYTES}}},
+    {"jdk.VirtualThreadPinned", CONTEXT_PINNING,     .span = "duration", .values = {{"carrierThread", COLUMN_CARRIER}}},
+    {"jdk.SystemGC",            CONTEXT_EXPLICIT_GC, .span = "duration"},
+
+    {"jdk.ThreadCPULoad",          CONTEXT_THREAD_LOAD,   .values = {{"user", COLUMN_THREAD_LOAD}, {"system", COLUMN_THREAD_LOAD}}},
+    {"jdk.ContainerCPUUsage",      CONTEXT_CONTAINER_CPU, .quirk = QUIRK_RUNNING_TOTALS, .values = {{"cpuTime", COLUMN_CPU_TIME}}},
+    {"jdk.ContainerCPUThrottling", CONTEXT_THROTTLING,    .quirk = QUIRK_RUNNING_TOTALS, .values = {{"cpuThrottledTime", COLUMN_THROTTLED_TIME}, {"cpuElapsedSlices", COLUMN_SLICES}, {"cpuThrottledSlices", COLUMN_THROTTLED_SLICES}}},
+    {"jdk.JavaThreadStatistics",   CONTEXT_THREADS,       .values = {{"activeCount", COLUMN_LIVE_THREADS}, {"daemonCount", COLUMN_DAEMON_THREADS}}},
+    {"jdk.ResidentSetSize",        CONTEXT_RESIDENT,      .values = {{"size", COLUMN_RESIDENT}}},
 
     {"profiler.Free",   TARGET_FREE,         .values = {{"address", COLUMN_ADDRESS}}},
     {"profiler.Span",   TARGET_SPAN,         .span = "duration", .tag = "tag"},
     {"jdk.MethodTrace", TARGET_SPAN,         .span = "duration"},
-    {"jdk.ThreadStart", TARGET_THREAD_START, 0},
+    {"jdk.ThreadStart", TARGET_THREAD_START, .thread = "thread"},
 
     {"jdk.ExceptionStatistics",        TARGET_THROWN,       .values = {{"throwables", COLUMN_THROWN}}},
     {"datadog.ExceptionCount",         TARGET_THROWN,       .values = {{"count", COLUMN_THROWN}}, .leaf = "type"},

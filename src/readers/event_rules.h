@@ -15,10 +15,12 @@ typedef enum {
     TARGET_WALL_POOL,
     TARGET_LIMIT
 } Target;
+_Static_assert(TARGET_LIMIT <= 64, "each target needs a bit in a TargetSet");
 
 typedef enum {
     WHEN_ALWAYS,
     WHEN_JDK,
+    WHEN_NOT_JDK,
     WHEN_MAIN_ENGINE, /* async-profiler 3.0+, in the default state */
     WHEN_WALL_ENGINE, /* async-profiler 3.0+, in any other */
     WHEN_OLD_ASPROF,  /* no default state to tell the two apart */
@@ -29,11 +31,13 @@ typedef enum {
 
 typedef enum {
     QUIRK_NONE,
-    QUIRK_FIRST_WEIGHT, /* a thread's first weight reaches back before the recording */
-    QUIRK_REPEATED,     /* each dump reports the same object again */
+    QUIRK_FIRST_WEIGHT,   /* a thread's first weight reaches back before the recording */
+    QUIRK_REPEATED,       /* each dump reports the same object again */
+    QUIRK_RUNNING_TOTALS, /* its amounts count from some time long before */
 } Quirk;
 
-/* A field, and the column that it is added to, in that column's unit. */
+/* A field, and the column that it is added to, in that column's unit. A field of a struct is named
+ * as in "heapSpace.reservedSize". Events with a COLUMN_JOIN_ID make rows together; see joins.h. */
 typedef struct {
     const char *field;
     Column column;
@@ -50,12 +54,15 @@ typedef struct {
     Condition when;
     Quirk quirk;
     /* Field names; see jfr_field_named(). */
-    const char *start; /* "startTime" unless given */
+    const char *start;  /* "startTime" unless given */
+    const char *thread; /* the sampled thread or the event's own, unless given */
     const char *span, *count, *flag;
     ValueRule values[RULE_VALUE_LIMIT];
     const char *scale; /* a float that multiplies the bytes */
     const char *leaf;  /* a class, the name of one, or a method */
     const char *tag;
+    const char *only_tag; /* the value that `tag` must have, if any */
+    const char *dump;     /* the text of a thread dump, which gives a row for each thread */
 } EventRule;
 
 extern const EventRule EVENT_RULES[];

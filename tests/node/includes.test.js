@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { ROOT } from "../support/program.js";
 
 const FOLDERS = [
-  ...["base", "formats", "formats/jfr", "formats/perf", "input", "model", "query"],
+  ...["base", "formats", "formats/jfr", "formats/perf", "formats/dump", "input", "model", "query"],
   ...["readers", "readers/jfr", "readers/perf", "merge/chunks", "merge/estimates"],
   ...["merge/fields", "merge"],
   ...["analysis/signals", "analysis/detectors", "analysis/explain", "analysis"],

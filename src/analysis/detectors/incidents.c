@@ -229,10 +229,10 @@ static void find_pauses(const Dataset *dataset, Incident *silences, size_t count
         insides[i].ms = (TimeRange){insides[i].ms.from + margin, insides[i].ms.to - margin};
     }
     bool *is_alive = NEW_ARRAY(bool, count);
-    for (size_t p = 0; p < dataset->profiles.count + dataset->context.count; p++) {
-        const Table *profile = p < dataset->profiles.count
-                                   ? &dataset->profiles.items[p]
-                                   : &dataset->context.items[p - dataset->profiles.count];
+    for (size_t p = 0; p < dataset_table_count(dataset); p++) {
+        const Table *profile = dataset_table(dataset, p);
+        if (kind_is_supplement(profile->kind))
+            continue;
         Evidence evidence = evidence_in(dataset, profile, insides, count);
         for (size_t i = 0; i < evidence.count; i++)
             is_alive[evidence.items[i].span] |= evidence.items[i].starts_inside;

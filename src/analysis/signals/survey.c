@@ -40,7 +40,7 @@ static void add_profiles(Survey *survey, const TableList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         const Table *profile = survey->profiles[list->items[i].kind] = &list->items[i];
-        for (size_t s = 0; s < profile->segments.count; s++)
+        for (size_t s = 0; !kind_is_supplement(profile->kind) && s < profile->segments.count; s++)
             survey->rows_per_ms[dataset_source_of(survey->dataset, profile->segments.items[s])] +=
                 (double)profile->segments.items[s]->count;
     }

@@ -30,10 +30,26 @@ static bool has_shape(const JfrField *field, JfrShape shape)
     }
 }
 
+const JfrField *jfr_field_of_shape(const JfrType *type, const char *names, JfrShape shape)
+{
+    const JfrField *field = jfr_field_named(type, names);
+    return field && has_shape(field, shape) ? field : NULL;
+}
+
+unsigned jfr_plan_share(JfrPlan *plan, unsigned slot, const char *names, JfrShape shape)
+{
+    const JfrField *field = jfr_field_of_shape(plan->type, names, shape);
+    for (unsigned other = 0; field && other < JFR_PLAN_SLOTS; other++)
+        if (plan->bound[other] == field)
+            return other;
+    jfr_plan_bind(plan, slot, names, shape);
+    return slot;
+}
+
 void jfr_plan_bind(JfrPlan *plan, unsigned slot, const char *names, JfrShape shape)
 {
-    const JfrField *field = jfr_field_named(plan->type, names);
-    if (!field || !has_shape(field, shape))
+    const JfrField *field = jfr_field_of_shape(plan->type, names, shape);
+    if (!field)
         return;
     size_t index = (size_t)(field - plan->type->fields);
     if (index >= JFR_PLAN_FIELDS)

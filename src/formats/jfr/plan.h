@@ -32,6 +32,10 @@ typedef enum { JFR_INTEGER, JFR_REAL, JFR_KEY, JFR_TEXT, JFR_STRUCT, JFR_STRUCT_
 
 /* Binds `slot` to the field with one of `names` (see jfr_field_named), which may be NULL. */
 void jfr_plan_bind(JfrPlan *plan, unsigned slot, const char *names, JfrShape shape);
+/* A field fills only one slot. This returns the one that has it already, or else binds `slot`. */
+unsigned jfr_plan_share(JfrPlan *plan, unsigned slot, const char *names, JfrShape shape);
+/* NULL when the type has no such field, or it has another shape. */
+const JfrField *jfr_field_of_shape(const JfrType *type, const char *names, JfrShape shape);
 
 JfrValue jfr_field_read(Cursor *in, const JfrField *field);
 void jfr_value_skip(Cursor *in, const JfrType *type);

@@ -35,14 +35,15 @@ static void take_new_rows(DecodedChunk *best, const DecodedChunk *other, const P
     const int64_t first_thread = (int64_t)best->threads.count;
     rows->count = 0;
     segment_unpack(piece->segment, rows);
+    ColumnSet other_threads = rows->columns & columns_of_type(VALUE_THREAD);
     size_t kept = 0;
     for (size_t i = 0; i < rows->count; i++) {
         EventMark mark = mark_of(other, piece, rows, i);
         if (interner_find(marks, fingerprint_of(&mark, sizeof mark)) != NO_ID)
             continue;
         rows->column[COLUMN_THREAD][i] += first_thread;
-        if (rows->column[COLUMN_OWNER] && rows->column[COLUMN_OWNER][i])
-            rows->column[COLUMN_OWNER][i] += first_thread;
+        FOR_EACH_COLUMN (c, other_threads)
+            rows->column[c][i] += rows->column[c][i] ? first_thread : 0;
         if (rows->column[COLUMN_STACK][i] < 0)
             rows->column[COLUMN_STACK][i] -= (int64_t)best->gaps.count;
         rows_copy(rows, kept++, i);

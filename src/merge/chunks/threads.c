@@ -6,7 +6,8 @@
 typedef struct {
     Thread thread;
     int64_t java_id;
-    uint32_t first_id; /* in order of arrival */
+    uint32_t first_id;  /* in order of arrival */
+    bool is_supplement; /* see kind_is_supplement() */
 } ThreadEntry;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
 static int compare_threads(const void *left, const void *right)
 {
     const ThreadEntry *a = left, *b = right;
-    int order = ORDER(a->thread.source, b->thread.source);
+    int order = ORDER(a->is_supplement, b->is_supplement);
+    order = order ? order : ORDER(a->thread.source, b->thread.source);
     order = order ? order : text_compare(a->thread.name, b->thread.name);
     order = order ? order : ORDER(a->thread.tid, b->thread.tid);
     return order ? order : ORDER(a->java_id, b->java_id);
@@ -40,7 +42,7 @@ static uint32_t enter(Census *census, const DecodedChunk *chunk, const ChunkThre
     /* perf has no other id, and a process that starts a program gets its name. */
     bool by_name = census->as_recorded || chunk->producer == PRODUCER_PERF;
     const int64_t place[] = {
-        chunk->merged->source, tid,
+        chunk->merged->source, tid, thread->lacks_key,
         by_name ? (int64_t)fingerprint_of(thread->name.data, thread->name.size).high : 0};
     uint32_t slot = interner_add(census->slots, place, sizeof place);
     if (slot >= census->occupants.count)
@@ -49,10 +51,17 @@ static uint32_t enter(Census *census, const DecodedChunk *chunk, const ChunkThre
     if (*id >= census->entries.count || !is_same_thread(&census->entries.items[*id], thread)) {
         *id = (uint32_t)census->entries.count;
         VEC_PUSH(&census->entries,
-                 (ThreadEntry){{thread->name, tid, chunk->merged->source}, 0, *id});
+                 (ThreadEntry){{thread->name, tid, chunk->merged->source}, 0, *id, true});
+    }
+    ThreadEntry *entry = &census->entries.items[*id];
+    if (thread->is_supplement && !entry->is_supplement)
+        return *id;
+    if (entry->is_supplement && !thread->is_supplement) {
+        entry->thread.name = thread->name;
+        entry->java_id = 0;
+        entry->is_supplement = false;
     }
     /* The first name stays, unless it was only the system's, which is cut short. */
-    ThreadEntry *entry = &census->entries.items[*id];
     if (!entry->thread.name.size || (entry->java_id <= 0 && thread->java_id > 0) ||
         (thread->name.size && text_is(entry->thread.name, "DestroyJavaVM"))) {
         entry->thread.name = thread->name;

@@ -1,6 +1,8 @@
 #include "merge/estimates/corrections.h"
 
 #include "merge/estimates/exceptions.h"
+#include "merge/estimates/joins.h"
+#include "merge/estimates/running_totals.h"
 #include "merge/estimates/throttles.h"
 #include "merge/estimates/timers.h"
 
@@ -211,6 +213,8 @@ static void correct_period(const Period *period)
     exceptions_correct(period);
     throttles_find_holes(period);
     timers_correct(period);
+    running_totals_subtract(period);
+    joins_apply(period);
 }
 
 void corrections_apply(Import *import)

@@ -244,11 +244,3 @@ void exceptions_correct(const Period *period)
         correct_datadog(period->import, period->chunks.items[i]);
     correct_jdk(period);
 }
-
-void exceptions_spread(Rows *rows)
-{
-    /* A single throw has no spread, and keeps its time. */
-    for (size_t i = 0; rows->column[COLUMN_LEAD] && i < rows->count; i++)
-        if (rows->column[COLUMN_COUNT][i] > 1)
-            rows->column[COLUMN_START][i] -= rows->column[COLUMN_LEAD][i];
-}

@@ -49,7 +49,7 @@ static double cpu_ns_before(const DecodedChunk *chunk, size_t reading)
 {
     const LoadReading *loads = chunk->loads.items;
     int64_t since = GREATER(reading ? loads[reading - 1].ticks : 0, chunk->resumed_ticks);
-    return loads[reading].share * (double)chunk->merged->settings_chunk->cpu_count *
+    return loads[reading].share * (double)chunk->merged->settings_chunk->resources.cores *
            (double)GREATER(loads[reading].ticks - since, 0) * chunk->merged->ns_per_tick;
 }
 
@@ -90,7 +90,7 @@ static void correct_cpu_timer(DecodedChunk *chunk)
         !(is_shared || (text_is(engine, "ctimer") && interval_ns < *KERNEL_TICKS_NS)))
         return;
     /* The load says nothing of samples that were taken only at times. */
-    bool has_load = chunk->loads.count && chunk->merged->settings_chunk->cpu_count &&
+    bool has_load = chunk->loads.count && chunk->merged->settings_chunk->resources.cores &&
                     !decoded_number_setting(chunk, "jdk.ExecutionSample", "ratelimit") &&
                     !decoded_setting(chunk, "jdk.ActiveRecording", "begin").size;
     for (size_t r = 0; has_load && r < chunk->loads.count; r++)

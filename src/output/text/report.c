@@ -4,6 +4,8 @@
 #include "model/names.h"
 #include "model/units.h"
 #include "output/descriptions.h"
+#include "output/text/context_json.h"
+#include "output/text/context_summary.h"
 #include "output/text/shares.h"
 #include "query/stack_totals.h"
 
@@ -46,7 +48,7 @@ static Ranking rank_functions(const Dataset *dataset, const Table *profile, cons
 }
 
 /* A recording's text must not steer the terminal. */
-static void print_line(FILE *out, Buffer *line)
+static void print_line(void *out, Buffer *line)
 {
     Buffer printable = {0};
     unicode_append_printable(&printable, buffer_as_text(line));
@@ -74,6 +76,18 @@ static void print_sources(FILE *out, const Dataset *dataset, Buffer *line)
     }
     if (dataset->sources.count > SUMMARY_SOURCES)
         fprintf(out, "  and %zu more\n", dataset->sources.count - SUMMARY_SOURCES);
+}
+
+static void print_context(FILE *out, const Dataset *dataset, Buffer *line)
+{
+    if (dataset->context.count)
+        fputs("\nContext\n", out);
+    for (uint32_t s = 0;
+         dataset->context.count && s < LESSER(dataset->sources.count, SUMMARY_SOURCES); s++) {
+        buffer_printf(line, "  %.*s:", TEXT_ARGS(dataset->sources.items[s].name));
+        print_line(out, line);
+        context_summarise(dataset, s, print_line, out);
+    }
 }
 
 static void print_profiles(FILE *out, const Dataset *dataset, const Measure *first, Buffer *line)
@@ -127,6 +141,7 @@ void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
 {
     Buffer line = {0};
     print_sources(out, dataset, &line);
+    print_context(out, dataset, &line);
     print_profiles(out, dataset, first, &line);
     shares_append_text(&line, dataset, dimensions, first);
     fputs(buffer_as_string(&line), out);
@@ -164,6 +179,7 @@ void json_report_write(FILE *out, const Dataset *dataset, const Findings *findin
     json_object_set_new(report, "profiles", profiles);
     json_object_set_new(report, "splits", json_of_shares(dataset, dimensions, first));
     describe_fields(report, dataset);
+    json_object_set_new(report, "context", json_of_context(dataset));
     describe_findings(report, dataset, findings);
     Buffer text = {0};
     json_finish(&text, report);

@@ -94,11 +94,49 @@ static void read_jvm_address(Reader *reader)
     }
 }
 
-static void read_cpu_count(Reader *reader)
+/* Of the first such event; 0 if there is none. The JVM writes -1 for "no limit". */
+static int64_t read_number(Reader *reader, const char *type_name, const char *field)
 {
-    jfr_plan_bind(start_events(reader, "jdk.CPUInformation"), 0, "hwThreads", JFR_INTEGER);
-    if (jfr_event_reader_next(&reader->events))
-        reader->decoded->cpu_count = CLAMP(reader->events.values[0].integer, 0, UINT16_MAX);
+    jfr_plan_bind(start_events(reader, type_name), 0, field, JFR_INTEGER);
+    int64_t number = jfr_event_reader_next(&reader->events) ? reader->events.values[0].integer : 0;
+    return GREATER(number, 0);
+}
+
+static Collector read_collector(Reader *reader)
+{
+    /* Parallel can have Serial's old collector, so the young one is asked first. */
+    static const struct {
+        const char *field, *prefix;
+        Collector collector;
+    } signs[] = {
+        {"youngCollector", "ParallelScavenge", COLLECTOR_PARALLEL},
+        {"oldCollector", "Serial", COLLECTOR_SERIAL},
+        {"oldCollector", "ConcurrentMarkSweep", COLLECTOR_CMS},
+        {"oldCollector", "G1", COLLECTOR_G1},
+        {"oldCollector", "Z", COLLECTOR_Z},
+        {"oldCollector", "Shenandoah", COLLECTOR_SHENANDOAH},
+    };
+    for (size_t i = 0; i < LENGTH(signs); i++) {
+        jfr_plan_bind(start_events(reader, "jdk.GCConfiguration"), 0, signs[i].field, JFR_TEXT);
+        if (jfr_event_reader_next(&reader->events) &&
+            text_starts_with(peek_text(reader, 0), signs[i].prefix))
+            return signs[i].collector;
+    }
+    return COLLECTOR_UNKNOWN;
+}
+
+static void read_resources(Reader *reader)
+{
+    const char *container = "jdk.ContainerConfiguration";
+    Resources *resources = &reader->decoded->resources;
+    int64_t cores = read_number(reader, "jdk.CPUInformation", "hwThreads");
+    int64_t quota = read_number(reader, container, "cpuQuota");
+    int64_t slice = read_number(reader, container, "cpuSlicePeriod");
+    resources->collector = read_collector(reader);
+    resources->heap_limit_bytes = read_number(reader, "jdk.GCHeapConfiguration", "maxSize");
+    resources->cores = LESSER(cores, UINT16_MAX);
+    resources->container_cores = slice ? (double)quota / (double)slice : 0;
+    resources->container_memory_bytes = read_number(reader, container, "memoryLimit");
 }
 
 static bool is_useful_setting(Text name)
@@ -160,7 +198,7 @@ void chunk_facts_read(DecodedChunk *decoded, const JfrChunk *chunk)
     decoded->has_virtual_threads = decoded->producer != PRODUCER_JDK && names_continuations(chunk);
     read_identity(&reader);
     read_jvm_address(&reader);
-    read_cpu_count(&reader);
+    read_resources(&reader);
     read_settings(&reader);
     free(reader.scratch.data);
 }

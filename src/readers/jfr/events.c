@@ -2,7 +2,9 @@
 
 #include "base/nearest.h"
 #include "base/sort.h"
+#include "readers/jfr/dump_rows.h"
 #include "readers/jfr/event_labels.h"
+#include "readers/jfr/event_values.h"
 
 enum { SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
 
@@ -14,8 +16,8 @@ typedef struct {
     const EventRule *rule;
     JfrPlan plan;
     Text type_name;
-    ColumnSet value_columns; /* for which the type has a field */
-    EventLabels *labels;     /* NULL unless the rows go into a table */
+    EventLabels *labels; /* NULL unless the rows go into a table */
+    EventValues values;
 } Binding;
 
 typedef struct {
@@ -49,6 +51,7 @@ typedef struct {
     Resolver *resolver;
     EventScratch *scratch;
     bool is_survey; /* only find out which targets have events */
+    bool reads_supplements;
     VEC(Binding) bindings;
     VEC(Slice) slices;
 } Job;
@@ -67,21 +70,15 @@ void event_scratch_free(EventScratch *scratch, unsigned worker_count)
     free(scratch);
 }
 
-static bool has_stacks(const EventRule *rule)
+static bool makes_profile(const EventRule *rule)
 {
     return kind_is_profile(rule->target) || rule->target == TARGET_CPU_OR_WALL;
-}
-
-static JfrShape shape_of(Column column)
-{
-    ValueType type = COLUMN_TRAITS[column].type;
-    return type == VALUE_LOAD ? JFR_REAL : type == VALUE_THREAD ? JFR_KEY : JFR_INTEGER;
 }
 
 static EventLabels *bind_labels(const Job *job, const Binding *binding)
 {
     const EventRule *rule = binding->rule;
-    if (job->is_survey || !(has_stacks(rule) || kind_is_context(rule->target)))
+    if (job->is_survey || rule->dump || !(makes_profile(rule) || kind_is_context(rule->target)))
         return NULL;
     const JfrField *columns[JFR_PLAN_SLOTS];
     memcpy((void *)columns, (const void *)binding->plan.bound, sizeof columns);
@@ -99,19 +96,13 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     jfr_plan_init(plan, type);
     jfr_plan_bind(plan, START, rule->start ? rule->start : "startTime", JFR_INTEGER);
     jfr_plan_bind(plan, SPAN, rule->span, JFR_INTEGER);
-    jfr_plan_bind(plan, THREAD,
-                  rule->target == TARGET_THREAD_START ? "thread" : "sampledThread|eventThread",
-                  JFR_KEY);
-    jfr_plan_bind(plan, STACK, has_stacks(rule) ? "stackTrace" : NULL, JFR_KEY);
+    jfr_plan_bind(plan, THREAD, rule->thread ? rule->thread : "sampledThread|eventThread", JFR_KEY);
+    if (makes_profile(rule) || kind_has_stacks(rule->target))
+        jfr_plan_bind(plan, STACK, "stackTrace", JFR_KEY);
     jfr_plan_bind(plan, COUNT, rule->count, JFR_INTEGER);
     jfr_plan_bind(plan, FLAG, rule->flag, JFR_INTEGER);
     jfr_plan_bind(plan, SCALE, rule->scale, JFR_REAL);
-    for (unsigned i = 0; i < RULE_VALUE_LIMIT && rule->values[i].field; i++) {
-        ValueRule value = rule->values[i];
-        jfr_plan_bind(plan, FIRST_VALUE + i, value.field, shape_of(value.column));
-        if (plan->bound[FIRST_VALUE + i])
-            binding.value_columns |= COLUMN_BIT(value.column);
-    }
+    binding.values = event_values_bind(plan, FIRST_VALUE, rule, job->chunk);
     jfr_plan_bind(plan, LEAF, rule->when == WHEN_IDLE_PARK ? "parkedClass" : rule->leaf, JFR_TEXT);
     jfr_plan_bind(plan, TAG, rule->tag, JFR_TEXT);
     const JfrField *state = jfr_field_named(type, "state");
@@ -127,6 +118,7 @@ static bool suits_chunk(const EventRule *rule, const DecodedChunk *decoded)
     switch (rule->when) {
     case WHEN_JDK:
         return is_jdk;
+    case WHEN_NOT_JDK:
     case WHEN_MAIN_ENGINE:
         return !is_jdk;
     case WHEN_WALL_ENGINE:
@@ -143,13 +135,14 @@ static void bind_type(Job *job, const JfrType *type, TargetSet targets)
     for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++) {
         if (!text_is(type->name, rule->type))
             continue;
-        is_in_a_profile |= has_stacks(rule);
+        is_in_a_profile |= makes_profile(rule);
         if (targets & TARGET_BIT(rule->target) && suits_chunk(rule, job->decoded))
             bind(job, rule, type);
     }
     bool is_offered = targets & TARGET_BIT(PROFILE_EVENT) && !is_in_a_profile &&
                       jfr_field_named(type, "stackTrace");
-    if (is_offered || string_list_has(&job->import->options->events, type->name))
+    if (is_offered ||
+        (!job->reads_supplements && string_list_has(&job->import->options->events, type->name)))
         bind(job, &ANY_EVENT_RULE, type);
 }
 
@@ -157,8 +150,8 @@ static bool accepts(Job *job, unsigned worker, const Binding *binding, const Jfr
                     ThreadState state)
 {
     const EventRule *rule = binding->rule;
-    const char *tag = job->import->options->tag;
-    if (rule->target == TARGET_SPAN && tag) {
+    const char *tag = rule->target == TARGET_SPAN ? job->import->options->tag : rule->only_tag;
+    if (tag) {
         Buffer *text = &job->scratch[worker].text;
         text->size = 0;
         return jfr_chunk_text(job->chunk, binding->plan.bound[TAG], values[TAG], text) &&
@@ -181,32 +174,6 @@ static bool accepts(Job *job, unsigned worker, const Binding *binding, const Jfr
     }
 }
 
-/* The `index`th of a rule's values, in its column's unit. */
-static int64_t value_of(Job *job, unsigned worker, const Binding *binding, const JfrValues values,
-                        unsigned index)
-{
-    const JfrField *field = binding->plan.bound[FIRST_VALUE + index];
-    JfrValue value = values[FIRST_VALUE + index];
-    double scaled = (double)value.integer;
-    switch (COLUMN_TRAITS[binding->rule->values[index].column].type) {
-    case VALUE_ID:
-        return value.integer;
-    case VALUE_THREAD:
-        return value.integer ? resolver_thread(job->resolver, worker, (uint64_t)value.integer) + 1
-                             : 0;
-    case VALUE_LOAD:
-        scaled = value.real * FULL_CPU_LOAD;
-        break;
-    case VALUE_NS:
-        scaled *= field->unit_ns ? (double)field->unit_ns
-                                 : 1e9 / (double)job->chunk->header.ticks_per_second;
-        break;
-    default:
-        scaled *= binding->plan.bound[SCALE] ? values[SCALE].real : 1;
-    }
-    return scaled >= 0.5 ? (int64_t)LESSER(scaled + 0.5, (double)AMOUNT_LIMIT) : 0;
-}
-
 static bool has_leaves(const Binding *binding)
 {
     return binding->rule->leaf && binding->plan.bound[LEAF];
@@ -219,11 +186,11 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
     EventScratch *scratch = &job->scratch[worker];
     const JfrPlan *plan = &binding->plan;
     const EventRule *rule = binding->rule;
-    rows_start(&scratch->rows, BASIC_COLUMNS | binding->value_columns |
+    rows_start(&scratch->rows, BASIC_COLUMNS | binding->values.columns |
                                    (plan->bound[STATE] ? COLUMN_BIT(COLUMN_STATE) : 0));
     rows_reserve(&scratch->rows, slice->count);
     Rows rows = scratch->rows;
-    FOR_EACH_COLUMN (c, binding->value_columns)
+    FOR_EACH_COLUMN (c, binding->values.columns)
         memset(rows.column[c], 0, slice->count * sizeof(int64_t));
     ThreadState state = STATE_NONE;
     int64_t state_key = 0;
@@ -263,10 +230,9 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
         if (plan->bound[STATE])
             rows.column[COLUMN_STATE][row] = state;
         rows.column[COLUMN_COUNT][row] = CLAMP(values[COUNT].integer, 1, COUNT_LIMIT);
-        for (unsigned v = 0; v < RULE_VALUE_LIMIT && rule->values[v].field; v++)
-            if (plan->bound[FIRST_VALUE + v])
-                rows.column[rule->values[v].column][row] +=
-                    value_of(job, worker, binding, values, v);
+        if (binding->values.count)
+            event_values_add(&binding->values, values, plan->bound[SCALE] ? values[SCALE].real : 1,
+                             &rows, row);
         rows.column[COLUMN_STACK][row] = values[STACK].integer;
         if (has_leaves(binding)) {
             Leaf *leaf = &scratch->leaves[row];
@@ -277,6 +243,7 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
     }
     scratch->rows.count = rows.count;
     resolver_threads(job->resolver, worker, rows.column[COLUMN_THREAD], rows.count);
+    event_values_resolve_threads(&rows, job->resolver, worker);
 }
 
 /* Returns whether any row has a real stack. */
@@ -312,19 +279,24 @@ static void decode_slice(void *context, size_t index, unsigned worker)
     Job *job = context;
     Slice *slice = &job->slices.items[index];
     const Binding *binding = slice->binding;
-    read_rows(job, worker, slice);
-    if (!job->scratch[worker].rows.count)
+    Rows *rows = &job->scratch[worker].rows;
+    bool is_dump = binding->rule->dump && !job->is_survey;
+    if (is_dump)
+        slice->malformed = dump_rows_read(job->resolver, worker, binding->rule, slice->offsets,
+                                          slice->count, rows);
+    else
+        read_rows(job, worker, slice);
+    if (!rows->count)
         return;
     slice->piece = (Piece){.rule = binding->rule,
                            .type = binding->type_name,
                            .has_span = binding->plan.bound[SPAN] != NULL,
-                           .has_stacks = resolve_stacks(job, worker, binding)};
+                           .has_stacks = is_dump || resolve_stacks(job, worker, binding)};
     if (binding->labels) {
         slice->piece.fields = event_labels_fields(binding->labels);
-        event_labels_read(binding->labels, job->scratch[worker].offsets,
-                          &job->scratch[worker].rows);
+        event_labels_read(binding->labels, job->scratch[worker].offsets, rows);
     }
-    slice->piece.segment = segment_pack(&job->scratch[worker].rows);
+    slice->piece.segment = segment_pack(rows);
 }
 
 /* In the order of the file, which is roughly that of time. */
@@ -370,7 +342,7 @@ static TargetSet with_companions(TargetSet targets, const ImportOptions *options
     return targets;
 }
 
-static size_t decode_targets(Job *job, TargetSet targets)
+static size_t decode_pass(Job *job, TargetSet targets)
 {
     const JfrChunk *chunk = job->chunk;
     job->bindings.count = 0;
@@ -396,10 +368,28 @@ static size_t decode_targets(Job *job, TargetSet targets)
     return malformed;
 }
 
+/* Supplements come last, which tells the threads that only they name. */
+static size_t decode_targets(Job *job, TargetSet targets)
+{
+    TargetSet supplements = 0;
+    for (unsigned kind = 0; kind < TABLE_KIND_COUNT; kind++)
+        supplements |= kind_is_supplement(kind) ? targets & TARGET_BIT(kind) : 0;
+    job->reads_supplements = false;
+    size_t malformed = decode_pass(job, targets & ~supplements);
+    if (!supplements)
+        return malformed;
+    size_t first_thread = job->decoded->threads.count;
+    job->reads_supplements = true;
+    malformed += decode_pass(job, supplements);
+    for (size_t i = first_thread; i < job->decoded->threads.count; i++)
+        job->decoded->threads.items[i].is_supplement = true;
+    return malformed;
+}
+
 static bool has_profile_rows(const DecodedChunk *decoded, const FieldOptions *fields)
 {
     FOR_EACH_PIECE (piece, decoded)
-        if (has_stacks(piece->rule) && piece_has_needed_dimensions(piece, fields))
+        if (makes_profile(piece->rule) && piece_has_needed_dimensions(piece, fields))
             return true;
     return false;
 }

@@ -218,6 +218,17 @@ uint32_t resolver_thread(Resolver *resolver, unsigned worker, uint64_t key)
     return index;
 }
 
+uint32_t resolver_add_thread(Resolver *resolver, ChunkThread thread)
+{
+    DecodedChunk *decoded = resolver->decoded;
+    pthread_mutex_lock(&resolver->lock);
+    uint32_t index = (uint32_t)decoded->threads.count;
+    thread.name = arena_copy(&decoded->storage, thread.name);
+    VEC_PUSH(&decoded->threads, thread);
+    pthread_mutex_unlock(&resolver->lock);
+    return index;
+}
+
 void resolver_threads(Resolver *resolver, unsigned worker, int64_t *keys, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

@@ -31,6 +31,8 @@ ThreadState resolver_state(Resolver *resolver, unsigned worker, const JfrField *
 /* An index into the decoded chunk's threads, or into its gaps. */
 uint32_t resolver_thread(Resolver *resolver, unsigned worker, uint64_t key);
 uint32_t resolver_gap(Resolver *resolver, Gap gap);
+/* The index of a thread that the chunk has no key for. Its name is copied. */
+uint32_t resolver_add_thread(Resolver *resolver, ChunkThread thread);
 /* Replaces many threads' keys by their indexes. */
 void resolver_threads(Resolver *resolver, unsigned worker, int64_t *keys, size_t count);
 /* Fills in `thread` from its key, if the chunk defines it. The name goes in `storage`. */
