@@ -2,7 +2,7 @@ cmocka = dependency('cmocka', required: false)
 if cmocka.found()
   support = files('support/recording_text.c')
   executable('make_recording', 'support/make_recording.c', support, dependencies: core, build_by_default: false)
-  foreach name : ['base', 'reading', 'profiles', 'options', 'damage', 'threads']
+  foreach name : ['base', 'reading', 'profiles', 'options', 'damage', 'threads', 'dumps']
     program = executable(
       name + '_test',
       'unit' / name + '_test.c',
@@ -25,3 +25,7 @@ foreach name : get_option('fuzzers') ? ['recording', 'legacy', 'container', 'per
     link_args: '-fsanitize=fuzzer',
   )
 endforeach
+
+if get_option('fuzzers')
+  executable('dump_fuzzer', 'fuzz/dump_fuzzer.c', dependencies: core, link_args: '-fsanitize=fuzzer')
+endif

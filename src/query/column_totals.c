@@ -23,12 +23,13 @@ static void add_value(ColumnTotal *total, int64_t value, int64_t ms)
 static void add_row(ColumnTotals *totals, const Dataset *dataset, ColumnSet columns,
                     const Rows *rows, size_t row)
 {
+    int64_t end_ms = rows->column[COLUMN_START][row] + rows->column[COLUMN_SPAN][row];
     FOR_EACH_COLUMN (c, columns) {
         int64_t value = c == COLUMN_DURATION
                             ? measure_value(&DURATION_IN_RANGE, rows, row, dataset->range_ms)
                             : rows->column[c][row];
         if (value || COLUMN_TRAITS[c].type == VALUE_LOAD)
-            add_value(&totals->of[c], value, rows->column[COLUMN_START][row]);
+            add_value(&totals->of[c], value, end_ms);
     }
 }
 

@@ -6,7 +6,7 @@
 /* Over the rows in which the column was recorded; all zeros if there is none. */
 typedef struct {
     int64_t total, least, most, rows;
-    int64_t last; /* in the row that starts last */
+    int64_t last; /* in the row that ends last */
     int64_t last_ms;
 } ColumnTotal;
 

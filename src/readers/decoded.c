@@ -40,7 +40,7 @@ bool piece_has_dimension(const Piece *piece, Text name)
 {
     DimensionKind kind = dimension_kind_named(name);
     if (kind == DIMENSION_CLASS)
-        return piece->rule->leaf && piece->rule->target != PROFILE_TRACE;
+        return piece->rule->dump || (piece->rule->leaf && piece->rule->target != PROFILE_TRACE);
     if (kind != DIMENSION_FIELD)
         return true;
     for (Text list = piece->fields.all, own; name_list_next(&list, &own);)

@@ -6,6 +6,15 @@ import { gunzipSync } from "node:zlib";
 import { recordPlanted } from "../support/planted.js";
 import { collapsed, output, recording, report, scratch } from "../support/program.js";
 
+const DUMP = `secret-heading
+"main" #1 secret-word tid=0x1 nid=1 secret-status
+   java.lang.Thread.State: secret-state
+   Compiling: secret-task
+\tat secret-loader//A.dumped(secret-module/secret-file.java:1)
+\t- waiting to lock <0xa> (a java.lang.Class for secret-class)
+
+secret-ending`;
+
 const INPUT = recording(`chunk producer=asprof
 jdk.ExecutionSample state=STATE_DEFAULT stack=A.a;/home/secret-user/lib/libjni thread=Reaper%20[/home/secret-user/go,%20-t]
 jdk.ExecutionSample state=STATE_DEFAULT stack=A.a;/opt/secret-place/libz!inflate
@@ -13,7 +22,7 @@ jdk.JavaExceptionThrow stack=A.a thrownClass=a/B message=secret-message
 jdk.FileRead for=5 stack=A.a path=/secret-path bytesRead=1
 jdk.SocketRead for=5 stack=A.a host=secret-host address=secret-address port=5432 bytesRead=1
 jdk.JavaMonitorEnter for=5 stack=A.a monitorClass=a/B address=4111111111111111
-jdk.ThreadDump result=secret-dump%0a"main"%20#1%20secret-state%0a%09at%20A.a(secret-source:1)%0a%09-%20locked%20<secret-lock>
+jdk.ThreadDump result=${encodeURIComponent(DUMP)}
 jdk.Shutdown stack=A.a reason=secret-reason
 jdk.NativeLibrary name=/secret-jdk/libjvm.so baseAddress=4096
 jdk.InitialSystemProperty key=password value=secret-property
@@ -37,7 +46,7 @@ for (const format of [...EVERY_PROFILE, ...ONE_PROFILE])
   test(`${format} holds the code's names and no secret`, () => {
     if (format !== "svg-heatmap") assert.match(everythingIn(format, INPUT), /libjni/);
     const profiles = ONE_PROFILE.includes(format)
-      ? [[], ["--io"], ["--exceptions"], ["--event", "shop.Order"]]
+      ? [[], ["--io"], ["--exceptions"], ["--dumps"], ["--event", "shop.Order"]]
       : [[]];
     for (const input of [INPUT, REAL])
       for (const profile of profiles)

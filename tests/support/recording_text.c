@@ -6,7 +6,18 @@
 
 #include <stdio.h>
 
-enum { THREAD = JFR_ID_FIRST_FREE, CLASS, METHOD, FRAME_TYPE, STATE, STACK, FRAME, FIRST_EVENT };
+enum {
+    THREAD = JFR_ID_FIRST_FREE,
+    CLASS,
+    METHOD,
+    FRAME_TYPE,
+    STATE,
+    STACK,
+    FRAME,
+    WORD,
+    SPACE,
+    FIRST_EVENT
+};
 enum { MS_NS = 1000000, WORD_LIMIT = 16, OFFSETS_AT = 16, OFFSETS_BYTES = 16 };
 
 typedef struct {
@@ -129,22 +140,37 @@ static uint64_t stack_key(Chunk *chunk, Text stack)
     return key;
 }
 
+/* The type that a field has by its name alone, or 0. */
+static unsigned type_by_name(const char *name)
+{
+    static const struct {
+        const char *ending;
+        unsigned type;
+    } rules[] = {{"Class", CLASS},     {"carrierThread", THREAD}, {"caller", THREAD},
+                 {"cause", WORD},      {"operation", WORD},       {"when", WORD},
+                 {"heapSpace", SPACE}, {"metaspace", SPACE}};
+    for (size_t i = 0; i < LENGTH(rules); i++)
+        if (text_ends_with(text_of(name), rules[i].ending))
+            return rules[i].type;
+    return 0;
+}
+
 static void write_field(Chunk *chunk, Buffer *out, const char *name, const char *value,
                         bool declare)
 {
     char *whole_end, *real_end;
     int64_t whole = strtoll(value, &whole_end, 10);
     float real = strtof(value, &real_end);
-    unsigned type = text_ends_with(text_of(name), "Class") ? CLASS
-                    : strcmp(name, "state") == 0           ? STATE
-                    : strcmp(name, "method") == 0          ? METHOD
-                    : strcmp(name, "value") == 0           ? JFR_ID_STRING
-                    : !*whole_end || *value == '@'         ? JFR_ID_LONG
-                    : !*real_end                           ? JFR_ID_FLOAT
-                                                           : JFR_ID_STRING;
+    unsigned type = type_by_name(name)             ? type_by_name(name)
+                    : strcmp(name, "state") == 0   ? STATE
+                    : strcmp(name, "method") == 0  ? METHOD
+                    : strcmp(name, "value") == 0   ? JFR_ID_STRING
+                    : !*whole_end || *value == '@' ? JFR_ID_LONG
+                    : !*real_end                   ? JFR_ID_FLOAT
+                                                   : JFR_ID_STRING;
     if (declare)
         jfr_writer_field(&chunk->writer, text_of(name), type,
-                         type >= THREAD ? JFR_FIELD_POOLED : 0);
+                         type >= THREAD && type != SPACE ? JFR_FIELD_POOLED : 0);
     uint32_t bits;
     memcpy(&bits, &real, sizeof bits);
     if (*value == '@')
@@ -154,6 +180,10 @@ static void write_field(Chunk *chunk, Buffer *out, const char *name, const char 
         jfr_write_string(out, text_of(value));
     else if (type == JFR_ID_FLOAT)
         jfr_write_big_endian(out, bits, sizeof bits);
+    else if (type == SPACE)
+        buffer_varints(out, (int64_t[]){whole, strtoll(whole_end + 1, NULL, 10)}, 2);
+    else if (type == THREAD)
+        buffer_varint(out, thread_key(chunk, value));
     else if (type == METHOD)
         buffer_varint(out, method_key(chunk, text_of(value)));
     else
@@ -233,6 +263,8 @@ static void declare_types(JfrWriter *writer)
           {"lineNumber", JFR_ID_LONG},
           {"bytecodeIndex", JFR_ID_LONG},
           {"type", FRAME_TYPE, JFR_FIELD_POOLED}}},
+        {"jdk.types.Word", {{"word", JFR_ID_STRING}}},
+        {"jdk.types.Space", {{"used", JFR_ID_LONG}, {"reservedSize", JFR_ID_LONG}}},
     };
     for (size_t t = 0; t < LENGTH(types); t++) {
         size_t count = 0;

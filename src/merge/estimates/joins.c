@@ -63,8 +63,8 @@ static void fold(const Group *group, Rows *rows)
 static const EventRule **joining_rules(const Ledger *ledger)
 {
     const EventRule **rules = NEW_ARRAY(const EventRule *, ledger->rows.count);
-    for (size_t p = 0, row = 0; p < ledger->parts.count; p++) {
-        const Piece *piece = ledger->parts.items[p].piece;
+    for (size_t p = 0, row = 0; p < ledger->pieces.count; p++) {
+        const Piece *piece = ledger->pieces.items[p].piece;
         bool has_id = segment_has(piece->segment, COLUMN_JOIN_ID) || !piece->rule->span;
         for (size_t i = 0; i < piece->segment->count; i++)
             rules[row++] = has_id ? piece->rule : NULL;
