@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { corpus, ROOT, sample, shared } from "../../tests/support/program.js";
 import { compareContainers, compareConversion, compareFeatures } from "./conversion.js";
 import { comparePages } from "./pages.js";
+import { compareWithRelease } from "./release.js";
 
 function defaultInputs() {
   if (!existsSync(shared("bench"))) return [sample("library.jfr"), sample("library-jdk.jfr")];
@@ -36,5 +37,6 @@ const runs = Number(values.runs);
 console.log(`${cpus().length} × ${cpus()[0].model}; medians of ${runs} rounds, taken in turn\n`);
 if (!values.only || values.only === "convert") compareConversion(inputs, runs);
 if (!values.only || values.only === "page") await comparePages(inputs, runs);
+if (!values.only || values.only === "release") await compareWithRelease(inputs, runs);
 if (values.only === "features") compareFeatures(inputs, runs);
 if (values.only === "containers") compareContainers(inputs, runs);

@@ -1,8 +1,4 @@
-// The response of both pages in headless Chromium. Each action ends at its last canvas call.
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { pathToFileURL } from "node:url";
-import { launchChromium } from "../../tests/support/browser.js";
 import { openPage } from "../../tests/support/model.js";
 import { scratch } from "../../tests/support/program.js";
 import {
@@ -17,6 +13,7 @@ import {
   smaller,
   typical,
 } from "./measure.js";
+import { inBrowser, inOurPage, timeFragment, timeOpening } from "./tab.js";
 
 /** Runs in the page: notes when each canvas was last drawn on. */
 function watchCanvases() {
@@ -39,45 +36,6 @@ async function timePeer(start) {
     last = window.drawn.canvas;
   }
   return (window.drawn.canvas - start) / 1000;
-}
-
-/** Runs in our page. */
-async function timeOurs(fragment) {
-  const marks = () => performance.getEntriesByName("view-painted");
-  const [start, before] = fragment === undefined ? [0, 0] : [performance.now(), marks().length];
-  if (fragment !== undefined) location.hash = fragment;
-  while (marks().length === before) await new Promise((resume) => setTimeout(resume, 20));
-  await new Promise((resume) => setTimeout(resume, 200));
-  return (marks()[before].startTime - start) / 1000;
-}
-
-/** Runs in our page: a long recording is drawn from a preview, and again once its rows are in. */
-async function timeUntilRows(drawings) {
-  const marks = () => performance.getEntriesByName("view-painted");
-  while (marks().length < drawings) await new Promise((resume) => setTimeout(resume, 20));
-  return marks()[drawings - 1].startTime / 1000;
-}
-
-async function inBrowser(path, work, initScript) {
-  const browser = await launchChromium();
-  try {
-    const tab = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
-    if (initScript) await tab.addInitScript(initScript);
-    await tab.goto(String(pathToFileURL(path)), {
-      timeout: 0,
-      waitUntil: initScript ? "commit" : "load",
-    });
-    const memory = async () => {
-      const session = await browser.newBrowserCDPSession();
-      const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-      const resident = ({ id }) =>
-        /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] * 1024;
-      return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(resident));
-    };
-    return await work(tab, memory);
-  } finally {
-    await browser.close();
-  }
 }
 
 async function drivePeer(plain, withThreads) {
@@ -121,20 +79,22 @@ const OTHER_ACTIONS = {
   "Filter threads": "threads=0-9",
 };
 
-function driveOurs(path, { axis: [from, to], profiles }) {
-  return inBrowser(path, async (tab, memory) => {
-    const time = (fragment) => tab.evaluate(timeOurs, fragment);
-    const open = await time(undefined);
-    const ready = await tab.evaluate(timeUntilRows, profiles[0].preview ? 2 : 1);
-    const heatmap = await tab.evaluate(
-      () => performance.getEntriesByName("heatmap-painted")[0].startTime / 1000,
-    );
+/** The peer, too, is left to come to rest between actions. */
+const REST_MS = 200;
+
+function driveOurs(path, { axis: [from, to] }) {
+  return inOurPage(path, async (tab, memory) => {
+    const time = async (fragment) => {
+      await tab.waitForTimeout(REST_MS);
+      return timeFragment(tab, fragment);
+    };
+    const opening = await timeOpening(tab);
     const middle = Math.floor((from + to) / 2);
     await time(`from=${middle}&to=${middle + 10_000}`);
     const select = await time(`from=${from}&to=${to}`);
     const bottomUp = await time("view=bottom-up");
     const compare = await time(`from=${middle}&to=${to}&base-from=${from}&base-to=${middle}`);
-    const results = { heatmap, open, ready, select, bottomUp, compare, memory: await memory() };
+    const results = { ...opening, select, bottomUp, compare, memory: await memory() };
     for (const [name, fragment] of Object.entries(OTHER_ACTIONS)) {
       await time("view=flame");
       results[name] = await time(fragment);
