@@ -1,6 +1,6 @@
 // The page that is made without flags, against that of the first release.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { openPage } from "../../tests/support/model.js";
 import { ROOT, scratch } from "../../tests/support/program.js";
@@ -23,22 +23,25 @@ const SHORTEST_REPORTED_FREEZE = 0.05;
 /** The path of its program. Nothing, after saying why, where it cannot be built. */
 function buildRelease() {
   const folder = join(ROOT, "build-benchmark", RELEASE);
-  const binary = join(folder, "build/jfr2heatmap");
+  const binary = `${folder}-jfr2heatmap`;
   if (existsSync(binary)) return binary;
   const run = (program, args, options) =>
     execFileSync(program, args, { cwd: folder, stdio: "pipe", maxBuffer: Infinity, ...options });
   try {
-    rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     run("tar", ["-x"], { input: run("git", ["archive", RELEASE], { cwd: ROOT }) });
     run("meson", ["setup", "build"]);
     run("ninja", ["-C", "build", "jfr2heatmap"]);
+    renameSync(join(folder, "build/jfr2heatmap"), binary);
     return binary;
   } catch (error) {
     console.log(
       `\nCommit ${RELEASE} cannot be built, so its figures are left out. ${error.message}`,
     );
     return undefined;
+  } finally {
+    // Biome refuses to run with a second biome.json in the tree.
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 
