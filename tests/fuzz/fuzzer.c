@@ -38,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
     if (ftruncate(fileno(file), 0) != 0 || pwrite(fileno(file), data, size, 0) != (ssize_t)size)
         abort();
-    char *argv[] = {"jfr2heatmap", "--jobs", "1", "-o", "html", path, "/dev/null"};
+    char *fields = size % 2 ? "--field=all" : "--field=port";
+    char *argv[] = {"jfr2heatmap", "--jobs", "1", fields, "-o", "html", path, "/dev/null"};
     run(sizeof argv / sizeof *argv, argv);
     return 0;
 }

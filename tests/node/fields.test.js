@@ -128,6 +128,13 @@ test("a field keeps its weightiest values, and --where finds the others", () => 
     assert.deepEqual(collapsed("--where", `id=${id}`, input), { "A.a": 2 });
 });
 
+test("a long value is cut, except where --where names it", () => {
+  const long = "x".repeat(1500);
+  const input = recording(`a.Job stack=A.a id=${long}1\na.Job stack=A.b id=${long}2`);
+  assert.deepEqual(roots("--by", "id", input), { [`[id=${"x".repeat(1000)}…]`]: 2 });
+  assert.deepEqual(collapsed("--where", `id=${long}2`, input), { "A.b": 1 });
+});
+
 test("a field with very many values folds whole, whatever the jobs", () => {
   const count = 210_000;
   const input = recording(

@@ -171,7 +171,7 @@ static uint32_t make_set(Reader *reader)
         if (kept->stand_in ? !spell_stand_in(reader, kept)
                            : !append_value(reader, text, kept->field))
             continue;
-        if (!kept->stand_in && !is_essential(reader, kept))
+        if (!is_essential(reader, kept))
             unicode_shorten(text, VALUE_LIMIT_BYTES);
         reader->set[count++] =
             label_store_value(kept->stored, buffer_as_text(text), is_essential(reader, kept));
