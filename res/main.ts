@@ -47,7 +47,11 @@ async function open(): Promise<{ recording: Recording; busy: Busy }> {
   const recording: Recording = {
     manifest,
     ask: (kind, request, signal) =>
-      (kind === "tree" || kind === "symbols" ? stacks : rows).ask(kind, request, signal),
+      (kind === "tree" || kind === "symbols" || kind === "stackValues" ? stacks : rows).ask(
+        kind,
+        request,
+        signal,
+      ),
     match: matchInWorker,
   };
   const busy = new Busy(page, () => [...rows.progress, ...stacks.progress], showFailure);

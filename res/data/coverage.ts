@@ -1,12 +1,12 @@
 /** When each source recorded a profile. Time outside that is "not recorded", never idle. */
 
 import { lowerBound, type Range } from "../base/ranges";
-import type { Manifest, ProfileInfo } from "./manifest";
+import type { Manifest, TableInfo } from "./manifest";
 
-const decoded = new WeakMap<ProfileInfo, Range[][]>();
+const decoded = new WeakMap<TableInfo, Range[][]>();
 
 /** By source. */
-export function recordedRanges(info: ProfileInfo): Range[][] {
+export function recordedRanges(info: TableInfo): Range[][] {
   const bySource =
     decoded.get(info) ??
     info.recorded.map((steps) => {

@@ -1,28 +1,17 @@
 /** The first part of the payload, which describes the others. See docs/payload.md. */
 import type { Range } from "../base/ranges";
 
-export const PAYLOAD_VERSION = 1;
+export const PAYLOAD_VERSION = 2;
 
 export type Unit = "count" | "bytes" | "ns";
 export type Spread = "none" | "samples" | "even";
-export type ValueColumn =
-  | "count"
-  | "duration"
-  | "bytes"
-  | "periods"
-  | "jvm_load"
-  | "heap_used"
-  | "unreleased_count"
-  | "unreleased_bytes"
-  | "interval";
 
 export interface Measure {
   name: string;
   label: string;
   unit: Unit;
   spread: Spread;
-  base: ValueColumn;
-  factor?: ValueColumn;
+  column: string;
   total: number;
   /** The recorder left events out, and nothing tells how many. */
   lower_bound?: true;
@@ -32,16 +21,45 @@ export interface BlockInfo {
   part: number;
   rows: number;
   time: Range;
+  /** Each row is a sum of others, and spans their cell of time. */
+  isFolded: boolean;
 }
 
-export interface ProfileInfo {
+/** A pool here is that of one source, and a side is one of a --diff. */
+export type ThreadGrouping = "thread" | "pool" | "side";
+
+export interface TotalsInfo {
+  by: ThreadGrouping;
+  hasStacks: boolean;
+  /** The length of its cells; 0 when all its time is one. */
+  grain: number;
+  blocks: BlockInfo[];
+}
+
+export interface PartitionInfo {
+  time: Range;
+  sources: [first: number, end: number];
+  totals: TotalsInfo[];
+  blocks: BlockInfo[];
+}
+
+/** A profile, or a track of the context. */
+export interface TableInfo {
   key: string;
   kind: string;
   title: string;
   remark: string;
   /** By source, the edges of its recorded ranges, each less the one before; see coverage.ts. */
   recorded: number[][];
-  blocks: BlockInfo[];
+  /** Those that hold values, the count first. */
+  columns: string[];
+  /** What a row's span means. */
+  spread: Spread;
+  /** Those of state, class and the fields in which its stacks can differ. */
+  dimensions: string[];
+  time: Range;
+  totals: TotalsInfo[];
+  partitions: PartitionInfo[];
   stackParts: number[];
   stacks: number;
   nodes: number;
@@ -70,7 +88,23 @@ export interface Finding {
   fragment: string;
 }
 
-export type Thread = readonly [name: string, tid: number, source: number];
+/** One whose tid is below 0 stands for the threads of its pool, in a coarsened page. */
+export type Thread = readonly [name: string, tid: number, source: number, pool: number];
+
+export interface Field {
+  name: string;
+  values: string[];
+}
+
+/** What a page gave up to fit its size. */
+export interface Coarsening {
+  /** Rows are added up by pool, and by cells that start at multiples of this... */
+  grain: number;
+  /** ...except in these times, at whose edges cells stop too. */
+  fine: Range[];
+  /** For the reader. */
+  text: string;
+}
 
 export interface Manifest {
   version: number;
@@ -83,16 +117,24 @@ export interface Manifest {
   frames: number;
   sources: Source[];
   threads: Thread[];
+  pools: string[];
+  /** By source: 1 for the target of a --diff, else 0. */
+  sides: number[];
   states: string[];
+  /** Those that sets of labels name. */
+  labelFields: Field[];
+  /** The names of the input's fields, by what became of them. */
+  fields: Record<string, string[]>;
+  coarse?: Coarsening;
   notes: { level: "damage" | "remark"; file: string; text: string }[];
-  profiles: ProfileInfo[];
-  tracks: ProfileInfo[];
+  profiles: TableInfo[];
+  tracks: TableInfo[];
   findings: Finding[];
   /** What to say when there are none. */
   verdict: string;
 }
 
-export const isPause = (track: ProfileInfo) => track.measures[0].spread === "even";
+export const isPause = (track: TableInfo) => track.measures[0].spread === "even";
 
 /** On a page made with --diff, a measure's total adds the baseline to the target, so none shows. */
 export function showsTotals(manifest: Manifest): boolean {

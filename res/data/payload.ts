@@ -9,6 +9,7 @@ export class DamageError extends Error {}
 
 const MANIFEST_PART = 0;
 export const SYMBOLS_PART = 1;
+export const LABELS_PART = 2;
 
 function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   let binary: string;

@@ -1,7 +1,5 @@
 /** Reads the varints and length-prefixed streams of a binary part. */
 
-let scratch = new Float64Array(0);
-
 export class Reader {
   at = 0;
 
@@ -24,37 +22,16 @@ export class Reader {
     }
   }
 
-  /** The next `count` numbers, several times faster. Valid until the next call on any reader. */
-  nextMany(count: number): Float64Array {
-    if (scratch.length < count) scratch = new Float64Array(count);
-    const [bytes, numbers] = [this.bytes, scratch];
-    let at = this.at;
-    for (let i = 0; i < count; i++) {
-      // Lengths vary at random, so up to three bytes are read without a branch.
-      const low = bytes[at];
-      const middle = at + 1 < bytes.length ? bytes[at + 1] & -(low >> 7) : 0;
-      const high = at + 2 < bytes.length ? bytes[at + 2] & -(middle >> 7) : 0;
-      if (high < 0x80) {
-        numbers[i] = (low & 0x7f) | ((middle & 0x7f) << 7) | (high << 14);
-        at += 1 + (low >> 7) + (middle >> 7);
-      } else {
-        this.at = at;
-        numbers[i] = this.next();
-        at = this.at;
-      }
-    }
-    this.at = at;
-    return numbers.subarray(0, count);
+  take(size: number): Uint8Array {
+    this.at += size;
+    return this.bytes.subarray(this.at - size, this.at);
   }
 }
 
 export function streamsOf(part: Uint8Array): Reader[] {
   const streams: Reader[] = [];
-  for (const reader = new Reader(part); !reader.isDone; ) {
-    const size = reader.next();
-    streams.push(new Reader(part.subarray(reader.at, reader.at + size)));
-    reader.at += size;
-  }
+  for (const reader = new Reader(part); !reader.isDone; )
+    streams.push(new Reader(reader.take(reader.next())));
   return streams;
 }
 

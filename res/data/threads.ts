@@ -13,12 +13,12 @@ function withSource(manifest: Manifest, thread: number, text: string): string {
 
 export function threadLabel(manifest: Manifest, thread: number): string {
   const [name, tid] = manifest.threads[thread];
-  return withSource(manifest, thread, `${name}${name && " "}tid=${tid}`);
+  const text = tid < 0 ? `${name} together` : `${name}${name && " "}tid=${tid}`;
+  return withSource(manifest, thread, text);
 }
 
-/** Threads of a pool differ in their last number: `pool-1-thread-7` is in `pool-1-thread-*`. */
-export function poolName(manifest: Manifest, thread: number): string {
-  return manifest.threads[thread][0].replace(/(?<!\d|\b[CG])\d+(?=\D*$)/, "*") || "unnamed";
+export function poolName({ threads, pools }: Manifest, thread: number): string {
+  return pools[threads[thread][3]];
 }
 
 const poolsByManifest = new WeakMap<Manifest, Map<string, number[]>>();

@@ -1,26 +1,31 @@
-/** Answers requests from a payload. It loads only the blocks that they touch, and keeps those. */
-import { intersecting, type Range } from "../base/ranges";
-import type { BlockInfo, Manifest, Measure, ProfileInfo } from "../data/manifest";
-import { inflate, type PartSource, SYMBOLS_PART } from "../data/payload";
-import { Block } from "../data/rows";
+/** Answers requests from a payload. It loads only the blocks that they need. */
+import type { Range } from "../base/ranges";
+import type { Block } from "../data/block";
+import { decodeStackLabels, type StackLabels, valuesOfSets } from "../data/labels";
+import type { Manifest, Measure, TableInfo } from "../data/manifest";
+import { inflate, LABELS_PART, type PartSource, SYMBOLS_PART } from "../data/payload";
 import { accumulate } from "../data/streams";
 import { decodeSymbols } from "../data/symbols";
 import { decodeStacks, type StackTree, TreeBuilder } from "../tree/stack_tree";
 import { TALLY_WIDTH } from "../tree/sums";
-import { Bins, type RowQuery, weighStacks } from "./aggregate";
+import { BlockCache } from "./block_cache";
+import { planSteps, type Step } from "./plan";
 import type {
   Answer,
   BinsRequest,
+  Grouping,
   Kind,
   Query,
   Request,
+  Side,
   Sums,
   SumsRequest,
   TotalsRequest,
   TrackRequest,
   TrackValues,
 } from "./protocol";
-import { splitRows, withoutEmpty } from "./split";
+import { binsSink, edgesOf, type RowQuery, rangesSink, Scan, type Sink } from "./scan";
+import { splitByStack, ThreadSplit } from "./split";
 import { type Track, trackValues } from "./track_values";
 
 /** Awaited between blocks, with the share that is done. It throws to cancel the request. */
@@ -49,9 +54,17 @@ async function walk<Item, Loaded>(
   }
 }
 
+/** A scan, and the blocks that it has to see. */
+interface Pass {
+  table: TableInfo;
+  scan: Scan;
+  steps: Step[];
+}
+
 export class Engine {
-  private readonly blocks = new Map<BlockInfo, Promise<Block>>();
-  private readonly tracks = new Map<ProfileInfo, Track>();
+  private readonly blocks: BlockCache;
+  private readonly tracks = new Map<TableInfo, Track>();
+  private readonly labels = new Map<TableInfo, StackLabels>();
   private readonly handlers: {
     [K in Kind]: (request: Request<K>, pace: Pace) => Promise<Answer<K>>;
   } = {
@@ -60,63 +73,64 @@ export class Engine {
     totals: this.totals,
     track: this.track,
     tree: this.tree,
+    stackValues: this.stackValues,
     symbols: async () => decodeSymbols(await inflate(this.source, SYMBOLS_PART)),
   };
 
   constructor(
     private readonly manifest: Manifest,
     private readonly source: PartSource,
-  ) {}
+  ) {
+    this.blocks = new BlockCache(manifest, source);
+  }
 
   answer<K extends Kind>(kind: K, request: Request<K>, pace: Pace = () => {}): Promise<Answer<K>> {
     return this.handlers[kind].call(this, request, pace);
   }
 
   private async sums({ target, baseline, splitBy }: SumsRequest, pace: Pace): Promise<Sums> {
-    const sides = baseline ? [target, baseline] : [target];
     const { stacks } = this.table(target.query.table);
-    const infos = this.blocksIn(
-      target.query,
-      sides.flatMap(({ ranges }) => ranges),
-    );
-    const split = splitBy && splitRows(await this.loadBlocks(infos, pace), stacks, splitBy);
     const width = baseline ? TALLY_WIDTH : 1;
+    const split = splitBy?.by === "thread" ? new ThreadSplit(splitBy, stacks, width) : undefined;
     // Fresh memory that is read before it is written costs two page faults, not one.
-    const cells = new Float64Array(((split?.oldStack.length ?? stacks) + 1) * width).fill(0);
-    await this.walkBlocks(infos, pace, (block, index) => {
-      sides.forEach(({ query, ranges }, i) => {
-        const table = { cells, width, valueAt: width + i, squaresAt: baseline ? width + 2 + i : 0 };
-        weighStacks(block, this.resolve(query), ranges, table, split?.restacked[index]);
-      });
-    });
-    const sums = split ? withoutEmpty(cells, width, split) : { cells, width };
+    const cells = split?.numbers ?? new Float64Array((stacks + 1) * width).fill(0);
+    const passOf = ({ query, ranges }: Side, i: number) => {
+      const sink = rangesSink(cells, ranges, (split ? 0 : width) + i);
+      const byStack = { ...sink, perStack: width, squaresAt: baseline ? 2 : 0 };
+      return this.plan(query, ranges, edgesOf(ranges), byStack, split && splitBy);
+    };
+    const passes = await Promise.all((baseline ? [target, baseline] : [target]).map(passOf));
+    await this.run(passes, pace, split && ((block, run) => split.takeRun(block, run)));
+    let sums = split?.finish() ?? { cells, width };
+    if (splitBy && !split) {
+      const states = splitBy.by === "state" && (await this.stackValues(target.query, pace));
+      const ofId = states ? states.map((state) => splitBy.ofId[state]) : splitBy.ofId;
+      sums = splitByStack(sums, { ...splitBy, ofId });
+    }
     for (let i = 0; i < width; i++) accumulate(sums.cells, i, width);
     return sums;
   }
 
-  /** Only the cells in `ranges` come out right. */
-  private async bins(
-    { query, edges, lanes, isExact }: BinsRequest,
-    pace: Pace,
-    ranges?: readonly Range[],
-  ): Promise<Float64Array> {
-    const bins = new Bins(edges, this.resolve(query), lanes, isExact);
-    await this.walkBlocks(this.blocksIn(query, ranges ?? [bins.range]), pace, (block) =>
-      bins.addBlock(block),
-    );
-    return bins.finish();
+  private async bins({ query, edges, lanes, isExact }: BinsRequest, pace: Pace) {
+    const hasSlopes = !isExact && this.measure(query).spread === "even";
+    const sink = binsSink(edges.length - 1, lanes, hasSlopes);
+    const pass = await this.plan(query, [[edges[0], edges[edges.length - 1]]], edges, sink, lanes);
+    await this.run([pass], pace);
+    pass.scan.finish();
+    return sink.numbers;
   }
 
-  /** Rows between the ranges fall in cells that are not added. */
   private async totals({ query, ranges, by }: TotalsRequest, pace: Pace): Promise<Float64Array> {
     const totals = new Float64Array(by ? this.manifest[`${by}s`].length : 1);
-    if (!ranges.length) return totals;
+    if (by === "state") {
+      const { cells } = await this.sums({ target: { query, ranges } }, pace);
+      for (const [stack, state] of (await this.stackValues(query, pace)).entries())
+        totals[state] += cells[stack + 1] - cells[stack];
+      return totals;
+    }
     const lanes = by && { by, ofId: Int32Array.from(totals.keys()), count: totals.length };
-    const edges = Float64Array.from(ranges.flat());
-    const cells = edges.length - 1;
-    (await this.bins({ query, edges, lanes, isExact: true }, pace, ranges)).forEach((value, at) => {
-      if (!((at % cells) % 2)) totals[Math.floor(at / cells)] += value;
-    });
+    const sink = { ...rangesSink(totals, ranges, 0), ofThread: lanes?.ofId };
+    await this.run([await this.plan(query, ranges, edgesOf(ranges), sink, lanes)], pace);
     return totals;
   }
 
@@ -125,10 +139,14 @@ export class Engine {
     pace: Pace,
   ): Promise<TrackValues[]> {
     const info = this.manifest.tracks[index];
-    const track = this.tracks.get(info) ?? {
-      info,
-      blocks: await this.loadBlocks(info.blocks, pace),
-    };
+    const track = this.tracks.get(info) ?? { info, blocks: [] };
+    const infos = this.tracks.has(info) ? [] : info.partitions.flatMap(({ blocks }) => blocks);
+    await walk(
+      infos,
+      (own) => this.blocks.load(info, own),
+      pace,
+      (block) => track.blocks.push(block),
+    );
     this.tracks.set(info, track);
     return sources.map((source) => trackValues(this.manifest, track, source, edges));
   }
@@ -145,39 +163,64 @@ export class Engine {
     return builder.finish();
   }
 
-  private table(key: string): ProfileInfo {
-    return this.manifest.profiles.find((profile) => profile.key === key) as ProfileInfo;
+  private async stackValues({ table, field }: Request<"stackValues">, pace: Pace) {
+    const info = this.table(table);
+    const labels = this.labels.get(info) ?? { states: [], sets: [] };
+    const load = (index: number) => inflate(this.source, index);
+    if (!this.labels.has(info))
+      await walk(info.stackParts, load, pace, (part) => decodeStackLabels(labels, part));
+    this.labels.set(info, labels);
+    if (field === undefined) return Int32Array.from(labels.states);
+    const none = this.manifest.labelFields[field].values.length;
+    const ofSet = valuesOfSets(await load(LABELS_PART), field, none);
+    return Int32Array.from(labels.sets, (set) => ofSet[set] ?? none);
   }
 
-  private resolve(query: Query): RowQuery {
-    const measure = this.table(query.table).measures.find(({ name }) => name === query.measure);
-    return { ...query, measure: measure as Measure, clip: this.manifest.range };
+  private table(key: string): TableInfo {
+    return this.manifest.profiles.find((profile) => profile.key === key) as TableInfo;
   }
 
-  private blocksIn({ table }: Query, ranges: readonly Range[]): BlockInfo[] {
-    return this.table(table).blocks.filter(({ time }) => intersecting(ranges, time).length);
+  private measure({ table, measure }: Query): Measure {
+    return this.table(table).measures.find(({ name }) => name === measure) as Measure;
   }
 
-  private walkBlocks(
-    infos: readonly BlockInfo[],
-    pace: Pace,
-    visit: (block: Block, index: number) => void,
-  ): Promise<void> {
-    return walk(infos, (info) => this.block(info), pace, visit);
+  private async plan(
+    query: Query,
+    ranges: readonly Range[],
+    edges: Float64Array,
+    sink: Sink,
+    groups?: Grouping,
+  ): Promise<Pass> {
+    const { manifest } = this;
+    const own: RowQuery = { ...query, measure: this.measure(query), clip: manifest.range };
+    const { states, threads, weights } = query;
+    if (states)
+      own.stacks = Uint8Array.from(
+        await this.stackValues(query, () => {}),
+        (state, stack) => states[state] & (query.stacks?.[stack] ?? 1),
+      );
+    const table = this.table(query.table);
+    const needsStacks = Boolean(own.stacks || sink.perStack);
+    const question = {
+      edges,
+      ranges,
+      needsStacks,
+      threads,
+      byThread: [threads, weights, groups?.ofId],
+    };
+    return { table, scan: new Scan(own, edges, sink), steps: planSteps(manifest, table, question) };
   }
 
-  private async loadBlocks(infos: readonly BlockInfo[], pace: Pace): Promise<Block[]> {
-    const blocks: Block[] = [];
-    await this.walkBlocks(infos, pace, (block) => blocks.push(block));
-    return blocks;
-  }
-
-  private block(info: BlockInfo): Promise<Block> {
-    const { resolution } = this.manifest;
-    const block =
-      this.blocks.get(info) ??
-      inflate(this.source, info.part).then((part) => new Block(part, info, resolution));
-    this.blocks.set(info, block);
-    return block;
+  /** In the order of the page, so that a block which two passes need is loaded once. */
+  private run(passes: Pass[], pace: Pace, afterRun?: (block: Block, run: number) => void) {
+    const visits = passes
+      .flatMap((pass) => pass.steps.map((step) => ({ ...pass, ...step })))
+      .sort((a, b) => a.block.part - b.block.part);
+    const load = ({ table, block }: (typeof visits)[number]) => this.blocks.load(table, block);
+    return walk(visits, load, pace, (block, index) => {
+      const { scan, hull } = visits[index];
+      scan.add(block, hull, afterRun && ((run) => afterRun(block, run)));
+      this.blocks.settle(block);
+    });
   }
 }

@@ -20,9 +20,9 @@ export interface Side {
   ranges: readonly Range[];
 }
 
-/** Gives each thread or state a group below `count`. In lanes, -1 leaves it out. */
+/** Gives each thread, state or stack a group below `count`. Lanes are of threads, and -1 leaves one out. */
 export interface Grouping {
-  by: "thread" | "state";
+  by: "thread" | "state" | "stack";
   ofId: Int32Array;
   count: number;
 }
@@ -56,7 +56,7 @@ export interface BinsRequest {
 
 export interface TotalsRequest extends Side {
   /** Without it there is one total. */
-  by?: Grouping["by"];
+  by?: "thread" | "state";
 }
 
 export interface TrackRequest {
@@ -79,6 +79,8 @@ interface Exchanges {
   totals: [TotalsRequest, Float64Array];
   track: [TrackRequest, TrackValues[]];
   tree: [{ table: string }, StackTree];
+  /** By stack: its state, or else its value of one of `labelFields`, or their count for none. */
+  stackValues: [{ table: string; field?: number }, Int32Array];
   symbols: [undefined, SymbolColumns];
 }
 

@@ -1,125 +1,119 @@
-import type { Block, Column } from "../data/rows";
+/** Sums for each pair of a group and a stack that has any weight. */
+import type { Block } from "../data/block";
 import type { Grouping, Sums } from "./protocol";
 
-type Split = NonNullable<Sums["split"]>;
-
-export interface RowSplit extends Split {
-  /** For each block, its rows' new stacks. */
-  restacked: Uint32Array[];
-}
-
-/** Of a row, as against looking through a word of bits. */
+/** Of a pair, as against looking through a word of bits. */
 const SORTING_COST = 30;
 
-function markStacks(stacks: Uint32Array, seen: Int32Array): void {
-  for (let i = 0, count = stacks.length; i < count; i++) {
-    const stack = stacks[i] | 0;
-    seen[stack >> 5] |= 1 << stack;
-  }
+/** Stacks, in any order and with repeats, and `width` numbers for each. */
+interface Entries {
+  stacks: Uint32Array;
+  numbers: Float64Array;
 }
 
-/** Numbers the stacks of one group after another, each group's in the order of the old numbers. */
-class Renumbering {
-  readonly oldStack: Uint32Array;
-  end = 0;
-  private readonly numberOf: Uint32Array;
-  /** A bit for each old stack; all clear between groups. */
-  private readonly seen: Int32Array;
+/** Gathers what a scan adds to `numbers`, run by run, so that it needs only one row for each stack. */
+export class ThreadSplit {
+  readonly numbers: Float64Array;
+  private readonly byGroup: Entries[][];
+  private room: Entries = { stacks: new Uint32Array(0), numbers: new Float64Array(0) };
+  private used = 0;
+  private count = 0;
 
-  constructor(stackCount: number, rows: number) {
-    this.oldStack = new Uint32Array(rows);
-    this.numberOf = new Uint32Array(stackCount);
-    this.seen = new Int32Array((stackCount >>> 5) + 1);
+  constructor(
+    private readonly grouping: Grouping,
+    private readonly stackCount: number,
+    private readonly width: number,
+  ) {
+    this.numbers = new Float64Array(stackCount * width).fill(0);
+    this.byGroup = Array.from({ length: grouping.count }, () => []);
   }
 
-  /** Replaces the group's stacks by their new numbers. */
-  addGroup(stacks: Uint32Array): void {
-    const { seen, numberOf, oldStack } = this;
-    markStacks(stacks, seen);
-    const isFew = stacks.length * SORTING_COST < seen.length;
-    const sorted = isFew ? stacks.slice().sort() : undefined;
-    let { end } = this;
-    for (let i = 0, count = (sorted ?? seen).length; i < count; i++) {
-      const word = sorted ? sorted[i] >>> 5 : i;
-      for (let bits = seen[word]; bits; bits &= bits - 1) {
-        const stack = (word << 5) + 31 - Math.clz32(bits & -bits);
-        oldStack[end] = stack;
-        numberOf[stack] = end++;
+  takeRun(block: Block, run: number): void {
+    const { numbers, width } = this;
+    const [first, end] = [block.firstRow[run], block.firstRow[run + 1]];
+    if (this.used + end - first > this.room.stacks.length) {
+      const size = Math.max(end - first, block.info.rows);
+      this.room = { stacks: new Uint32Array(size), numbers: new Float64Array(size * width) };
+      this.used = 0;
+    }
+    const { stacks: ownStacks, numbers: own } = this.room;
+    const { values: stacks, mask } = block.column("stack");
+    let next = this.used;
+    for (let row = first; row < end; row++) {
+      const at = stacks[row & mask] * width;
+      if (!numbers[at] && !(width > 1 && numbers[at + 1])) continue;
+      ownStacks[next] = stacks[row & mask];
+      for (let i = 0; i < width; i++) {
+        own[next * width + i] = numbers[at + i];
+        numbers[at + i] = 0;
       }
-      seen[word] = 0;
+      next++;
     }
-    this.end = end;
-    lookUp(stacks, numberOf);
+    if (next === this.used) return;
+    this.byGroup[this.grouping.ofId[block.threads[run]]].push({
+      stacks: ownStacks.subarray(this.used, next),
+      numbers: own.subarray(this.used * width, next * width),
+    });
+    this.count += next - this.used;
+    this.used = next;
+  }
+
+  /** The cells are not running totals yet. */
+  finish(): Sums {
+    const { numbers, width } = this;
+    const cells = new Float64Array((this.count + 1) * width);
+    const oldStack = new Uint32Array(this.count);
+    const starts = new Uint32Array(this.byGroup.length + 1);
+    const seen = new Int32Array((this.stackCount >>> 5) + 1);
+    for (const [group, lists] of this.byGroup.entries()) {
+      let [end, listed] = [starts[group], 0];
+      for (const entries of lists) listed += addEntries(entries, width, numbers, seen);
+      const isFew = listed * SORTING_COST < seen.length;
+      const sorted = isFew && Uint32Array.from(lists.flatMap(({ stacks }) => [...stacks])).sort();
+      for (let i = 0, count = (sorted || seen).length; i < count; i++) {
+        const word = sorted ? sorted[i] >>> 5 : i;
+        for (let bits = seen[word]; bits; bits &= bits - 1) {
+          const stack = (word << 5) + 31 - Math.clz32(bits & -bits);
+          oldStack[end++] = stack;
+          for (let k = 0; k < width; k++) {
+            cells[end * width + k] = numbers[stack * width + k];
+            numbers[stack * width + k] = 0;
+          }
+        }
+        seen[word] = 0;
+      }
+      starts[group + 1] = end;
+    }
+    const pairs = starts[this.byGroup.length];
+    const split = { starts, oldStack: oldStack.subarray(0, pairs) };
+    return { cells: cells.subarray(0, (pairs + 1) * width), width, split };
   }
 }
 
-function countRows({ rows }: Block, { values, mask }: Column, counts: Uint32Array): void {
-  for (let row = 0; row < rows; row++) counts[values[row & mask]]++;
-}
-
-/** Puts each row's stack in the next place of its group, and returns those places. */
-function placeRows(
-  { stack }: Block,
-  { values, mask }: Column,
-  groupOfId: Int32Array,
-  cursors: Uint32Array,
-  byGroup: Uint32Array,
-): Uint32Array {
-  const places = new Uint32Array(stack.length);
-  for (let row = 0; row < places.length; row++) {
-    const place = cursors[groupOfId[values[row & mask]]]++;
-    places[row] = place;
-    byGroup[place] = stack[row];
+function addEntries(entries: Entries, width: number, into: Float64Array, seen: Int32Array): number {
+  const { stacks, numbers } = entries;
+  for (let i = 0; i < stacks.length; i++) {
+    seen[stacks[i] >>> 5] |= 1 << stacks[i];
+    for (let k = 0; k < width; k++) into[stacks[i] * width + k] += numbers[i * width + k];
   }
-  return places;
+  return stacks.length;
 }
 
-function lookUp(places: Uint32Array, table: Uint32Array): void {
-  for (let row = 0, count = places.length; row < count; row++) places[row] = table[places[row]];
-}
-
-export function splitRows(
-  blocks: readonly Block[],
-  stackCount: number,
-  { by, ofId: groupOfId, count }: Grouping,
-): RowSplit {
-  const idsOf = (block: Block) => block.column(by);
+/** Where each stack is in one group, a split only puts them in another order. */
+export function splitByStack({ cells, width }: Sums, { ofId, count }: Grouping): Sums {
+  const hasWeight = (stack: number) =>
+    cells[(stack + 1) * width] || (width > 1 && cells[(stack + 1) * width + 1]);
   const starts = new Uint32Array(count + 1);
-  const rowsOfId = new Uint32Array(groupOfId.length);
-  for (const block of blocks) countRows(block, idsOf(block), rowsOfId);
-  for (const [id, group] of groupOfId.entries()) starts[group + 1] += rowsOfId[id];
+  for (let stack = 0; stack < ofId.length; stack++) if (hasWeight(stack)) starts[ofId[stack] + 1]++;
   for (let group = 1; group <= count; group++) starts[group] += starts[group - 1];
-
-  const byGroup = new Uint32Array(starts[count]);
-  const cursors = starts.slice();
-  const restacked = blocks.map((block) =>
-    placeRows(block, idsOf(block), groupOfId, cursors, byGroup),
-  );
-  const numbers = new Renumbering(stackCount, byGroup.length);
-  const firstStacks = starts.map((first, group) => {
-    if (group) numbers.addGroup(byGroup.subarray(starts[group - 1], first));
-    return numbers.end;
-  });
-  for (const places of restacked) lookUp(places, byGroup);
-  return { starts: firstStacks, oldStack: numbers.oldStack.subarray(0, numbers.end), restacked };
-}
-
-/** Leaves out the new stacks that weigh nothing. `cells` are not running totals yet. */
-export function withoutEmpty(
-  cells: Float64Array,
-  width: number,
-  { starts, oldStack }: RowSplit,
-): Sums {
-  let [stack, kept] = [0, 0];
-  const keptStarts = starts.map((end) => {
-    for (; stack < end; stack++) {
-      const at = (stack + 1) * width;
-      if (!cells[at] && !(width > 1 && cells[at + 1])) continue;
-      oldStack[kept++] = oldStack[stack];
-      for (let i = 0; i < width; i++) cells[kept * width + i] = cells[at + i];
-    }
-    return kept;
-  });
-  const split = { starts: keptStarts, oldStack: oldStack.slice(0, kept) };
-  return { cells: cells.slice(0, (kept + 1) * width), width, split };
+  const [next, oldStack] = [starts.slice(), new Uint32Array(starts[count])];
+  const ordered = new Float64Array((oldStack.length + 1) * width);
+  for (let stack = 0; stack < ofId.length; stack++) {
+    if (!hasWeight(stack)) continue;
+    const place = next[ofId[stack]]++;
+    oldStack[place] = stack;
+    for (let k = 0; k < width; k++)
+      ordered[(place + 1) * width + k] = cells[(stack + 1) * width + k];
+  }
+  return { cells: ordered, width, split: { starts, oldStack } };
 }

@@ -1,15 +1,15 @@
 /** What a context track says of one source, cell by cell. Sources are never mixed. */
 
 import { intersecting, lowerBound } from "../base/ranges";
+import type { Block } from "../data/block";
 import { coverageOf, recordedRanges } from "../data/coverage";
-import type { Manifest, ProfileInfo } from "../data/manifest";
+import type { Manifest, TableInfo } from "../data/manifest";
 import { isPause } from "../data/manifest";
-import type { Block } from "../data/rows";
-import { Bins } from "./aggregate";
 import type { TrackValues } from "./protocol";
+import { binsSink, Scan } from "./scan";
 
 export interface Track {
-  info: ProfileInfo;
+  info: TableInfo;
   blocks: Block[];
 }
 
@@ -28,17 +28,18 @@ function readingsOf({ sources, threads }: Manifest, track: Track) {
   if (known) return known;
   const found = sources.map((): Reading[] => []);
   for (const block of track.blocks) {
-    const [sumAt, countAt] = track.info.measures.map(({ base, factor }) => {
-      const [bases, factors] = [block.column(base), factor && block.column(factor)];
-      return (row: number) =>
-        bases.values[row & bases.mask] * (factors ? factors.values[row & factors.mask] : 1);
+    const [sumAt, countAt, startAt] = [
+      ...track.info.measures.map(({ column }) => column),
+      "start",
+    ].map((name) => {
+      const { values, mask } = block.column(name);
+      return (row: number) => values[row & mask];
     });
-    const thread = block.column("thread");
-    for (let bucket = 0, row = 0; row < block.rows; row++) {
-      while (block.firstRow[bucket + 1] <= row) bucket++;
-      const source = threads[thread.values[row & thread.mask]][2];
-      found[source].push({ time: block.timeOf(bucket), sum: sumAt(row), count: countAt(row) });
-    }
+    for (const [run, thread] of block.threads.entries())
+      for (let row = block.firstRow[run]; row < block.firstRow[run + 1]; row++) {
+        const time = block.info.time[0] + startAt(row);
+        found[threads[thread][2]].push({ time, sum: sumAt(row), count: countAt(row) });
+      }
   }
   const bySource = found.map((readings) => {
     readings.sort((a, b) => a.time - b.time);
@@ -72,10 +73,13 @@ function pausesIn(manifest: Manifest, track: Track, source: number, edges: Float
     key: table,
     measures: [measure],
   } = track.info;
-  const bins = new Bins(edges, { table, measure, clip: manifest.range, threads });
+  const sink = binsSink(edges.length - 1, undefined, true);
+  const scan = new Scan({ table, measure, clip: manifest.range, threads }, edges, sink);
   for (const block of track.blocks)
-    if (intersecting([bins.range], block.time).length) bins.addBlock(block);
-  return bins.finish();
+    if (intersecting([[edges[0], edges[edges.length - 1]]], block.info.time).length)
+      scan.add(block, track.info.time);
+  scan.finish();
+  return sink.numbers;
 }
 
 export function trackValues(

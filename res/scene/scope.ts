@@ -2,7 +2,7 @@
 import type { Cache } from "../base/cache";
 import { complement, duration, intersect, type Range, union, wholeBuckets } from "../base/ranges";
 import { recordedRanges } from "../data/coverage";
-import type { Manifest, ProfileInfo } from "../data/manifest";
+import type { Manifest, TableInfo } from "../data/manifest";
 import { Timeline } from "../layout/timeline";
 import { type Prefix, parseIds, parseRanges, type State } from "../state/state";
 import { parseThreads } from "../state/thread_lists";
@@ -30,8 +30,7 @@ export class Scope {
   /** What the user has selected for this side, if anything. */
   get selection(): Range[] | undefined {
     const [from, to] = [this.state[`${this.prefix}from`], this.state[`${this.prefix}to`]];
-    const { axis, resolution } = this.manifest;
-    return this.remember("selection", [from, to], () => parseRanges(from, to, axis, resolution));
+    return this.remember("selection", [from, to], () => parseRanges(from, to, this.manifest));
   }
 
   get ranges(): Range[] {
@@ -97,7 +96,7 @@ export class Scope {
   }
 
   /** The whole buckets in which any of its sources recorded the profile. */
-  recorded(info: ProfileInfo): Range[] {
+  recorded(info: TableInfo): Range[] {
     const { manifest, threadSources: sources } = this;
     return this.remember(`recorded ${info.kind}`, [info, sources], () => {
       const own = recordedRanges(info).filter((_, id) => sources?.[id] !== 0);
@@ -109,7 +108,7 @@ export class Scope {
    * The seconds in which its sources recorded the profile within its ranges, added up, and their
    * mean sampling interval, and whether their intervals differ.
    */
-  exposure(info: ProfileInfo): { seconds: number; interval: number; isMixed: boolean } {
+  exposure(info: TableInfo): { seconds: number; interval: number; isMixed: boolean } {
     const { manifest, threadSources: sources } = this;
     const ranges = intersect(this.ranges, [manifest.range]);
     let [ms, ticks] = [0, 0];
@@ -124,7 +123,7 @@ export class Scope {
   }
 
   /** For each thread, its source's sampling interval against the mean. Nothing where all are alike. */
-  intervalWeights(info: ProfileInfo): Float64Array | undefined {
+  intervalWeights(info: TableInfo): Float64Array | undefined {
     const { threads, sources } = this.manifest;
     const { interval, isMixed } = this.exposure(info);
     if (!isMixed || !(interval > 0)) return undefined;

@@ -1,6 +1,6 @@
 /** What follows from one state at once, and the requests that it leads to. */
 import { Cache } from "../base/cache";
-import type { Manifest, Measure, ProfileInfo } from "../data/manifest";
+import type { Manifest, Measure, TableInfo } from "../data/manifest";
 import type { Answer, Ask, Kind, Query, Request } from "../query/protocol";
 import type { State } from "../state/state";
 import { Clock } from "../state/time/clock";
@@ -16,7 +16,7 @@ export interface Recording {
 
 export class Setting {
   readonly manifest: Manifest;
-  readonly profile: ProfileInfo;
+  readonly profile: TableInfo;
   readonly measure: Measure;
   readonly state: State;
   /** As the state has them, before any swap. */

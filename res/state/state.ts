@@ -1,5 +1,7 @@
 /** The whole view, as the URL fragment holds it. docs/page.md lists the keys. */
-import { intersect, type Range, union, wholeBuckets } from "../base/ranges";
+import { intersect, type Range, union } from "../base/ranges";
+import { knownRange } from "../data/grains";
+import type { Manifest } from "../data/manifest";
 
 /** The first choice is the default. */
 const CHOICES = {
@@ -51,11 +53,12 @@ export function formatState(state: State, opening: Record<string, string>): stri
 }
 
 /** `from=1,5&to=3,9` is two ranges; a missing end is the axis's. Nothing when neither is given. */
-export function parseRanges(from: string, to: string, axis: Range, resolution: number) {
+export function parseRanges(from: string, to: string, manifest: Manifest) {
+  const { axis } = manifest;
   if (!from && !to) return undefined;
   const [starts, ends] = [from.split(","), to.split(",")];
   const ranges = starts.map((start, i) =>
-    wholeBuckets([Number(start || axis[0]), Number(ends[i] || axis[1])], resolution),
+    knownRange(manifest, [Number(start || axis[0]), Number(ends[i] || axis[1])]),
   );
   return intersect(union(ranges), [axis]);
 }

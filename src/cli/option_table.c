@@ -1,6 +1,8 @@
 #include "cli/option_table.h"
 
-enum { MOST_JOBS = 4096 };
+#include <strings.h>
+
+enum { MOST_JOBS = 4096, SMALLEST_MAX_BYTES = 100000 };
 
 #define PARSER(name)                                                                               \
     static bool name(Options *options, const Option *option, const char *value, Error *err)
@@ -106,6 +108,24 @@ PARSER(parse_resolution)
            error_set(err, "'%s' is not a whole number of milliseconds from 1 ms to 1 h", value);
 }
 
+PARSER(parse_max_size)
+{
+    static const struct {
+        const char *name;
+        double bytes;
+    } units[] = {{"", 1},         {"b", 1},        {"k", 1e3},     {"kb", 1e3},
+                 {"m", 1e6},      {"mb", 1e6},     {"g", 1e9},     {"gb", 1e9},
+                 {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}};
+    char *unit;
+    double number = strtod(value, &unit), bytes = 0;
+    for (size_t i = 0; i < LENGTH(units); i++)
+        if (strcasecmp(unit + strspn(unit, " "), units[i].name) == 0)
+            bytes = number * units[i].bytes;
+    options->page.max_bytes = bytes >= SMALLEST_MAX_BYTES ? (int64_t)LESSER(bytes, 1e15) : 0;
+    return options->page.max_bytes ||
+           error_set(err, "'%s' is not a size from 100K up, such as 20M", value);
+}
+
 PARSER(parse_latency)
 {
     options->import.has_latency = true;
@@ -201,6 +221,7 @@ const Option OPTIONS[] = {
     {"force", 0, NULL, "replace an OUTPUT that holds something else, though never a recording", FOR_ALL, set_flag, AT(force)},
     {"open", 0, NULL, "show the output in the browser", FOR_PICTURES, set_flag, AT(open)},
     {"resolution", 0, "TIME", "length of the time buckets, from 1ms (20ms)", FOR_HEATMAPS, parse_resolution},
+    {"max-size", 0, "SIZE", "give up detail of time and threads until the page fits, such as 20M for a mail (100M)", FOR_PAGE, parse_max_size},
     {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_PAGE | FOR_COLLAPSED, set_flag, AT(import.compares)},
     {"field", 0, "LIST", "put in the real values of these fields, or of all; --where and --by imply it", FOR_ALL, add_fields, 0, "all"},
     {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align, 0, "start"},

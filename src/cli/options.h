@@ -3,7 +3,7 @@
 
 #include "cli/formats.h"
 #include "merge/import.h"
-#include "output/page/payload.h"
+#include "output/page/page_options.h"
 #include "output/text/collapsed.h"
 
 typedef struct {

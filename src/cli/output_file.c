@@ -102,3 +102,11 @@ bool output_file_commit(OutputFile *file, Error *err)
         return error_set(err, "%s", "");
     return !cause || error_set(err, "%s: %s", file->path, strerror(cause));
 }
+
+void output_file_discard(OutputFile *file)
+{
+    fclose(file->stream);
+    output_file_abandon();
+    has_temporary = false;
+    free(file->target);
+}

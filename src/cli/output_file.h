@@ -19,5 +19,7 @@ bool path_names_descriptor(const char *path);
 bool output_file_open(OutputFile *file, const char *path, Error *err);
 /* Closes the file and puts it in place. The message is empty when a pipe's reader has left. */
 bool output_file_commit(OutputFile *file, Error *err);
+/* Closes the file, and leaves in place what was there. */
+void output_file_discard(OutputFile *file);
 /* Removes the temporary file, if there is one. Safe in a signal handler. */
 void output_file_abandon(void);

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_RESOLUTION_MS = 20 };
+enum { DEFAULT_RESOLUTION_MS = 20, DEFAULT_MAX_BYTES = 100000000 };
 #define DEFAULT_LEAK_TAIL 0.1
 
 typedef VEC(const Option *) UsedOptions;
@@ -260,6 +260,7 @@ static bool check_formats(const Options *options, const UsedOptions *used, Error
 bool options_parse(Options *options, int argc, char **argv, Error *err)
 {
     options->import.resolution_ms = DEFAULT_RESOLUTION_MS;
+    options->page.max_bytes = DEFAULT_MAX_BYTES;
     options->import.leak_tail = DEFAULT_LEAK_TAIL;
     UsedOptions used = {0};
     bool valid = parse_arguments(options, argv + 1, argv + argc, &used, err);

@@ -1,5 +1,6 @@
 #include "cli/writing.h"
 
+#include "cli/messages.h"
 #include "cli/output_file.h"
 #include "cli/splits.h"
 #include "output/page/page.h"
@@ -60,8 +61,8 @@ static void write_report(FILE *out, const Dataset *dataset, const Measure *measu
     findings_release(&findings);
 }
 
-static void write_page(FILE *out, Picture picture, bool names_measure, PageOptions *page,
-                       Workers *workers)
+static bool write_page(FILE *out, Picture picture, bool names_measure, PageOptions *page,
+                       Workers *workers, Error *err)
 {
     page->title = picture.title;
     if (names_measure) {
@@ -70,18 +71,22 @@ static void write_page(FILE *out, Picture picture, bool names_measure, PageOptio
     }
     if (picture.dataset->counts_from_boot)
         VEC_PUSH(&page->view, (ViewSetting){"zone", "start"});
-    page_write(out, picture.dataset, page, workers);
+    Buffer remark = {0};
+    bool fits = page_write(out, picture.dataset, page, workers, &remark, err);
+    if (remark.size)
+        message_print(MESSAGE_NOTE, "", buffer_as_string(&remark));
+    free(remark.data);
+    return fits;
 }
 
-static void write_format(FILE *out, Picture picture, Options *options, Workers *workers)
+static bool write_format(FILE *out, Picture picture, Options *options, Workers *workers, Error *err)
 {
     const Dataset *dataset = picture.dataset;
     bool names_measure = options->total || options->measure;
     Split split = options->stacks.roots = split_make(dataset, options);
     switch (options->format) {
     case FORMAT_PAGE:
-        write_page(out, picture, names_measure, &options->page, workers);
-        break;
+        return write_page(out, picture, names_measure, &options->page, workers, err);
     case FORMAT_COLLAPSED:
         collapsed_write(out, dataset, picture.profile, picture.measure, options->stacks, workers);
         break;
@@ -107,6 +112,7 @@ static void write_format(FILE *out, Picture picture, Options *options, Workers *
                      workers);
     }
     split_release(split);
+    return true;
 }
 
 static void describe(Buffer *out, Picture picture, const Options *options, long bytes)
@@ -136,7 +142,10 @@ bool writing_write(const Dataset *dataset, const Table *profile, Options *option
     OutputFile file;
     if (!output_file_open(&file, options->output, err))
         return false;
-    write_format(file.stream, picture, options, workers);
+    if (!write_format(file.stream, picture, options, workers, err)) {
+        output_file_discard(&file);
+        return false;
+    }
     describe(outcome, picture, options,
              file.target && !ferror(file.stream) ? ftell(file.stream) : 0);
     return output_file_commit(&file, err);

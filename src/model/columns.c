@@ -22,6 +22,7 @@ const ColumnTraits COLUMN_TRAITS[COLUMN_LIMIT] = {
     [COLUMN_THROTTLED_TIME] = {"throttled_time", VALUE_NS, .is_amount = true},
     [COLUMN_SLICES] = {"slices", VALUE_COUNT, .is_amount = true},
     [COLUMN_THROTTLED_SLICES] = {"throttled_slices", VALUE_COUNT, .is_amount = true},
+    [COLUMN_WEIGHT] = {"weight", VALUE_COUNT},
     [COLUMN_JVM_LOAD] = {"jvm_load", VALUE_LOAD},
     [COLUMN_MACHINE_LOAD] = {"machine_load", VALUE_LOAD},
     [COLUMN_THREAD_LOAD] = {"thread_load", VALUE_LOAD},

@@ -32,6 +32,7 @@ typedef enum {
     COLUMN_THROTTLED_TIME,
     COLUMN_SLICES, /* periods of a container's quota in which it ran */
     COLUMN_THROTTLED_SLICES,
+    COLUMN_WEIGHT, /* how many equal rows would be as noisy as those that were folded into this */
 
     /* Readings. Except in a load, 0 means that it was not recorded. */
     COLUMN_JVM_LOAD,

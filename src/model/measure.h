@@ -69,6 +69,12 @@ static inline ColumnSet measure_columns(const Measure *measure)
 /* How much of `base` lies less than `elapsed` after the start of a `span` above 0. */
 int64_t spread_before(Spread spread, int64_t base, int64_t span, int64_t elapsed);
 
+/* The part of a batch's value that `samples` of its `count` stand for. */
+static inline int64_t share_of_samples(int64_t value, int64_t samples, int64_t count)
+{
+    return samples == count ? value : (int64_t)((double)value / (double)count * (double)samples);
+}
+
 /* A value that is not spread counts if the row starts in the range. */
 int64_t measure_value(const Measure *measure, const Rows *rows, size_t row, TimeRange range_ms);
 

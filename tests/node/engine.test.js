@@ -6,11 +6,12 @@ import { model, openPage } from "../support/model.js";
 import { EPOCH, LONG_RECORDING_SAMPLES, longRecording, page } from "../support/program.js";
 
 const PAGE = page(longRecording());
+const blocksOf = ({ profiles }) => profiles[0].partitions.flatMap(({ blocks }) => blocks);
 const query = { table: "cpu", measure: "samples" };
 
 test("a request reads only the blocks that its ranges touch, and each once", async () => {
   const { ask, read, manifest } = await openPage(PAGE);
-  const { blocks } = manifest.profiles[0];
+  const blocks = blocksOf(manifest);
   const ranges = [2020, 901_100].map((at) => [EPOCH + at, EPOCH + at + 60]);
   read.length = 0;
   assert.deepEqual([...(await ask("totals", { query, ranges }))], [60 + 20 + 60]);
@@ -28,14 +29,14 @@ test("a request tells how far it is, and stops between blocks when told to", asy
   const request = { query, ranges: [manifest.axis] };
   const stop = (done) => assert.equal(done, 0, "stopped");
   await assert.rejects(engine.answer("totals", request, stop), /stopped/);
-  assert.ok(!read.includes(manifest.profiles[0].blocks.at(-1).part));
+  assert.ok(!read.includes(blocksOf(manifest).at(-1).part));
 
   const shares = [];
   const [total] = await engine.answer("totals", request, (done) => shares.push(done));
   assert.equal(total, LONG_RECORDING_SAMPLES);
   assert.deepEqual(
     shares,
-    manifest.profiles[0].blocks.map((_, i, all) => i / all.length),
+    blocksOf(manifest).map((_, i, all) => i / all.length),
   );
 });
 

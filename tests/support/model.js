@@ -31,6 +31,7 @@ export async function openPage(path) {
     ask: (kind, request) => engine.answer(kind, request),
     match: async (expression, names) => model.flagMatches(expression, names),
     engine,
+    source,
     read,
     cache: new model.Cache(),
   };

@@ -1,6 +1,6 @@
 /** Everything that a key does. The menus and the help are made from the same table. */
 
-import type { ProfileInfo } from "../../data/manifest";
+import type { TableInfo } from "../../data/manifest";
 import { type Patch, parseState, type State } from "../../state/state";
 import { zoomOut } from "../../state/zoom";
 import type { App } from "../kit/app";
@@ -57,7 +57,7 @@ function addRange(app: App): void {
   app.store.update(selectionPatch(app, "", [...ranges, [2 * to - from, 3 * to - 2 * from]]));
 }
 
-export function profilePatch(profile: ProfileInfo) {
+export function profilePatch(profile: TableInfo) {
   return { profile: profile.key, measure: "", states: "", open: "" };
 }
 

@@ -1,7 +1,7 @@
 /** The title, a tab for each profile, its measures, and what the reader must know about the data. */
 
 import { Cache } from "../../base/cache";
-import { type ProfileInfo, showsTotals } from "../../data/manifest";
+import { showsTotals, type TableInfo } from "../../data/manifest";
 import { formatBriefly, formatTotal } from "../../data/units";
 import type { Setting } from "../../scene/setting";
 import { commandItems, profilePatch, showHelp } from "../actions/commands";
@@ -18,7 +18,7 @@ export function header(app: App): View {
   const [bar, notices] = [el("div", { class: "bar" }), el("div")];
   const element = el("header", { class: "top" }, bar, notices);
   const cache = new Cache();
-  const choose = (profile: ProfileInfo) => store.update(profilePatch(profile));
+  const choose = (profile: TableInfo) => store.update(profilePatch(profile));
   const hasMenu = manifest.profiles.length > MOST_TABS;
   const inMenu = manifest.profiles.filter((p, i) => hasMenu && p.kind === "event" && i > 0);
   const hasTotals = showsTotals(manifest);
@@ -59,7 +59,7 @@ export function header(app: App): View {
   const damage = manifest.notes.filter((note) => note.level === "damage");
 
   /** They take room, so they change with the heatmap and not before. */
-  function renderNotices(info: ProfileInfo): void {
+  function renderNotices(info: TableInfo): void {
     refill(
       notices,
       damage.length > 0 &&

@@ -4,6 +4,7 @@ import { Cache } from "../../base/cache";
 import { clamp, duration } from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
 import { coverageOf, sourcesIn } from "../../data/coverage";
+import { cellGrain } from "../../data/grains";
 import { formatAmount, formatMs, formatShare, formatTotal, NOT_RECORDED } from "../../data/units";
 import { isFolded, layoutHeat, longestWindow } from "../../layout/heat_layout";
 import type { Query } from "../../query/protocol";
@@ -127,13 +128,22 @@ function heatmap(app: App, prefix: Prefix) {
 
   function gridOf(setting: Setting, scope: Scope, width: number): HeatGrid {
     const { timeline, window } = scope;
-    const { clock, state } = setting;
+    const { clock, state, manifest, profile } = setting;
     const resolution = shortestCell(setting);
     const share = state["base-sources"] ? 0.09 : state.finding ? 0.13 : 0.19;
     const height = Math.round(clamp(innerHeight * share, 64, 260));
     const grid = cache.get(
       "grid",
-      [timeline, window, width, height, clock, state.period, resolution],
+      [
+        timeline,
+        window,
+        width,
+        height,
+        clock,
+        state.period,
+        resolution,
+        profile.totals.length && profile,
+      ],
       () => {
         const period = clamp(Number(state.period) || 0, 0, 1e12);
         // A finding's row should not be cut by the columns' ends.
@@ -141,7 +151,11 @@ function heatmap(app: App, prefix: Prefix) {
         const start = beat ? Math.round(beat.occurrences[0].from - period / 3) : timeline.extent[0];
         const origin = period ? start : -clock.offset(window[0]);
         const options = { window, resolution, origin, width, height, period };
-        return new HeatGrid(layoutHeat(timeline, options), width, height);
+        const finest = layoutHeat(timeline, options);
+        const grain = cellGrain(manifest, profile, window, finest.period / finest.rows);
+        const layout =
+          grain > resolution ? layoutHeat(timeline, { ...options, resolution: grain }) : finest;
+        return new HeatGrid(layout, width, height);
       },
     );
     limitWindow(scope, Number(state.period) > 0 ? longestWindow(grid.layout, width) : Infinity);

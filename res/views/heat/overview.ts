@@ -3,6 +3,7 @@
 import { Cache } from "../../base/cache";
 import type { Range } from "../../base/ranges";
 import { coverageOf } from "../../data/coverage";
+import { cellGrain } from "../../data/grains";
 import { loadMatchQuery, loadQuery } from "../../scene/queries";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
@@ -58,7 +59,9 @@ export function overview(app: App) {
     const { width } = grid;
     const recorded = scope.recorded(setting.profile);
     const cells = cache.get("cells", [recorded, timeline, width], () => {
-      const edges = timeline.edges(timeline.extent, width / 2, setting.manifest.resolution);
+      const [count, { extent }] = [width / 2, timeline];
+      const grain = cellGrain(setting.manifest, setting.profile, extent, timeline.length / count);
+      const edges = timeline.edges(extent, count, grain);
       return { edges, coverage: coverageOf(recorded, edges) };
     });
     const matching = await loadMatchQuery(setting, scope);

@@ -3,7 +3,7 @@
 import { Cache } from "../../base/cache";
 import type { Range } from "../../base/ranges";
 import { sourcesIn } from "../../data/coverage";
-import type { ProfileInfo } from "../../data/manifest";
+import type { TableInfo } from "../../data/manifest";
 import { isPause } from "../../data/manifest";
 import { formatShare, formatValue, NOT_RECORDED } from "../../data/units";
 import { isFolded } from "../../layout/heat_layout";
@@ -24,7 +24,7 @@ const MOST_SOURCES_LISTED = 12;
 /** Sources that ran at the same time show through each other. */
 const SHARED_OPACITY = 0.6;
 
-function describe({ measures }: ProfileInfo, { values, coverage }: TrackValues, cell: number) {
+function describe({ measures }: TableInfo, { values, coverage }: TrackValues, cell: number) {
   const [{ unit }, value] = [measures[0], values[cell]];
   if (Number.isNaN(value)) return coverage[cell] ? "No reading yet" : NOT_RECORDED;
   return unit === "count" ? formatShare(value, FULL_LOAD) : formatValue(value, unit);
@@ -37,7 +37,7 @@ export function contextTracks(app: App) {
   /** `lines` has each track's values, by source. */
   let shown: { scope: Scope; grid: HeatGrid; lines: Map<number, TrackValues>[] };
 
-  function paintLine(context: CanvasRenderingContext2D, info: ProfileInfo, line: number): void {
+  function paintLine(context: CanvasRenderingContext2D, info: TableInfo, line: number): void {
     const { grid } = shown;
     const sources = [...shown.lines[line].values()];
     const bottom = (line + 1) * HEIGHT - 2;
@@ -112,7 +112,7 @@ export function contextTracks(app: App) {
     const lines = await setting.load(`${scope.prefix}tracks`, [grid, scope.sources], (signal) => {
       const sources = sourcesIn(manifest, scope.sources, grid.range);
       const edges = grid.layout.columnEdges;
-      const loadLine = async (_: ProfileInfo, track: number) => {
+      const loadLine = async (_: TableInfo, track: number) => {
         const values = await setting.recording.ask("track", { track, sources, edges }, signal);
         return new Map(sources.map((id, i) => [id, values[i]]));
       };

@@ -4,6 +4,7 @@ import { Cache } from "../../base/cache";
 import { clamp, hull, lowerBound, type Range } from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
 import { coverageOf } from "../../data/coverage";
+import { laneGrain } from "../../data/grains";
 import { poolsOf, threadLabel } from "../../data/threads";
 import { formatAmount, formatShare, formatValue } from "../../data/units";
 import { colourCeiling, ROUND_TIMES } from "../../layout/heat_layout";
@@ -88,8 +89,10 @@ export function lanesView(app: App, pane: HTMLElement): View {
       narrowed(matching ?? all, within),
     );
     const count = Math.max(pane.clientWidth - LABEL_WIDTH, 60) / CELL_WIDTH;
-    const edges = cache.get("edges", [window, count], () =>
-      timeline.edges(window, count, manifest.resolution),
+    const cellMs = (timeline.fold(window[1]) - timeline.fold(window[0])) / count;
+    const grain = laneGrain(manifest, setting.profile, window, cellMs);
+    const edges = cache.get("edges", [window, count, grain], () =>
+      timeline.edges(window, count, grain),
     );
     const drawn: Range = [edges[0], edges[edges.length - 1]];
     const totalsIn = (name: string, key: unknown, ranges: Range[]) =>

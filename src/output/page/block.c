@@ -1,137 +1,188 @@
 #include "output/page/block.h"
 
 #include "base/sort.h"
+#include "output/page/numbers.h"
 
-/* Rows are sorted as words: a key above the row's index. Milliseconds fit in the other 43 bits for
- * 278 years. */
-enum { INDEX_BITS = BLOCK_INDEX_BITS, INDEX_MASK = BLOCK_ROW_LIMIT - 1 };
+/* A stack that is more than one in so many rows is listed, and then goes by its place there. */
+enum { COMMON_STACK_SHARE = 4096, FEWEST_COMMON_ROWS = 8 };
 
-void block_release(Block *block)
+/* Columns of the writer's `work`, which hold no more than lists of numbers. */
+#define NUMBERS COLUMN_START
+#define SPARE COLUMN_SPAN
+#define BASIS COLUMN_STACK
+
+typedef struct {
+    Buffer *out;
+    BlockStyle style;
+    size_t count;
+    int64_t *column[COLUMN_LIMIT];
+    int64_t *numbers, *spare, *basis;
+} Block;
+
+void block_writer_release(BlockWriter *writer)
 {
-    rows_release(&block->rows);
-    free(block->work);
-    free(block->stream.data);
+    rows_release(&writer->work);
+    free(writer->by_stack);
 }
 
-void block_load(Block *block, const Dataset *dataset, const Table *profile,
-                Segment *const *segments, size_t count)
+static void reserve_work(BlockWriter *writer, size_t count)
 {
-    Rows *rows = &block->rows;
-    rows->count = 0;
-    block->varying = BASIC_COLUMNS | (profile->columns & ~COLUMN_BIT(COLUMN_OWNER));
-    for (size_t s = 0; s < count; s++)
-        dataset_unpack(dataset, segments[s], rows, block->varying);
-    size_t row_count = rows->count;
-    int64_t *stack = rows->column[COLUMN_STACK];
-    for (size_t i = 0; profile->stacks.count != dataset->stacks.count && i < row_count; i++)
-        stack[i] = profile->stacks.count ? id_set_rank(&profile->stacks, (size_t)stack[i]) : 0;
+    rows_start(&writer->work, COLUMN_BIT(NUMBERS) | COLUMN_BIT(SPARE) | COLUMN_BIT(BASIS));
+    rows_reserve(&writer->work, count + 1);
 }
 
-static void append_stream(Buffer *out, Block *block, const int64_t *values, size_t count)
+/* A thread's events were recorded in order of time, or nearly, and they stay in that order. */
+void block_order(BlockWriter *writer, Rows *rows)
 {
-    buffer_varints(&block->stream, values, count);
-    buffer_counted(out, buffer_as_text(&block->stream));
-    block->stream.size = 0;
-}
-
-/* The least value, then each value less that; nothing more when all are equal. */
-static void append_column(Buffer *out, Block *block, Column column, const int64_t *order,
-                          int64_t *spare)
-{
-    const int64_t *values = block->rows.column[column];
-    ValueRange range = values ? values_range(values, block->rows.count) : (ValueRange){0, 0};
-    int64_t least = range.least;
-    size_t count = least < range.most ? block->rows.count : 0;
+    size_t count = rows->count;
+    reserve_work(writer, count);
+    int64_t *order = writer->work.column[NUMBERS], *spare = writer->work.column[SPARE];
+    int64_t *threads = rows->column[COLUMN_THREAD];
     for (size_t i = 0; i < count; i++)
-        spare[i] = values[order[i] & INDEX_MASK] - least;
-    buffer_varint(&block->stream, (uint64_t)least);
-    append_stream(out, block, spare, count);
-}
-
-/* Orders the rows by bucket and stack, and leaves each row's start as an offset in its bucket. */
-static TimeRange order_rows(Block *block, int64_t resolution, int64_t *order, int64_t *bucket)
-{
-    size_t count = block->rows.count;
-    int64_t *start = block->rows.column[COLUMN_START];
-    const int64_t *stack = block->rows.column[COLUMN_STACK],
-                  *span = block->rows.column[COLUMN_SPAN];
-    size_t span_mask = block->varying >> COLUMN_SPAN & 1 ? SIZE_MAX : 0;
-    for (size_t i = 0; i < count; i++)
-        order[i] = stack[i] << INDEX_BITS | (int64_t)i;
-    sort_words(order, bucket, count, INDEX_BITS);
-
-    TimeRange time = {INT64_MAX, 0};
+        order[i] = threads[i] << BLOCK_INDEX_BITS | (int64_t)i;
+    sort_words(order, spare, count, BLOCK_INDEX_BITS);
     for (size_t i = 0; i < count; i++) {
-        bucket[i] = divide_time(start[i], resolution);
-        time = range_hull(time,
-                          (TimeRange){bucket[i] * resolution, start[i] + span[i & span_mask] + 1});
-        start[i] = span[i & span_mask] ? start[i] - bucket[i] * resolution : 0;
+        threads[i] = order[i] >> BLOCK_INDEX_BITS;
+        order[i] &= (1 << BLOCK_INDEX_BITS) - 1;
     }
-    int64_t first_bucket = time.from / resolution;
-    for (size_t i = 0; i < count; i++)
-        order[i] =
-            (bucket[order[i] & INDEX_MASK] - first_bucket) << INDEX_BITS | (order[i] & INDEX_MASK);
-    sort_words(order, bucket, count, INDEX_BITS);
+    FOR_EACH_COLUMN (c, rows->columns & ~COLUMN_BIT(COLUMN_THREAD)) {
+        int64_t *values = rows->column[c];
+        if (count < 2 || memcmp(values, values + 1, (count - 1) * sizeof *values) == 0)
+            continue;
+        for (size_t i = 0; i < count; i++)
+            spare[i] = values[order[i]];
+        memcpy(values, spare, count * sizeof *values);
+    }
+}
+
+static void write_threads(Block *b)
+{
+    const int64_t *threads = b->column[COLUMN_THREAD];
+    size_t runs = 0;
+    for (size_t first = 0, end = 0; first < b->count; first = end, runs++) {
+        while (end < b->count && threads[end] == threads[first])
+            end++;
+        b->numbers[runs] = threads[first] - (first ? threads[first - 1] : 0);
+        b->spare[runs] = (int64_t)(end - first);
+    }
+    buffer_varint(b->out, runs);
+    numbers_append(b->out, b->numbers, runs);
+    numbers_append(b->out, b->spare, runs);
+}
+
+/* Only a batch of several samples has a span, and that follows from their number. */
+static void write_batch_spans(Block *b)
+{
+    const int64_t *counts = b->column[COLUMN_COUNT], *spans = b->column[COLUMN_SPAN];
+    size_t batches = 0;
+    for (size_t i = 0; i < b->count; i++) {
+        b->numbers[batches] = spans[i];
+        b->basis[batches] = counts[i] - 1;
+        batches += counts[i] > 1;
+    }
+    numbers_append_forecast(b->out, b->numbers, batches, (Forecast){b->basis}, b->spare);
+}
+
+/* In buckets, after the end of the thread's row before; a folded row's after that one's start. */
+static TimeRange write_starts(Block *b)
+{
+    const int64_t *starts = b->column[COLUMN_START], *spans = b->column[COLUMN_SPAN],
+                  *threads = b->column[COLUMN_THREAD];
+    const int64_t resolution = b->style.resolution_ms, reach = b->style.is_folded ? 0 : -1;
+    int64_t first = divide_time(values_range(starts, b->count).least, resolution), before = first;
+    TimeRange time = {first * resolution, 0};
+    size_t offsets = 0;
+    for (size_t i = 0; i < b->count; i++) {
+        int64_t bucket = divide_time(starts[i], resolution), end = starts[i] + spans[i];
+        b->numbers[i] =
+            numbers_zigzag(bucket - (i && threads[i] == threads[i - 1] ? before : first));
+        b->spare[offsets] = starts[i] - bucket * resolution;
+        offsets += spans[i] > 0;
+        before = divide_time(starts[i] + (spans[i] & reach), resolution);
+        time.to = GREATER(time.to, end - reach);
+    }
+    numbers_append(b->out, b->numbers, b->count);
+    numbers_append(b->out, b->spare, offsets);
     return time;
 }
 
-/* A long recording has a row or two in each bucket, so these loops do without branches. */
-static void append_buckets(Buffer *out, Block *block, const int64_t *order, int64_t *spare)
+/* Folded rows of one thread and cell are in order of stack. */
+static void write_stack_steps(Block *b)
 {
-    size_t count = block->rows.count, buckets = 0;
-    int64_t previous = -1;
-    for (size_t i = 0; i < count; previous = order[i++] >> INDEX_BITS) {
-        spare[buckets] = (order[i] >> INDEX_BITS) - previous;
-        buckets += order[i] >> INDEX_BITS != previous;
+    const int64_t *stacks = b->column[COLUMN_STACK], *starts = b->column[COLUMN_START],
+                  *threads = b->column[COLUMN_THREAD];
+    for (size_t i = 0; i < b->count; i++) {
+        bool follows = i && threads[i] == threads[i - 1] && starts[i] == starts[i - 1];
+        b->numbers[i] = stacks[i] - (follows ? stacks[i - 1] : 0);
     }
-    spare[0] = 0;
-    append_stream(out, block, spare, buckets);
-
-    buckets = 0;
-    int64_t size = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t is_new = i && (order[i] ^ order[i - 1]) >> INDEX_BITS;
-        size = (size & ((int64_t)is_new - 1)) + 1;
-        spare[buckets += is_new] = size;
-    }
-    append_stream(out, block, spare, buckets + 1);
-
-    const int64_t *stack = block->rows.column[COLUMN_STACK];
-    previous = 0;
-    for (size_t i = 0; i < count; i++) {
-        int64_t is_new = i && (order[i] ^ order[i - 1]) >> INDEX_BITS,
-                own = stack[order[i] & INDEX_MASK];
-        spare[i] = own - (previous & (is_new - 1));
-        previous = own;
-    }
-    append_stream(out, block, spare, count);
+    numbers_append(b->out, b->numbers, b->count);
 }
 
-TimeRange block_write(Buffer *out, Block *block, int64_t resolution_ms)
+static void write_stacks(Block *b, BlockWriter *writer)
 {
-    size_t count = block->rows.count;
-    if (block->work_capacity < count) {
-        free(block->work);
-        block->work_capacity = block->rows.capacity;
-        block->work = memory_bulk(2 * block->work_capacity, sizeof *block->work);
+    if (writer->stack_capacity <= b->style.stack_count) {
+        free(writer->by_stack);
+        writer->by_stack = NEW_ARRAY(uint32_t, writer->stack_capacity = b->style.stack_count + 1);
     }
-    int64_t *order = block->work, *spare = order + count;
-    TimeRange time = order_rows(block, resolution_ms, order, spare);
-    append_buckets(out, block, order, spare);
-    static const Column written[] = {COLUMN_START,
-                                     COLUMN_SPAN,
-                                     COLUMN_THREAD,
-                                     COLUMN_STATE,
-                                     COLUMN_COUNT,
-                                     COLUMN_DURATION,
-                                     COLUMN_BYTES,
-                                     COLUMN_PERIODS,
-                                     COLUMN_JVM_LOAD,
-                                     COLUMN_HEAP_USED,
-                                     COLUMN_UNRELEASED_COUNT,
-                                     COLUMN_UNRELEASED_BYTES,
-                                     COLUMN_INTERVAL};
-    for (size_t i = 0; i < LENGTH(written); i++)
-        append_column(out, block, written[i], order, spare);
+    const int64_t *stacks = b->column[COLUMN_STACK];
+    uint32_t *by_stack = writer->by_stack;
+    uint32_t enough = (uint32_t)GREATER(b->count / COMMON_STACK_SHARE, FEWEST_COMMON_ROWS);
+    VEC(SortItem) common = {0};
+    for (size_t i = 0; i < b->count; i++)
+        if (++by_stack[stacks[i]] == enough)
+            VEC_PUSH(&common, (SortItem){0, (size_t)stacks[i]});
+    for (size_t i = 0; i < common.count; i++)
+        common.items[i].key = -(int64_t)by_stack[common.items[i].index];
+    sort_by_key(common.items, NULL, common.count);
+    /* Counts are lower than any place from here on. */
+    const uint32_t first_place = (uint32_t)b->count + 1;
+    for (size_t i = 0; i < common.count; i++) {
+        by_stack[common.items[i].index] = first_place + (uint32_t)i;
+        b->spare[i] = (int64_t)common.items[i].index;
+    }
+    for (size_t i = 0; i < b->count; i++) {
+        uint32_t place = by_stack[stacks[i]];
+        b->numbers[i] =
+            place >= first_place ? place - first_place : (int64_t)common.count + stacks[i];
+    }
+    for (size_t i = 0; i < b->count; i++)
+        by_stack[stacks[i]] = 0;
+    buffer_varint(b->out, common.count);
+    numbers_append(b->out, b->spare, common.count);
+    numbers_append(b->out, b->numbers, b->count);
+    free(common.items);
+}
+
+static void write_value(Block *b, Column column)
+{
+    bool is_own_length =
+        column == COLUMN_DURATION && b->style.spread == SPREAD_EVEN && !b->style.is_folded;
+    Forecast forecast = {b->column[is_own_length ? COLUMN_SPAN : COLUMN_COUNT],
+                         b->style.may_round && COLUMN_TRAITS[column].type != VALUE_COUNT};
+    numbers_append_forecast(b->out, b->column[column], b->count, forecast, b->spare);
+}
+
+TimeRange block_write(Buffer *out, BlockWriter *writer, Rows *rows, size_t first, size_t count,
+                      BlockStyle style)
+{
+    reserve_work(writer, count);
+    int64_t *const *work = writer->work.column;
+    Block b = {
+        out, style, count, .numbers = work[NUMBERS], .spare = work[SPARE], .basis = work[BASIS]};
+    FOR_EACH_COLUMN (c, rows->columns)
+        b.column[c] = rows->column[c] + first;
+    write_threads(&b);
+    numbers_append_forecast(out, b.column[COLUMN_COUNT], count, (Forecast){0}, b.spare);
+    if (style.spread == SPREAD_SAMPLES && !style.is_folded)
+        write_batch_spans(&b);
+    else
+        numbers_append_forecast(out, b.column[COLUMN_SPAN], count, (Forecast){0}, b.spare);
+    TimeRange time = write_starts(&b);
+    if (style.is_folded)
+        write_stack_steps(&b);
+    else
+        write_stacks(&b, writer);
+    FOR_EACH_COLUMN (c, rows->columns & ~BASIC_COLUMNS)
+        write_value(&b, (Column)c);
     return time;
 }

@@ -1,25 +1,35 @@
-/* Encodes rows as a block of docs/payload.md, before compression. */
+/* Writes some rows as one part of a page, before compression. docs/payload.md has the format. */
 #pragma once
 
-#include "model/dataset.h"
+#include "base/buffer.h"
+#include "model/measure.h"
 
-enum { BLOCK_INDEX_BITS = 20, BLOCK_ROW_LIMIT = 1 << BLOCK_INDEX_BITS };
+/* Rows are sorted as words, with their index in the low bits. */
+enum { BLOCK_INDEX_BITS = 24 };
+/* More would compress a little better, and be slower to sort. A segment is never split. */
+enum { BLOCK_ROWS = 1 << 16 };
 
-/* All zeros at first. It keeps its memory from one block to the next. */
 typedef struct {
-    Rows rows; /* stacks are numbered within their profile */
-    ColumnSet
-        varying; /* a column without its bit has only its first row set; never start or stack */
-    int64_t *work;
-    size_t work_capacity;
-    Buffer stream;
-} Block;
+    int64_t resolution_ms;
+    Spread spread;
+    bool is_folded; /* the rows come from fold_result() */
+    bool may_round; /* durations and bytes, by 0.1% at most */
+    size_t stack_count;
+} BlockStyle;
 
-void block_release(Block *block);
+/* Scratch space for one thread. All zeros is empty. */
+typedef struct {
+    Rows work;
+    uint32_t *by_stack; /* all zeros between blocks */
+    size_t stack_capacity;
+} BlockWriter;
 
-void block_load(Block *block, const Dataset *dataset, const Table *profile,
-                Segment *const *segments, size_t count);
+void block_writer_release(BlockWriter *writer);
 
-/* Spoils the rows, of which there is at least one. Returns the first bucket's time and the end of
- * the last row. */
-TimeRange block_write(Buffer *out, Block *block, int64_t resolution_ms);
+/* Puts rows that are not folded in the order in which they are written: by thread. */
+void block_order(BlockWriter *writer, Rows *rows);
+
+/* Appends `count` rows from `first` on, whose values become what the page will read. Returns their
+ * time, from the start of the first one's bucket. */
+TimeRange block_write(Buffer *out, BlockWriter *writer, Rows *rows, size_t first, size_t count,
+                      BlockStyle style);

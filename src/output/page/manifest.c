@@ -2,16 +2,44 @@
 
 #include "output/descriptions.h"
 
-static json_t *json_of_threads(const Dataset *dataset)
+enum { PAYLOAD_VERSION = 2 };
+static const char *const SPREAD_NAMES[] = {"none", "samples", "even"};
+
+static void add_threads(json_t *list, const Thread *threads, size_t count)
+{
+    for (const Thread *thread = threads; count--; thread++)
+        json_array_append_new(list, json_pack("[o,I,I,I]", json_of_text(thread->name),
+                                              (json_int_t)thread->tid, (json_int_t)thread->source,
+                                              (json_int_t)thread->pool));
+}
+
+static json_t *json_of_threads(const Dataset *dataset, const ThreadGroups *groups,
+                               const Detail *detail)
 {
     json_t *threads = json_array();
-    for (size_t i = 0; i < dataset->threads.count; i++) {
-        const Thread *thread = &dataset->threads.items[i];
-        json_array_append_new(threads,
-                              json_pack("[o,I,I]", json_of_text(thread->name),
-                                        (json_int_t)thread->tid, (json_int_t)thread->source));
-    }
+    add_threads(threads, dataset->threads.items, dataset->threads.count);
+    add_threads(threads, groups->pools.items, detail->grain_ms ? groups->pools.count : 0);
     return threads;
+}
+
+static json_t *json_of_texts(const Text *texts, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_of_text(texts[i]));
+    return list;
+}
+
+static json_t *json_of_fields(const Labels *labels)
+{
+    json_t *fields = json_array();
+    for (size_t i = 0; i < labels->fields.count; i++) {
+        const Field *field = &labels->fields.items[i];
+        json_array_append_new(fields,
+                              json_pack("{s:o,s:o}", "name", json_of_text(field->name), "values",
+                                        json_of_texts(field->values.items, field->values.count)));
+    }
+    return fields;
 }
 
 static json_t *json_of_states(void)
@@ -39,57 +67,152 @@ static json_t *json_of_coverage(const Table *table)
     return by_source;
 }
 
-static json_t *json_of_measure(const Table *table, const Measure *measure, int64_t total)
+static json_t *json_of_measure(const PageTable *page, const Measure *measure)
 {
-    static const char *const spreads[] = {"none", "samples", "even"};
+    Column column = page_column_of(measure);
+    int64_t total = 0;
+    for (size_t p = 0; p < page->partitions.count; p++)
+        total = add_saturating(total, page->partitions.items[p].sums[column]);
     json_t *object =
-        json_pack("{s:s,s:s,s:s,s:s,s:s,s:s*,s:I}", "name", measure->name, "label", measure->label,
-                  "unit", UNIT_NAMES[measure->unit], "spread", spreads[measure->spread], "base",
-                  COLUMN_TRAITS[measure->base].name, "factor",
-                  measure->factor == COLUMN_NONE ? NULL : COLUMN_TRAITS[measure->factor].name,
-                  "total", (json_int_t)total);
-    describe_lower_bound(object, table);
+        json_pack("{s:s,s:s,s:s,s:s,s:s,s:I}", "name", measure->name, "label", measure->label,
+                  "unit", UNIT_NAMES[measure->unit], "spread", SPREAD_NAMES[measure->spread],
+                  "column", COLUMN_TRAITS[column].name, "total", (json_int_t)total);
+    describe_lower_bound(object, page->table);
     return object;
 }
 
-static json_t *json_of_table(const Table *table, const Payload *parts)
+static json_t *json_of_blocks(const Parts *parts)
 {
-    int64_t totals[MEASURE_LIMIT] = {0}, nodes = 0;
-    json_t *blocks = json_array(), *stack_parts = json_array(), *measures = json_array();
+    json_t *blocks = json_array();
     for (size_t i = 0; i < parts->count; i++) {
         const Part *part = &parts->items[i];
-        if (part->profile != table)
-            continue;
-        for (size_t m = 0; m < table->measure_count; m++)
-            totals[m] = add_saturating(totals[m], part->totals[m]);
-        if (part->kind == PART_STACKS) {
-            json_array_append_new(stack_parts, json_integer((json_int_t)i));
-            nodes += (int64_t)part->item_count;
-        } else
-            json_array_append_new(blocks, json_pack("{s:I,s:I,s:o}", "part", (json_int_t)i, "rows",
-                                                    (json_int_t)part->item_count, "time",
-                                                    json_of_range(part->time_ms)));
+        json_array_append_new(blocks,
+                              json_pack("{s:I,s:I,s:o,s:b}", "part", (json_int_t)part->number,
+                                        "rows", (json_int_t)part->item_count, "time",
+                                        json_of_range(part->time_ms), "isFolded", part->is_folded));
     }
-    for (size_t m = 0; m < table->measure_count; m++)
-        json_array_append_new(measures, json_of_measure(table, table->measures[m], totals[m]));
-    return json_pack("{s:o,s:s,s:o,s:o,s:o,s:o,s:o,s:I,s:I,s:o}", "key", json_of_text(table->key),
-                     "kind", TABLE_TRAITS[table->kind].flag, "title", json_of_text(table->title),
-                     "remark", json_of_text(table->remark), "recorded", json_of_coverage(table),
-                     "blocks", blocks, "stackParts", stack_parts, "stacks",
-                     (json_int_t)table->stacks.count, "nodes", (json_int_t)nodes, "measures",
-                     measures);
+    return blocks;
 }
 
-static json_t *json_of_tables(const TableList *tables, const Payload *parts)
+static json_t *json_of_totals(const Totals totals[TOTALS_COUNT])
+{
+    static const char *const groupings[GROUPING_COUNT] = {"thread", "pool", "side"};
+    json_t *list = json_array();
+    for (const Totals *own = totals; own < totals + TOTALS_COUNT; own++)
+        if (own->blocks.count)
+            json_array_append_new(
+                list, json_pack("{s:s,s:b,s:I,s:o}", "by", groupings[own->threads], "hasStacks",
+                                own->has_stacks, "grain", (json_int_t)own->grain_ms, "blocks",
+                                json_of_blocks(&own->blocks)));
+    return list;
+}
+
+static json_t *json_of_partitions(const PageTable *page)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < tables->count; i++) {
-        json_t *table = json_of_table(&tables->items[i], parts);
-        if (json_array_size(json_object_get(table, "blocks")))
-            json_array_append(list, table);
-        json_decref(table);
+    for (size_t p = 0; p < page->partitions.count; p++) {
+        const Partition *own = &page->partitions.items[p];
+        json_array_append_new(
+            list,
+            json_pack("{s:o,s:[I,I],s:o,s:o}", "time", json_of_range(own->time_ms), "sources",
+                      (json_int_t)own->first_source, (json_int_t)own->last_source + 1, "totals",
+                      json_of_totals(own->totals), "blocks", json_of_blocks(&own->blocks)));
     }
     return list;
+}
+
+static bool ends_in_class(const Dataset *dataset, const PagePath *own)
+{
+    return !own->is_cut &&
+           dataset->functions
+                   .items[dataset->frames.items[own->path.frames[own->path.depth - 1]].function]
+                   .role == ROLE_CLASS;
+}
+
+static json_t *json_of_dimensions(const PageStacks *stacks)
+{
+    const Labels *labels = &stacks->dataset->labels;
+    bool *has_field = NEW_ARRAY(bool, labels->fields.count), has_state = false, has_class = false;
+    for (size_t i = 0; i < stacks->stacks.count; i++) {
+        uint32_t variant = page_stack_variant(stacks, i), set = variant / STATE_COUNT;
+        has_state |= variant % STATE_COUNT != STATE_NONE;
+        has_class = has_class || (!kind_is_timed(stacks->table->kind) &&
+                                  ends_in_class(stacks->dataset, page_stack_path(stacks, i)));
+        for (size_t k = 0; set && k < labels->sets.items[set].count; k++)
+            has_field[labels->sets.items[set].items[k].field] = true;
+    }
+    json_t *names = json_array();
+    if (has_state)
+        json_array_append_new(names, json_string(DIMENSION_NAMES[DIMENSION_STATE]));
+    if (has_class)
+        json_array_append_new(names, json_string(DIMENSION_NAMES[DIMENSION_CLASS]));
+    for (size_t i = 0; i < labels->fields.count; i++)
+        if (has_field[i])
+            json_array_append_new(names, json_of_text(labels->fields.items[i].name));
+    free(has_field);
+    return names;
+}
+
+static json_t *json_of_stacks(const PageTable *page)
+{
+    json_t *parts = json_array();
+    json_int_t nodes = 0;
+    for (size_t i = 0; i < page->stack_parts.count; i++) {
+        json_array_append_new(parts, json_integer((json_int_t)page->stack_parts.items[i].number));
+        nodes += (json_int_t)page->stack_parts.items[i].item_count;
+    }
+    return json_pack("{s:I,s:I,s:o,s:o}", "stacks", (json_int_t)page->stacks.stacks.count, "nodes",
+                     nodes, "stackParts", parts, "dimensions", json_of_dimensions(&page->stacks));
+}
+
+static json_t *json_of_table(const PageTable *page)
+{
+    const Table *table = page->table;
+    json_t *columns = json_array(), *measures = json_array();
+    FOR_EACH_COLUMN (c, page->values)
+        json_array_append_new(columns, json_string(COLUMN_TRAITS[c].name));
+    for (size_t m = 0; m < table->measure_count; m++)
+        json_array_append_new(measures, json_of_measure(page, table->measures[m]));
+    json_t *object =
+        json_pack("{s:o,s:s,s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "key", json_of_text(table->key),
+                  "kind", TABLE_TRAITS[table->kind].flag, "title", json_of_text(table->title),
+                  "remark", json_of_text(table->remark), "recorded", json_of_coverage(table),
+                  "columns", columns, "measures", measures, "time", json_of_range(page->time_ms),
+                  "totals", json_of_totals(page->totals), "partitions", json_of_partitions(page));
+    json_object_update_new(object, json_of_stacks(page));
+    json_object_set_new(object, "spread",
+                        json_string(SPREAD_NAMES[TABLE_TRAITS[table->kind].spread]));
+    return object;
+}
+
+static json_t *json_of_tables(const PageTables *tables, bool are_profiles)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < tables->count; i++)
+        if (kind_is_profile(tables->items[i].table->kind) == are_profiles)
+            json_array_append_new(list, json_of_table(&tables->items[i]));
+    return list;
+}
+
+static json_t *json_of_detail(const Detail *detail, int64_t max_bytes)
+{
+    json_t *fine = json_array();
+    for (size_t i = 0; i < detail->fine_ms.count; i++)
+        json_array_append_new(fine, json_of_range(detail->fine_ms.items[i]));
+    Buffer text = {0};
+    detail_describe(&text, detail, max_bytes);
+    json_t *object = json_pack("{s:I,s:o,s:o}", "grain", (json_int_t)detail->grain_ms, "fine", fine,
+                               "text", json_of_text(buffer_as_text(&text)));
+    free(text.data);
+    return object;
+}
+
+static json_t *json_of_sides(const Dataset *dataset)
+{
+    json_t *sides = json_array();
+    for (size_t i = 0; i < dataset->sources.count; i++)
+        json_array_append_new(sides, json_integer(dataset->sources.items[i].side));
+    return sides;
 }
 
 /* The sources of one side of a comparison, as the fragment lists them. */
@@ -118,8 +241,9 @@ static json_t *json_of_view(const Dataset *dataset, const PageOptions *options)
 }
 
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,
-                    const Payload *parts, const Findings *findings)
+                    const PageTables *tables, const Findings *findings)
 {
+    const Detail *detail = tables->items->detail;
     json_t *manifest = json_object();
     json_object_set_new(manifest, "version", json_integer(PAYLOAD_VERSION));
     json_object_set_new(manifest, "title", json_of_text(options->title));
@@ -127,13 +251,22 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     json_object_set_new(manifest, "resolution", json_integer(dataset->resolution_ms));
     json_object_set_new(manifest, "axis", json_of_range(dataset->axis_ms));
     json_object_set_new(manifest, "range", json_of_range(dataset->range_ms));
-    json_object_set_new(manifest, "functions", json_integer((json_int_t)dataset->functions.count));
-    json_object_set_new(manifest, "frames", json_integer((json_int_t)dataset->frames.count));
-    json_object_set_new(manifest, "threads", json_of_threads(dataset));
+    json_object_set_new(manifest, "functions",
+                        json_integer((json_int_t)dataset->functions.count + 1));
+    json_object_set_new(manifest, "frames", json_integer((json_int_t)dataset->frames.count + 1));
+    json_object_set_new(manifest, "threads",
+                        json_of_threads(dataset, tables->items->groups, detail));
+    json_object_set_new(manifest, "pools",
+                        json_of_texts(dataset->pools.items, dataset->pools.count));
+    json_object_set_new(manifest, "sides", json_of_sides(dataset));
+    json_object_set_new(manifest, "labelFields", json_of_fields(&dataset->labels));
     json_object_set_new(manifest, "states", json_of_states());
-    json_object_set_new(manifest, "tracks", json_of_tables(&dataset->context, parts));
-    json_object_set_new(manifest, "profiles", json_of_tables(&dataset->profiles, parts));
+    json_object_set_new(manifest, "tracks", json_of_tables(tables, false));
+    json_object_set_new(manifest, "profiles", json_of_tables(tables, true));
+    if (detail->grain_ms)
+        json_object_set_new(manifest, "coarse", json_of_detail(detail, options->max_bytes));
     describe_sources(manifest, dataset);
+    describe_fields(manifest, dataset);
     describe_notes(manifest, dataset);
     describe_findings(manifest, dataset, findings);
     json_finish(out, manifest);

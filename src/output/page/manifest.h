@@ -1,8 +1,10 @@
-/* The JSON that describes a page's other parts; res/model/manifest.ts has its types. */
+/* The JSON that describes a page's other parts; res/data/manifest.ts has its types. */
 #pragma once
 
-#include "analysis/findings.h"
-#include "output/page/payload.h"
+#include "output/page/page_options.h"
+#include "output/page/page_table.h"
+
+typedef VEC(PageTable) PageTables;
 
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,
-                    const Payload *parts, const Findings *findings);
+                    const PageTables *tables, const Findings *findings);

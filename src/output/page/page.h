@@ -1,9 +1,13 @@
 /* Writes the self-contained HTML page. */
 #pragma once
 
-#include "output/page/payload.h"
+#include "base/workers.h"
+#include "model/dataset.h"
+#include "output/page/page_options.h"
 
 #include <stdio.h>
 
-/* The caller checks `out` for errors. */
-void page_write(FILE *out, const Dataset *dataset, const PageOptions *options, Workers *workers);
+/* Fails, having written nothing, if the page cannot be made small enough. If it had to give up
+ * detail, it says so in `remark`. The caller checks `out` for errors. */
+bool page_write(FILE *out, const Dataset *dataset, const PageOptions *options, Workers *workers,
+                Buffer *remark, Error *err);

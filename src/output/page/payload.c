@@ -1,153 +1,267 @@
 #include "output/page/payload.h"
 
-#include "output/escape.h"
-#include "output/gzip.h"
-#include "output/page/block.h"
+#include "model/units.h"
 #include "output/page/manifest.h"
 #include "output/page/streams.h"
+#include "output/page/table_encoder.h"
 
 enum {
-    ROWS_PER_PART = 1 << 16,
     STACKS_PER_PART = 80000,
-    /* Varints have few repeats for deflate to find; names have many, and are small. */
-    NUMBERS_LEVEL = 1,
-    NAMES_LEVEL = 4,
+    /* To choose a level of detail, so many rows of each table are tried, at the least. */
+    TRIAL_ROWS = 1 << 21,
 };
 
-typedef struct {
-    Block block;
-    Rows values;
-    Buffer plain, packed;
-    char own_cache_lines[128];
-} Scratch;
+enum { PART_MANIFEST, PART_SYMBOLS, PART_LABELS, FIXED_PARTS };
 
 typedef struct {
+    PageTable *page;
+    Part *stacks;         /* either this */
+    Partition *partition; /* or this */
+    double stands_for;    /* how many like it */
+} Task;
+
+struct Payload {
     const Dataset *dataset;
-    Payload parts;
-    VEC(Part *) work;
-    Scratch *scratch;
+    const PageOptions *options;
     Workers *workers;
+    int64_t room;
     Findings findings;
-} Encoder;
+    ThreadGroups groups;
+    PageTables tables;
+    Ladder ladder;
+    const Detail *detail;
+    TableScratch *scratch;
+    VEC(Task) tasks;
+    _Atomic int64_t size;
+    Part fixed[FIXED_PARTS];
+    VEC(const Part *) order;
+};
 
-static void compress_part(Part *part, Scratch *scratch)
+static const Detail FULL_DETAIL = {0};
+
+static void plan_table(void *context, size_t index, unsigned worker)
 {
-    gzip_append(&scratch->packed, buffer_as_text(&scratch->plain),
-                part->kind <= PART_SYMBOLS ? NAMES_LEVEL : NUMBERS_LEVEL);
-    base64_append(&part->base64, scratch->packed.data, scratch->packed.size);
-    scratch->plain.size = scratch->packed.size = 0;
+    Payload *payload = context;
+    page_table_plan(&payload->tables.items[index], payload->dataset, payload->detail);
 }
 
-static void encode_rows(const Dataset *dataset, Part *part, Scratch *scratch)
+/* A trial takes only some of a large table's partitions. The longest tasks start first. */
+static void list_tasks(Payload *payload, bool is_trial)
 {
-    const Table *profile = part->profile;
-    Segment *const *segments = profile->segments.items + part->first;
-    size_t count = part->end - part->first;
-    for (size_t s = 0; s < count; s++) {
-        for (size_t m = 0; m < profile->measure_count; m++) {
-            const int64_t *values =
-                dataset_values(dataset, profile->measures[m], segments[s], &scratch->values);
-            int64_t total = part->totals[m];
-            for (size_t i = 0; i < segments[s]->count; i++)
-                total = add_saturating(total, values[i]);
-            part->totals[m] = total;
+    payload->tasks.count = 0;
+    PageTable *const tables = payload->tables.items, *const end = tables + payload->tables.count;
+    for (PageTable *page = tables; page < end; page++) {
+        size_t count = (page->stacks.stacks.count + STACKS_PER_PART - 1) / STACKS_PER_PART;
+        while (page->stack_parts.count < count)
+            VEC_PUSH(&page->stack_parts, (Part){0});
+        for (size_t i = 0; i < count; i++)
+            VEC_PUSH(&payload->tasks, (Task){page, &page->stack_parts.items[i], .stands_for = 1});
+    }
+    for (int is_small = 0; is_small <= 1; is_small++) {
+        for (PageTable *page = tables; page < end; page++) {
+            size_t count = page->partitions.count, rows = page->table->row_count, taken = 0;
+            size_t step = is_trial ? CLAMP(rows / TRIAL_ROWS, 1, count) : 1;
+            for (size_t i = step / 2; i < count; i += step)
+                taken += page->partitions.items[i].row_count;
+            for (size_t i = step / 2; (rows < TRIAL_ROWS) == is_small && i < count; i += step)
+                VEC_PUSH(&payload->tasks, (Task){page, NULL, &page->partitions.items[i],
+                                                 (double)rows / (double)taken});
         }
     }
-    block_load(&scratch->block, dataset, profile, segments, count);
-    part->time_ms = block_write(&scratch->plain, &scratch->block, dataset->resolution_ms);
 }
 
-static void encode_part(void *context, size_t index, unsigned worker)
+static int64_t encode_stacks(const PageTable *page, Part *part, Buffer *plain)
 {
-    Encoder *encoder = context;
-    Part *part = encoder->work.items[index];
-    Scratch *scratch = &encoder->scratch[worker];
-    if (part->kind == PART_MANIFEST) {
-        encoder->findings = findings_make(encoder->dataset, encoder->workers);
+    size_t first = (size_t)(part - page->stack_parts.items) * STACKS_PER_PART;
+    size_t nodes = streams_stacks(plain, &page->stacks, first,
+                                  LESSER(first + STACKS_PER_PART, page->stacks.stacks.count));
+    *part = part_pack(plain, false);
+    part->item_count = nodes;
+    return part_size(part);
+}
+
+static void run_task(void *context, size_t index, unsigned worker)
+{
+    Payload *payload = context;
+    const Task *task = &payload->tasks.items[index];
+    TableScratch *scratch = &payload->scratch[worker];
+    if (payload->size > payload->room)
         return;
+    int64_t size = task->stacks ? encode_stacks(task->page, task->stacks, &scratch->plain)
+                                : encode_partition(task->page, task->partition, scratch);
+    payload->size += (int64_t)((double)size * task->stands_for);
+}
+
+static void total_table(void *context, size_t index, unsigned worker)
+{
+    Payload *payload = context;
+    if (payload->size <= payload->room)
+        payload->size += encode_totals(&payload->tables.items[index / TOTALS_COUNT],
+                                       index % TOTALS_COUNT, &payload->scratch[worker]);
+}
+
+/* Gives up once `size` is over the room. */
+static void encode_tables(Payload *payload, const Detail *detail, bool is_trial)
+{
+    payload->detail = detail;
+    payload->size = 0;
+    workers_run(payload->workers, payload->tables.count, plan_table, payload);
+    list_tasks(payload, is_trial);
+    workers_run(payload->workers, payload->tasks.count, run_task, payload);
+    workers_run(payload->workers, TOTALS_COUNT * payload->tables.count, total_table, payload);
+}
+
+/* None of these needs another. */
+static void run_first_job(void *context, size_t index, unsigned worker)
+{
+    Payload *payload = context;
+    Buffer plain = {0};
+    if (index == 0) {
+        payload->findings = findings_make(payload->dataset, payload->workers);
+    } else if (index == 1) {
+        encode_tables(payload, &FULL_DETAIL, false);
+    } else {
+        streams_symbols(&plain, payload->dataset);
+        payload->fixed[PART_SYMBOLS] = part_pack(&plain, true);
+        streams_labels(&plain, &payload->dataset->labels);
+        payload->fixed[PART_LABELS] = part_pack(&plain, false);
     }
-    if (part->kind == PART_SYMBOLS)
-        streams_symbols(&scratch->plain, encoder->dataset);
-    else if (part->kind == PART_STACKS)
-        part->item_count = streams_stacks(&scratch->plain, encoder->dataset, part->profile,
-                                          part->first, part->end);
-    else
-        encode_rows(encoder->dataset, part, scratch);
-    compress_part(part, scratch);
+    free(plain.data);
 }
 
-static void plan_rows(Payload *parts, const Table *profile)
+static void place(Payload *payload, Parts *parts)
 {
-    Part rows = {.kind = PART_ROWS, .profile = profile};
-    for (size_t i = 0; i < profile->segments.count; i++) {
-        rows.item_count += profile->segments.items[i]->count;
-        rows.end = i + 1;
-        if (i + 1 == profile->segments.count ||
-            rows.item_count + profile->segments.items[i + 1]->count > ROWS_PER_PART) {
-            VEC_PUSH(parts, rows);
-            rows.first = i + 1;
-            rows.item_count = 0;
-        }
+    for (size_t i = 0; i < parts->count; i++) {
+        parts->items[i].number = payload->order.count;
+        VEC_PUSH(&payload->order, &parts->items[i]);
     }
 }
 
-static void plan_stacks(Payload *parts, const Table *profile)
+/* What a table's first view needs, or else the rest. */
+static void place_table(Payload *payload, PageTable *page, bool for_first_view)
 {
-    Part stacks = {.kind = PART_STACKS, .profile = profile};
-    size_t taken = 0;
-    FOR_EACH_ID (id, &profile->stacks) {
-        if (++taken % STACKS_PER_PART && taken < profile->stacks.count)
-            continue;
-        stacks.first = stacks.end;
-        stacks.end = id + 1;
-        VEC_PUSH(parts, stacks);
+    for (size_t i = 0; for_first_view && i < TOTALS_COUNT; i++)
+        place(payload, &page->totals[i].blocks);
+    for (size_t p = 0; !for_first_view && p < page->partitions.count; p++)
+        for (size_t i = 0; i < TOTALS_COUNT; i++)
+            place(payload, &page->partitions.items[p].totals[i].blocks);
+    bool needs_rows = !page->has_totals || !kind_is_profile(page->table->kind);
+    for (size_t p = 0; for_first_view == needs_rows && p < page->partitions.count; p++)
+        place(payload, &page->partitions.items[p].blocks);
+    if (for_first_view)
+        place(payload, &page->stack_parts);
+}
+
+/* The browser hands the parts to the viewer as it comes to them. Returns whether they fit. */
+static bool finish(Payload *payload)
+{
+    payload->order.count = 0;
+    for (size_t i = 0; i < FIXED_PARTS; i++)
+        VEC_PUSH(&payload->order, &payload->fixed[i]);
+    for (int for_first_view = 1; for_first_view >= 0; for_first_view--)
+        for (size_t i = 0; i < payload->tables.count; i++)
+            place_table(payload, &payload->tables.items[i], for_first_view);
+    Buffer plain = {0};
+    manifest_write(&plain, payload->dataset, payload->options, &payload->tables,
+                   &payload->findings);
+    free(payload->fixed[PART_MANIFEST].base64.data);
+    payload->fixed[PART_MANIFEST] = part_pack(&plain, true);
+    free(plain.data);
+    for (size_t i = 0; i < FIXED_PARTS; i++)
+        payload->size += part_size(&payload->fixed[i]);
+    return payload->size <= payload->room;
+}
+
+static bool fits(Payload *payload, const Detail *detail, bool is_trial)
+{
+    encode_tables(payload, detail, is_trial);
+    return payload->size <= payload->room && finish(payload);
+}
+
+static bool step_down(Payload *payload)
+{
+    payload->ladder =
+        ladder_make(payload->dataset, &payload->findings, payload->options->max_bytes);
+    const Detail *steps = payload->ladder.items;
+    size_t step = 0;
+    for (size_t end = payload->ladder.count - 1; step < end;) {
+        size_t middle = (step + end) / 2;
+        if (fits(payload, &steps[middle], true))
+            end = middle;
+        else
+            step = middle + 1;
     }
+    while (step < payload->ladder.count && !fits(payload, &steps[step], false))
+        step++;
+    return step < payload->ladder.count;
 }
 
-/* In the order that the page needs them. */
-static void plan_profile(Payload *parts, const Dataset *dataset, const Table *profile)
+static void explain_least_size(Payload *payload, Error *err)
 {
-    plan_rows(parts, profile);
-    plan_stacks(parts, profile);
+    int64_t around = payload->options->max_bytes - payload->room;
+    payload->room = INT64_MAX;
+    fits(payload, &payload->ladder.items[payload->ladder.count - 1], false);
+    Buffer least = {0};
+    /* Rounded up, so that the figure can be given back. */
+    units_append(&least, 1.01 * (double)(payload->size + around), UNIT_BYTES);
+    error_set(err, "--max-size: the smallest page of this input takes %s",
+              buffer_as_string(&least));
+    free(least.data);
 }
 
-Payload payload_encode(const Dataset *dataset, const PageOptions *options, Workers *workers)
+static void add_tables(Payload *payload, const TableList *tables)
 {
-    Encoder encoder = {.dataset = dataset,
-                       .scratch = NEW_ARRAY(Scratch, workers_count(workers)),
-                       .workers = workers};
-    VEC_PUSH(&encoder.parts, (Part){.kind = PART_MANIFEST});
-    VEC_PUSH(&encoder.parts, (Part){.kind = PART_SYMBOLS});
-    for (size_t i = 0; i < dataset->context.count; i++)
-        if (TABLE_TRAITS[dataset->context.items[i].kind].is_track)
-            plan_profile(&encoder.parts, dataset, &dataset->context.items[i]);
-    for (size_t i = 0; i < dataset->profiles.count; i++)
-        plan_profile(&encoder.parts, dataset, &dataset->profiles.items[i]);
-    /* The parts that take longest start first. */
-    for (PartKind kind = PART_MANIFEST; kind <= PART_ROWS; kind++)
-        for (size_t i = 0; i < encoder.parts.count; i++)
-            if (encoder.parts.items[i].kind == kind)
-                VEC_PUSH(&encoder.work, &encoder.parts.items[i]);
-    workers_run(workers, encoder.work.count, encode_part, &encoder);
-
-    manifest_write(&encoder.scratch->plain, dataset, options, &encoder.parts, &encoder.findings);
-    findings_release(&encoder.findings);
-    compress_part(&encoder.parts.items[0], encoder.scratch);
-    for (unsigned i = 0; i < workers_count(workers); i++) {
-        block_release(&encoder.scratch[i].block);
-        rows_release(&encoder.scratch[i].values);
-        free(encoder.scratch[i].plain.data);
-        free(encoder.scratch[i].packed.data);
-    }
-    free(encoder.scratch);
-    free((void *)encoder.work.items);
-    return encoder.parts;
+    for (const Table *table = tables->items; table && table < tables->items + tables->count;
+         table++)
+        if (kind_is_profile(table->kind) || TABLE_TRAITS[table->kind].is_track)
+            VEC_PUSH(&payload->tables, (PageTable){table, .groups = &payload->groups});
 }
 
-void payload_release(Payload *payload)
+Payload *payload_new(const Dataset *dataset, const PageOptions *options, int64_t room,
+                     Workers *workers, Error *err)
 {
-    for (size_t i = 0; i < payload->count; i++)
-        free(payload->items[i].base64.data);
-    free(payload->items);
-    *payload = (Payload){0};
+    enum { FIRST_JOBS = 3 };
+    Payload *payload = NEW(Payload);
+    *payload = (Payload){dataset,
+                         options,
+                         workers,
+                         room,
+                         .groups = thread_groups_make(dataset),
+                         .scratch = NEW_ARRAY(TableScratch, workers_count(workers))};
+    add_tables(payload, &dataset->context);
+    add_tables(payload, &dataset->profiles);
+    workers_run(workers, FIRST_JOBS, run_first_job, payload);
+    if ((payload->size <= room && finish(payload)) || step_down(payload))
+        return payload;
+    explain_least_size(payload, err);
+    payload_free(payload);
+    return NULL;
+}
+
+void payload_free(Payload *payload)
+{
+    for (size_t i = 0; i < payload->tables.count; i++)
+        page_table_release(&payload->tables.items[i]);
+    for (unsigned i = 0; i < workers_count(payload->workers); i++)
+        table_scratch_release(&payload->scratch[i]);
+    for (size_t i = 0; i < FIXED_PARTS; i++)
+        free(payload->fixed[i].base64.data);
+    findings_release(&payload->findings);
+    thread_groups_release(&payload->groups);
+    ladder_release(&payload->ladder);
+    free(payload->tables.items);
+    free(payload->scratch);
+    free(payload->tasks.items);
+    free((void *)payload->order.items);
+    free(payload);
+}
+
+const Part *payload_part(const Payload *payload, size_t number)
+{
+    return number < payload->order.count ? payload->order.items[number] : NULL;
+}
+
+const Detail *payload_detail(const Payload *payload)
+{
+    return payload->detail;
 }

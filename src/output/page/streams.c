@@ -24,8 +24,10 @@ void streams_symbols(Buffer *out, const Dataset *dataset)
     enum { TEXT, ROLES, FUNCTION_STEPS, LINES, BCIS, KINDS, STREAM_COUNT };
     Buffer streams[STREAM_COUNT] = {{0}};
     Text owner = {"", 0};
-    for (size_t i = 0; i < dataset->functions.count; i++) {
-        const Function *function = &dataset->functions.items[i];
+    const Function rare = {ROLE_MARKER, text_of(""), text_of(RARE_STACKS)};
+    for (size_t i = 0; i <= dataset->functions.count; i++) {
+        const Function *function =
+            i < dataset->functions.count ? &dataset->functions.items[i] : &rare;
         bool is_new_owner = !text_equal(function->owner, owner);
         if (is_new_owner)
             append_line(&streams[TEXT], owner = function->owner);
@@ -33,14 +35,30 @@ void streams_symbols(Buffer *out, const Dataset *dataset)
         buffer_varint(&streams[ROLES], 2 * function->role + is_new_owner);
     }
     Frame previous = {0};
-    for (size_t i = 0; i < dataset->frames.count; i++) {
-        Frame frame = dataset->frames.items[i];
+    for (size_t i = 0; i <= dataset->frames.count; i++) {
+        Frame frame = i < dataset->frames.count ? dataset->frames.items[i]
+                                                : (Frame){(FunctionId)dataset->functions.count};
         buffer_varint(&streams[FUNCTION_STEPS], frame.function - previous.function);
         buffer_varint(&streams[LINES],
                       frame.line - (frame.function == previous.function ? previous.line : 0));
         buffer_varint(&streams[BCIS], frame.bci);
         buffer_varint(&streams[KINDS], frame.kind);
         previous = frame;
+    }
+    finish_streams(out, streams, STREAM_COUNT);
+}
+
+void streams_labels(Buffer *out, const Labels *labels)
+{
+    enum { SIZES, FIELDS, VALUES, STREAM_COUNT };
+    Buffer streams[STREAM_COUNT] = {{0}};
+    for (size_t s = 0; s < labels->sets.count; s++) {
+        LabelSet set = labels->sets.items[s];
+        buffer_varint(&streams[SIZES], set.count);
+        for (size_t i = 0; i < set.count; i++) {
+            buffer_varint(&streams[FIELDS], set.items[i].field);
+            buffer_varint(&streams[VALUES], set.items[i].value);
+        }
     }
     finish_streams(out, streams, STREAM_COUNT);
 }
@@ -73,33 +91,37 @@ static unsigned move_to_front(RecentCallees *recent, FrameId frame, Arena *stora
     return 0;
 }
 
-size_t streams_stacks(Buffer *out, const Dataset *dataset, const Table *profile, size_t first,
-                      size_t end)
+size_t streams_stacks(Buffer *out, const PageStacks *stacks, size_t first, size_t end)
 {
-    enum { POPS, PUSHES, RANKS, NEW_FRAMES, STREAM_COUNT };
+    enum { POPS, PUSHES, RANKS, NEW_FRAMES, STATES, LABELS, STREAM_COUNT };
     Buffer streams[STREAM_COUNT] = {{0}};
-    const FrameId root = (FrameId)dataset->frames.count;
+    const FrameId rare = (FrameId)stacks->dataset->frames.count, root = rare + 1;
     RecentCallees *callees = NEW_ARRAY(RecentCallees, root + 1);
     Arena storage = {0};
-    uint32_t previous_depth = 0, shared = 0;
+    uint32_t previous_depth = 0;
     for (size_t id = first; id < end; id++) {
-        Stack stack = dataset->stacks.items[id];
-        shared = LESSER(shared, stack.shared);
-        if (!id_set_has(&profile->stacks, id))
-            continue;
+        const PagePath *own = page_stack_path(stacks, id);
+        Stack path = own->path;
+        uint32_t depth = path.depth + own->is_cut;
+        uint32_t shared = id == first                              ? 0
+                          : own == page_stack_path(stacks, id - 1) ? depth
+                                                                   : path.shared;
         if (id + FETCH_AHEAD < end)
-            stack_prefetch(dataset->stacks.items[id + FETCH_AHEAD]);
+            stack_prefetch(page_stack_path(stacks, id + FETCH_AHEAD)->path);
         buffer_varint(&streams[POPS], previous_depth - shared);
-        buffer_varint(&streams[PUSHES], stack.depth - shared);
-        uint8_t *ranks = buffer_room(&streams[RANKS], stack.depth - shared);
-        streams[RANKS].size += stack.depth - shared;
-        for (uint32_t i = shared; i < stack.depth; i++, ranks++) {
-            *ranks = (uint8_t)move_to_front(&callees[i ? stack.frames[i - 1] : root],
-                                            stack.frames[i], &storage);
+        buffer_varint(&streams[PUSHES], depth - shared);
+        uint8_t *ranks = buffer_room(&streams[RANKS], depth - shared);
+        streams[RANKS].size += depth - shared;
+        for (uint32_t i = shared; i < depth; i++, ranks++) {
+            FrameId frame = i < path.depth ? path.frames[i] : rare;
+            *ranks =
+                (uint8_t)move_to_front(&callees[i ? path.frames[i - 1] : root], frame, &storage);
             if (!*ranks)
-                buffer_varint(&streams[NEW_FRAMES], stack.frames[i]);
+                buffer_varint(&streams[NEW_FRAMES], frame);
         }
-        shared = previous_depth = stack.depth;
+        buffer_varint(&streams[STATES], page_stack_variant(stacks, id) % STATE_COUNT);
+        buffer_varint(&streams[LABELS], page_stack_variant(stacks, id) / STATE_COUNT);
+        previous_depth = depth;
     }
     size_t node_count = streams[RANKS].size;
     finish_streams(out, streams, STREAM_COUNT);

@@ -1,0 +1,40 @@
+/** The steps of time in which a page can answer quickly, and exactly. */
+import { intersect, lowerBound, type Range, wholeBuckets } from "../base/ranges";
+import type { Manifest, TableInfo, TotalsInfo } from "./manifest";
+
+const grainOf = (totals: readonly TotalsInfo[]) => totals.find(({ grain }) => grain)?.grain ?? 0;
+
+function isFine({ coarse }: Manifest, window: Range): boolean {
+  const [shared] = coarse ? intersect(coarse.fine, [window]) : [window];
+  return shared?.[0] === window[0] && shared[1] === window[1];
+}
+
+/**
+ * What cells of about this length should be a multiple of, for the table's totals to serve them. In a
+ * coarsened page nothing finer is known.
+ */
+export function cellGrain(manifest: Manifest, table: TableInfo, window: Range, cellMs: number) {
+  const grain = grainOf(table.totals);
+  return grain && (grain <= cellMs || !isFine(manifest, window)) ? grain : manifest.resolution;
+}
+
+/** The same for cells that are each of one thread. */
+export function laneGrain(manifest: Manifest, table: TableInfo, window: Range, cellMs: number) {
+  const grain = grainOf(table.partitions.flatMap(({ totals }) => totals));
+  if (grain && grain <= cellMs) return grain;
+  return manifest.coarse && !isFine(manifest, window) ? manifest.coarse.grain : manifest.resolution;
+}
+
+/** The shortest range around one whose stacks the page knows exactly. */
+export function knownRange({ resolution, coarse }: Manifest, range: Range): Range {
+  const [from, to] = wholeBuckets(range, resolution);
+  if (!coarse) return [from, to];
+  const edges = coarse.fine.flat();
+  const [wideFrom, wideTo] = wholeBuckets([from, to], coarse.grain);
+  // An odd place is after the start of a fine time, and before its end.
+  const [first, last] = [lowerBound(edges, from + 1), lowerBound(edges, to)];
+  return [
+    first % 2 ? from : Math.max(wideFrom, edges[first - 1] ?? wideFrom),
+    last % 2 ? to : Math.min(wideTo, edges[last] ?? wideTo),
+  ];
+}

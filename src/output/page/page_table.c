@@ -1,0 +1,145 @@
+#include "output/page/page_table.h"
+
+#include "base/sort.h"
+#include "output/page/block.h"
+
+enum {
+    /* A browser decodes fewer in about a tenth of a second. */
+    FEWEST_ROWS_WITH_TOTALS = 1 << 21,
+    PARTITION_ROWS = 1 << 20,
+    /* A few times what a heatmap has of cells, and what the lanes have. */
+    MOST_TIME_CELLS = 1 << 17,
+    MOST_LANE_CELLS = 2000,
+    /* With fewer, totals by pool and stack would be nearly as many as the rows. */
+    FEWEST_ROWS_PER_STACK = 8,
+};
+
+/* The shortest of some times that divide the cells which the page chooses for so long a time. */
+static int64_t choose_grain_ms(const Dataset *dataset, int64_t most_cells)
+{
+    static const int64_t grains_ms[] = {100,   500,   1000,   5000,   10000,
+                                        30000, 60000, 300000, 600000, 3600000};
+    int64_t length_ms = LESSER(dataset_recorded_ms(dataset), range_length(dataset->axis_ms));
+    size_t i = 0;
+    while (i + 1 < LENGTH(grains_ms) && length_ms / grains_ms[i] > most_cells)
+        i++;
+    return ceiling_divide(grains_ms[i], dataset->resolution_ms) * dataset->resolution_ms;
+}
+
+static void sort_segments(PageTable *page, const Dataset *dataset)
+{
+    size_t count = page->table->segments.count;
+    Segment *const *segments = page->table->segments.items;
+    SortItem *order = NEW_ARRAY(SortItem, count);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (SortItem){dataset_source_of(dataset, segments[i]), i};
+    sort_by_key(order, NULL, count);
+    page->segments = NEW_ARRAY(const Segment *, count);
+    for (size_t i = 0; i < count; i++)
+        page->segments[i] = segments[order[i].index];
+    free(order);
+}
+
+/* In whole buckets, and within the axis. */
+static TimeRange time_of(const Dataset *dataset, const Segment *segment)
+{
+    int64_t resolution = dataset->resolution_ms;
+    ValueRange starts = segment_range(segment, COLUMN_START);
+    int64_t end = starts.most + 1;
+    if (segment_range(segment, COLUMN_SPAN).most) {
+        Rows rows = {0};
+        segment_unpack_columns(segment, &rows, COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_SPAN));
+        for (size_t i = 0; i < rows.count; i++)
+            end = GREATER(end, rows.column[COLUMN_START][i] + rows.column[COLUMN_SPAN][i] + 1);
+        rows_release(&rows);
+    }
+    TimeRange time = {floor_divide(starts.least, resolution) * resolution,
+                      ceiling_divide(end, resolution) * resolution};
+    return range_overlap(time, dataset->axis_ms);
+}
+
+static bool has_room(const PageTable *page, const Partition *partition, const Segment *next,
+                     uint32_t source)
+{
+    size_t rows = partition->row_count + next->count;
+    if (!page->has_totals)
+        return rows <= BLOCK_ROWS;
+    if (source != partition->last_source)
+        return rows <= BLOCK_ROWS;
+    /* A cell that several partitions share is added up in each. */
+    return rows <= PARTITION_ROWS + PARTITION_ROWS / 4 ||
+           range_length(partition->time_ms) < 2 * page->detail->grain_ms;
+}
+
+static void cut_partitions(PageTable *page, const Dataset *dataset)
+{
+    for (size_t i = 0; i < page->table->segments.count; i++) {
+        const Segment *segment = page->segments[i];
+        uint32_t source = dataset_source_of(dataset, segment);
+        TimeRange time_ms = time_of(dataset, segment);
+        if (!i ||
+            !has_room(page, &page->partitions.items[page->partitions.count - 1], segment, source))
+            VEC_PUSH(&page->partitions,
+                     (Partition){page->segments + i, .time_ms = time_ms, .first_source = source});
+        Partition *partition = &page->partitions.items[page->partitions.count - 1];
+        partition->segment_count++;
+        partition->row_count += segment->count;
+        partition->last_source = source;
+        partition->time_ms = range_hull(partition->time_ms, time_ms);
+        page->time_ms = i ? range_hull(page->time_ms, time_ms) : time_ms;
+    }
+}
+
+static void drop_parts(PageTable *page)
+{
+    for (size_t p = 0; p < page->partitions.count; p++) {
+        Partition *partition = &page->partitions.items[p];
+        parts_release(&partition->blocks);
+        for (size_t i = 0; i < TOTALS_COUNT; i++) {
+            parts_release(&partition->totals[i].blocks);
+            free(partition->shares[i]);
+        }
+    }
+    page->partitions.count = 0;
+    parts_release(&page->stack_parts);
+    for (size_t i = 0; i < TOTALS_COUNT; i++)
+        parts_release(&page->totals[i].blocks);
+}
+
+void page_table_plan(PageTable *page, const Dataset *dataset, const Detail *detail)
+{
+    const Table *table = page->table;
+    drop_parts(page);
+    if (!page->segments)
+        sort_segments(page, dataset);
+    if (!page->detail || page->detail->rare_share || detail->rare_share) {
+        page_stacks_release(&page->stacks);
+        page->stacks = page_stacks_make(dataset, table, detail);
+    }
+    page->detail = detail;
+    page->values = COLUMN_BIT(COLUMN_COUNT);
+    for (size_t i = 0; i < table->measure_count; i++)
+        page->values |= COLUMN_BIT(page_column_of(table->measures[i]));
+    page->has_totals = detail->grain_ms || table->row_count >= FEWEST_ROWS_WITH_TOTALS;
+    cut_partitions(page, dataset);
+
+    page->totals[TOTALS_BY_TIME] =
+        (Totals){BY_SIDE, .grain_ms = choose_grain_ms(dataset, MOST_TIME_CELLS)};
+    page->totals[TOTALS_BY_STACK] = (Totals){BY_SIDE, .has_stacks = true};
+    for (size_t p = 0; p < page->partitions.count; p++) {
+        Partition *partition = &page->partitions.items[p];
+        bool repeats = partition->row_count >= FEWEST_ROWS_PER_STACK * page->stacks.stacks.count;
+        partition->totals[TOTALS_BY_TIME] =
+            (Totals){BY_THREAD, .grain_ms = choose_grain_ms(dataset, MOST_LANE_CELLS)};
+        partition->totals[TOTALS_BY_STACK] =
+            (Totals){repeats ? BY_POOL : BY_SIDE, .has_stacks = true};
+    }
+}
+
+void page_table_release(PageTable *page)
+{
+    drop_parts(page);
+    free(page->partitions.items);
+    free((void *)page->segments);
+    page_stacks_release(&page->stacks);
+}
