@@ -4,12 +4,15 @@
 
 #include <pthread.h>
 
-enum { SPINS_BEFORE_SLEEP = 200, SPARE_BYTES = 4 };
+enum { SPINS_BEFORE_SLEEP = 200, SPARE_BYTES = 4, FIRST_SHELF_BITS = 4, SHELF_COUNT = 32 };
 
 struct Interner {
+    /* The entries by id. Each shelf is twice as long as the last, and none moves, so they can be
+     * read while another thread adds. */
+    Text *shelves[SHELF_COUNT];
     FingerprintMap ids;
     pthread_mutex_t lock;
-    VEC(Text) entries;
+    size_t count;
     Arena storage;
 };
 
@@ -27,7 +30,8 @@ void interner_free(Interner *interner)
         return;
     fingerprint_map_release(&interner->ids);
     pthread_mutex_destroy(&interner->lock);
-    free(interner->entries.items);
+    for (size_t i = 0; i < SHELF_COUNT; i++)
+        free(interner->shelves[i]);
     arena_release(&interner->storage);
     free(interner);
 }
@@ -50,30 +54,81 @@ Text interner_copy(Arena *storage, Text bytes)
     return (Text){copy, bytes.size};
 }
 
-/* Called with the lock held. */
-static uint32_t add(Interner *interner, Text bytes, Fingerprint print, bool copies)
+typedef struct {
+    size_t shelf, index, shelf_length;
+} Place;
+
+static Place place_of(uint32_t id)
 {
-    uint32_t id = interner_find(interner, print);
-    if (id != UINT32_MAX)
-        return id;
-    id = (uint32_t)interner->entries.count;
-    VEC_PUSH(&interner->entries, copies ? interner_copy(&interner->storage, bytes) : bytes);
+    size_t number = (size_t)id + (1 << FIRST_SHELF_BITS), top_bit = bits_width(number >> 1);
+    size_t length = (size_t)1 << top_bit;
+    return (Place){top_bit - FIRST_SHELF_BITS, number - length, length};
+}
+
+Text interner_get(const Interner *interner, uint32_t id)
+{
+    Place place = place_of(id);
+    return interner->shelves[place.shelf][place.index];
+}
+
+/* Other bytes with the same fingerprint move this entry on to the next one. */
+static uint32_t find(const Interner *interner, InternerEntry *entry)
+{
+    for (;; entry->print.high++) {
+        uint32_t id = fingerprint_map_get(&interner->ids, entry->print);
+        if (id == NO_ID || text_equal(interner_get(interner, id), entry->bytes))
+            return id;
+    }
+}
+
+/* Called with the lock held, for a fingerprint that is new. */
+static uint32_t append(Interner *interner, Text bytes, Fingerprint print)
+{
+    uint32_t id = (uint32_t)interner->count++;
+    Place place = place_of(id);
+    if (place.index == 0)
+        interner->shelves[place.shelf] = memory_bulk(place.shelf_length, sizeof(Text));
+    interner->shelves[place.shelf][place.index] = bytes;
     fingerprint_map_put(&interner->ids, print, id);
     return id;
 }
 
-uint32_t interner_find(const Interner *interner, Fingerprint print)
+static InternerEntry entry_of(const void *bytes, size_t size)
+{
+    return (InternerEntry){{bytes, size}, fingerprint_of(bytes, size)};
+}
+
+uint32_t interner_find(const Interner *interner, const void *bytes, size_t size)
+{
+    InternerEntry entry = entry_of(bytes, size);
+    return find(interner, &entry);
+}
+
+uint32_t interner_add(Interner *interner, const void *bytes, size_t size)
+{
+    InternerEntry entry = entry_of(bytes, size);
+    uint32_t id = find(interner, &entry);
+    if (id != NO_ID)
+        return id;
+    lock(interner);
+    id = find(interner, &entry);
+    if (id == NO_ID)
+        id = append(interner, interner_copy(&interner->storage, entry.bytes), entry.print);
+    pthread_mutex_unlock(&interner->lock);
+    return id;
+}
+
+uint32_t interner_find_print(const Interner *interner, Fingerprint print)
 {
     return fingerprint_map_get(&interner->ids, print);
 }
 
 uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print)
 {
-    uint32_t id = interner_find(interner, print);
-    if (id != UINT32_MAX)
-        return id;
     lock(interner);
-    id = add(interner, (Text){bytes, size}, print, true);
+    uint32_t id = interner_find_print(interner, print);
+    if (id == NO_ID)
+        id = append(interner, interner_copy(&interner->storage, (Text){bytes, size}), print);
     pthread_mutex_unlock(&interner->lock);
     return id;
 }
@@ -81,15 +136,13 @@ uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, 
 void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t count)
 {
     lock(interner);
-    for (InternerEntry *entry = entries; entry < entries + count; entry++)
-        if (entry->id == UINT32_MAX)
-            entry->id = add(interner, entry->bytes, entry->print, false);
+    for (InternerEntry *entry = entries; entry < entries + count; entry++) {
+        if (entry->id == NO_ID)
+            entry->id = interner_find_print(interner, entry->print);
+        if (entry->id == NO_ID)
+            entry->id = append(interner, entry->bytes, entry->print);
+    }
     pthread_mutex_unlock(&interner->lock);
-}
-
-uint32_t interner_add(Interner *interner, const void *bytes, size_t size)
-{
-    return interner_add_known(interner, bytes, size, fingerprint_of(bytes, size));
 }
 
 void interner_prefetch(const Interner *interner, Fingerprint print)
@@ -99,12 +152,7 @@ void interner_prefetch(const Interner *interner, Fingerprint print)
 
 size_t interner_count(const Interner *interner)
 {
-    return interner->entries.count;
-}
-
-Text interner_get(const Interner *interner, uint32_t id)
-{
-    return interner->entries.items[id];
+    return interner->count;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -134,12 +182,4 @@ TextList interner_sorted(const Interner *interner, const uint32_t *ranks, Arena 
     for (uint32_t id = 0; id < count; id++)
         sorted.items[ranks[id]] = arena_copy(storage, interner_get(interner, id));
     return sorted;
-}
-
-Text interner_get_locked(Interner *interner, uint32_t id)
-{
-    lock(interner);
-    Text bytes = interner_get(interner, id);
-    pthread_mutex_unlock(&interner->lock);
-    return bytes;
 }

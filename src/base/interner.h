@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/fingerprint_map.h"
+#include "base/key_map.h"
 #include "base/text_list.h"
 
 #include <stdint.h>
@@ -13,10 +14,26 @@ typedef struct Interner Interner;
 Interner *interner_new(void);
 void interner_free(Interner *interner);
 
-/* Both copy `bytes` when they are new. A struct must have no padding. Four bytes of zeros follow
- * each copy, which the caller may use. */
+/* Copies `bytes` when they are new. A struct must have no padding. Four bytes of zeros follow each
+ * copy, which the caller may use. */
 uint32_t interner_add(Interner *interner, const void *bytes, size_t size);
+/* NO_ID when they are not there. */
+uint32_t interner_find(const Interner *interner, const void *bytes, size_t size);
+
+/* The bytes never move, and are aligned to eight. */
+Text interner_get(const Interner *interner, uint32_t id);
+
+/* These three must not overlap with adding. */
+size_t interner_count(const Interner *interner);
+/* By id: its place in the order of the bytes. Free it. */
+uint32_t *interner_ranks(const Interner *interner);
+/* Copies of all the entries in `storage`, in the order of those ranks. Free `items`. */
+TextList interner_sorted(const Interner *interner, const uint32_t *ranks, Arena *storage);
+
+/* The rest trust a fingerprint, and compare no bytes. They are for stacks, never for text. */
 uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print);
+/* NO_ID when it is not there. */
+uint32_t interner_find_print(const Interner *interner, Fingerprint print);
 
 /* A copy like the interner's own. */
 Text interner_copy(Arena *storage, Text bytes);
@@ -27,20 +44,8 @@ typedef struct {
     uint32_t id;
 } InternerEntry;
 
-/* Gives an id to each entry that has UINT32_MAX, under one lock. Their bytes are not copied, and
- * must live as long as the interner. */
+/* Gives an id to each entry that has NO_ID, under one lock. Their bytes are not copied, and must
+ * live as long as the interner. */
 void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t count);
-/* UINT32_MAX when it is not there. */
-uint32_t interner_find(const Interner *interner, Fingerprint print);
 /* Announces an addition, so that it need not wait for memory. */
 void interner_prefetch(const Interner *interner, Fingerprint print);
-
-/* The bytes never move, and are aligned to eight. These four must not overlap with adding. */
-size_t interner_count(const Interner *interner);
-Text interner_get(const Interner *interner, uint32_t id);
-/* By id: its place in the order of the bytes. Free it. */
-uint32_t *interner_ranks(const Interner *interner);
-/* Copies of all the entries in `storage`, in the order of those ranks. Free `items`. */
-TextList interner_sorted(const Interner *interner, const uint32_t *ranks, Arena *storage);
-/* This one may. */
-Text interner_get_locked(Interner *interner, uint32_t id);

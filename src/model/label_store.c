@@ -88,7 +88,7 @@ uint32_t label_store_set(LabelStore *store, Label *labels, size_t count)
 
 Text label_store_keep(LabelStore *store, Text text)
 {
-    return interner_get_locked(store->kept, interner_add(store->kept, text.data, text.size));
+    return interner_get(store->kept, interner_add(store->kept, text.data, text.size));
 }
 
 Labels label_store_contents(const LabelStore *store)

@@ -49,7 +49,7 @@ void stack_table_add_announced(StackTable *table, unsigned worker, InternerEntry
 {
     bool any_new = false;
     for (InternerEntry *stack = stacks; stack < stacks + count; stack++) {
-        stack->id = interner_find(table->stacks, stack->print);
+        stack->id = interner_find_print(table->stacks, stack->print);
         if (stack->id != NO_ID)
             continue;
         stack->bytes = interner_copy(&table->by_worker[worker].frames, stack->bytes);
@@ -85,7 +85,7 @@ static StackId extend_in_place(StackTable *table, StackId stack, Text frames, Fr
     FrameId *room = (FrameId *)(void *)(frames.data + frames.size);
     pthread_mutex_lock(&table->sharers_lock);
     /* Another thread may just have made it. */
-    StackId id = interner_find(table->stacks, print);
+    StackId id = interner_find_print(table->stacks, print);
     if (id == NO_ID && leaf && !*room) {
         *room = leaf;
         InternerEntry longer = {{frames.data, frames.size + sizeof leaf}, print, NO_ID};
@@ -102,10 +102,10 @@ StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, Frame
     if (root == NO_ID && leaf == NO_ID)
         return stack;
     Fingerprint print = extension_print(root, stack, leaf);
-    StackId id = interner_find(table->stacks, print);
+    StackId id = interner_find_print(table->stacks, print);
     if (id != NO_ID)
         return id;
-    Text old = interner_get_locked(table->stacks, stack);
+    Text old = interner_get(table->stacks, stack);
     size_t depth = old.size / sizeof(FrameId);
     id = root == NO_ID ? extend_in_place(table, stack, old, leaf, print) : NO_ID;
     if (id != NO_ID)

@@ -174,7 +174,7 @@ static void intern_all(void *interner, size_t task, unsigned worker)
 {
     for (uint64_t i = 0; i < DISTINCT; i++) {
         uint64_t value = (i + task * 977) % DISTINCT;
-        Text kept = interner_get_locked(interner, interner_add(interner, &value, sizeof value));
+        Text kept = interner_get(interner, interner_add(interner, &value, sizeof value));
         if (kept.size != sizeof value || memcmp(kept.data, &value, sizeof value) != 0)
             abort();
     }
@@ -187,6 +187,18 @@ static void threads_that_intern_at_once_agree(void **state)
     workers_run(workers, 8, intern_all, interner);
     assert_int_equal(interner_count(interner), DISTINCT);
     workers_free(workers);
+    interner_free(interner);
+}
+
+static void names_with_one_fingerprint_stay_apart(void **state)
+{
+    Interner *interner = interner_new();
+    uint32_t other = interner_add_known(interner, "other", 5, fingerprint_of("name", 4));
+    assert_int_equal(interner_find(interner, "name", 4), NO_ID);
+    uint32_t id = interner_add(interner, "name", 4);
+    assert_int_not_equal(id, other);
+    assert_int_equal(interner_add(interner, "name", 4), id);
+    assert_true(text_is(interner_get(interner, id), "name"));
     interner_free(interner);
 }
 
@@ -243,6 +255,7 @@ int main(void)
         cmocka_unit_test(radix_sort_is_ordered_and_stable),
         cmocka_unit_test(stacks_sort_by_frames_and_know_what_they_share),
         cmocka_unit_test(threads_that_intern_at_once_agree),
+        cmocka_unit_test(names_with_one_fingerprint_stay_apart),
         cmocka_unit_test(modified_and_broken_utf8_become_valid),
         cmocka_unit_test(batches_spread_as_their_samples_lie),
         cmocka_unit_test(the_nearest_name_is_found_at_any_length),

@@ -3,13 +3,15 @@
 /* What makes a row the same event in both copies, whose keys are equal. */
 typedef struct {
     const EventRule *rule;
-    uint64_t type, thread_key;
+    uint64_t type; /* its name, interned among the marks */
+    uint64_t thread_key;
     int64_t start, span;
 } EventMark;
 
-static EventMark mark_of(const DecodedChunk *chunk, const Piece *piece, const Rows *rows, size_t i)
+static EventMark mark_of(Interner *marks, const DecodedChunk *chunk, const Piece *piece,
+                         const Rows *rows, size_t i)
 {
-    return (EventMark){piece->rule, fingerprint_of(piece->type.data, piece->type.size).high,
+    return (EventMark){piece->rule, interner_add(marks, piece->type.data, piece->type.size),
                        chunk->threads.items[rows->column[COLUMN_THREAD][i]].key,
                        rows->column[COLUMN_START][i], rows->column[COLUMN_SPAN][i]};
 }
@@ -21,7 +23,7 @@ static Interner *mark_events(const DecodedChunk *chunk, Rows *rows)
         rows->count = 0;
         segment_unpack(piece->segment, rows);
         for (size_t i = 0; i < rows->count; i++) {
-            EventMark mark = mark_of(chunk, piece, rows, i);
+            EventMark mark = mark_of(marks, chunk, piece, rows, i);
             interner_add(marks, &mark, sizeof mark);
         }
     }
@@ -29,7 +31,7 @@ static Interner *mark_events(const DecodedChunk *chunk, Rows *rows)
 }
 
 static void take_new_rows(DecodedChunk *best, const DecodedChunk *other, const Piece *piece,
-                          const Interner *marks, Rows *rows)
+                          Interner *marks, Rows *rows)
 {
     /* The other's threads and gaps will follow the best's own. */
     const int64_t first_thread = (int64_t)best->threads.count;
@@ -38,8 +40,8 @@ static void take_new_rows(DecodedChunk *best, const DecodedChunk *other, const P
     ColumnSet other_threads = rows->columns & columns_of_type(VALUE_THREAD);
     size_t kept = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        EventMark mark = mark_of(other, piece, rows, i);
-        if (interner_find(marks, fingerprint_of(&mark, sizeof mark)) != NO_ID)
+        EventMark mark = mark_of(marks, other, piece, rows, i);
+        if (interner_find(marks, &mark, sizeof mark) != NO_ID)
             continue;
         rows->column[COLUMN_THREAD][i] += first_thread;
         FOR_EACH_COLUMN (c, other_threads)

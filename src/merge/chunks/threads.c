@@ -11,6 +11,7 @@ typedef struct {
 } ThreadEntry;
 
 typedef struct {
+    Interner *names;
     Interner *slots;         /* each a source and a thread's id in it */
     VEC(uint32_t) occupants; /* by slot: the entry that has that id now */
     VEC(ThreadEntry) entries;
@@ -43,7 +44,7 @@ static uint32_t enter(Census *census, const DecodedChunk *chunk, const ChunkThre
     bool by_name = census->as_recorded || chunk->producer == PRODUCER_PERF;
     const int64_t place[] = {
         chunk->merged->source, tid, thread->lacks_key,
-        by_name ? (int64_t)fingerprint_of(thread->name.data, thread->name.size).high : 0};
+        by_name ? interner_add(census->names, thread->name.data, thread->name.size) : NO_ID};
     uint32_t slot = interner_add(census->slots, place, sizeof place);
     if (slot >= census->occupants.count)
         VEC_PUSH(&census->occupants, NO_ID);
@@ -123,7 +124,8 @@ void threads_number(Import *import)
     for (size_t c = 0; c < import->chunks.count; c++)
         producers[import->chunks.items[c]->merged->source] |= 1u
                                                               << import->chunks.items[c]->producer;
-    Census census = {interner_new(), .as_recorded = import->options->style.names.as_recorded};
+    Census census = {interner_new(), interner_new(),
+                     .as_recorded = import->options->style.names.as_recorded};
     for (size_t c = 0; c < import->chunks.count; c++) {
         DecodedChunk *chunk = import->chunks.items[c];
         /* The JDK's key is a counter; the other producers' is the OS id, which joins them. */
@@ -140,6 +142,7 @@ void threads_number(Import *import)
     }
     publish(import, &census);
     pools_assign(import->dataset);
+    interner_free(census.names);
     interner_free(census.slots);
     free(census.occupants.items);
     free(census.entries.items);

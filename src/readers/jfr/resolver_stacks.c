@@ -103,12 +103,12 @@ static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cu
     return depth;
 }
 
-static bool has_nine_byte_varint(const uint8_t *bytes, size_t size)
+/* A varint of nine bytes could end elsewhere than the map says, so such frames stay out. So do
+ * those too near the end for recall_frames() to ask. */
+static bool is_cacheable(Cursor frame, size_t size)
 {
-    size_t continued = 0;
-    for (size_t i = 0; i < size && continued < 8; i++)
-        continued = bytes[i] & 0x80 ? continued + 1 : 0;
-    return continued == 8;
+    return size <= CACHED_FRAME_BYTES && cursor_left(&frame) >= VARINT_MAP_BYTES &&
+           !varint_long_runs(varint_end_map(frame.at) | UINT64_MAX << size);
 }
 
 /* The recording has the leaf first, so `frames` fills from its end. The bytes from `known` on are
@@ -128,10 +128,8 @@ static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, con
             return;
         Cursor before = in;
         frames[--depth] = decode_frame(resolver, cache, &in);
-        /* A varint of nine bytes could end elsewhere than the map says, so such frames stay out. */
         size_t size = (size_t)(in.at - before.at);
-        if (varints && size <= CACHED_FRAME_BYTES && !has_nine_byte_varint(before.at, size) &&
-            cursor_left(&before) >= FRAME_READ_BYTES)
+        if (varints && is_cacheable(before, size))
             frame_cache_put(&cache->frames, frame_key(before.at, size), frames[depth]);
     }
 }

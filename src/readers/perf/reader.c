@@ -19,12 +19,14 @@ struct PerfReader {
     Side side;
     pthread_mutex_t lock;
     VEC(PerfExcerpt) excerpts;
+    Interner *names; /* of events and threads */
 };
 
 PerfReader *perf_reader_new(Import *import, Side side)
 {
     PerfReader *reader = NEW(PerfReader);
     *reader = (PerfReader){import, side};
+    reader->names = interner_new();
     pthread_mutex_init(&reader->lock, NULL);
     return reader;
 }
@@ -75,10 +77,8 @@ static File file_of(const PerfExcerpt *first, const PerfExcerpt *end)
 }
 
 static void list_group(PerfExport *export, const PerfExcerpt *excerpt, const PerfGroup *group,
-                       Rows *rows)
+                       uint32_t event, Rows *rows)
 {
-    uint32_t event =
-        group->event.size ? fingerprint_of(group->event.data, group->event.size).low : 0;
     rows->count = 0;
     segment_unpack(group->packed, rows);
     for (size_t i = 0; i < rows->count; i++) {
@@ -93,15 +93,20 @@ static void list_group(PerfExport *export, const PerfExcerpt *excerpt, const Per
     }
 }
 
-static void list_samples(File *file)
+static void list_samples(File *file, Interner *names)
 {
     if (file->is_repeat)
         return;
     file->is_repeat = NEW_ARRAY(bool, file->sample_count);
     Rows rows = {0};
     for (const PerfExcerpt *excerpt = file->first; excerpt < file->end; excerpt++)
-        for (size_t i = 0; i < excerpt->groups.count; i++)
-            list_group(&file->export, excerpt, &excerpt->groups.items[i], &rows);
+        for (size_t i = 0; i < excerpt->groups.count; i++) {
+            const PerfGroup *group = &excerpt->groups.items[i];
+            uint32_t event = group->event.size
+                                 ? 1 + interner_add(names, group->event.data, group->event.size)
+                                 : 0;
+            list_group(&file->export, excerpt, group, event, &rows);
+        }
     rows_release(&rows);
     perf_export_finish(&file->export);
 }
@@ -152,8 +157,9 @@ static void join(Files *files, File *a, File *b)
             files->items[i].leader = leader;
 }
 
-static void find_captures(Import *import, Files *files)
+static void find_captures(PerfReader *reader, Files *files)
 {
+    Import *import = reader->import;
     for (size_t i = 0; i < files->count; i++) {
         File *later = &files->items[i];
         const File *suspect = NULL;
@@ -161,8 +167,8 @@ static void find_captures(Import *import, Files *files)
         for (File *earlier = files->items; earlier < later; earlier++) {
             if (!may_be_one_capture(earlier, later))
                 continue;
-            list_samples(earlier);
-            list_samples(later);
+            list_samples(earlier, reader->names);
+            list_samples(later, reader->names);
             PerfRelation relation =
                 perf_overlap_find(&earlier->export, &later->export,
                                   (PerfStackTest){stacks_read_alike, import}, later->is_repeat);
@@ -222,8 +228,9 @@ static uint32_t thread_index(Capture *capture, const PerfThread *thread)
 {
     int64_t pid = capture->has_pids ? thread->pid : 0;
     DecodedChunk *chunk = chunk_for(capture, pid);
-    Fingerprint name = fingerprint_of(thread->command.data, thread->command.size);
-    uint64_t identity[] = {(uint64_t)pid, (uint64_t)thread->tid, name.high};
+    uint32_t name =
+        interner_add(capture->reader->names, thread->command.data, thread->command.size);
+    uint64_t identity[] = {(uint64_t)pid, (uint64_t)thread->tid, name};
     uint32_t id = interner_add(capture->threads, identity, sizeof identity);
     if (id < capture->thread_indexes.count)
         return capture->thread_indexes.items[id];
@@ -393,7 +400,7 @@ void perf_reader_finish(PerfReader *reader)
         if (is_usable(&file, &reader->import->dataset->notes))
             VEC_PUSH(&files, file);
     }
-    find_captures(reader->import, &files);
+    find_captures(reader, &files);
     for (size_t i = 0; i < files.count; i++) {
         if (files.items[i].leader == &files.items[i])
             add_capture(reader, &files.items[i], files.items + files.count);
@@ -404,5 +411,6 @@ void perf_reader_finish(PerfReader *reader)
         perf_excerpt_release(&excerpts[i]);
     pthread_mutex_destroy(&reader->lock);
     free(excerpts);
+    interner_free(reader->names);
     free(reader);
 }
