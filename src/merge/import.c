@@ -13,7 +13,6 @@
 #include "merge/placement.h"
 #include "merge/reading.h"
 #include "merge/source_facts.h"
-#include "readers/jfr/stack_memo.h"
 
 /* No uptime comes near this, and every clock time is beyond it. */
 #define MIXED_CLOCKS_NS (20 * DURATION_LIMIT_NS)
@@ -120,8 +119,7 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
                      .workers = workers,
                      .dataset = dataset,
                      .symbols = symbols_new(),
-                     .labels = label_store_new(),
-                     .stack_memo = stack_memo_new()};
+                     .labels = label_store_new()};
     import.no_frames = symbols_add_marker(import.symbols, "[no stack]");
     import.no_stack = stack_table_add(dataset->stack_table, &import.no_frames, 1);
     import.truncated = symbols_add_marker(import.symbols, "[truncated]");
@@ -129,7 +127,6 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     dataset->compares = options->compares;
     bool imported = read_side(&import, SIDE_BASELINE, err) &&
                     (!options->compares || read_side(&import, SIDE_TARGET, err));
-    stack_memo_free(import.stack_memo);
     MergedImport merged = {0};
     import.merged = &merged;
     if (imported && !assemble(&import, err))

@@ -11,7 +11,6 @@ typedef struct {
     Dataset *dataset;
     Symbols *symbols;
     LabelStore *labels;
-    struct StackMemo *stack_memo;
     StackId no_stack;
     FrameId no_frames, truncated;    /* markers */
     VEC(DecodedChunk *) chunks;      /* in order of time, once they are linked */

@@ -15,7 +15,6 @@ sources += files(
   'jfr/reader.c',
   'jfr/resolver.c',
   'jfr/resolver_stacks.c',
-  'jfr/stack_memo.c',
   'perf/excerpt.c',
   'perf/reader.c',
   'time_spec.c',

@@ -73,11 +73,17 @@ void resolver_drop_caches(Resolver *resolver)
         frame_cache_release(&cache->frames);
         for (size_t r = 0; r < RECENT_STACKS; r++)
             free(cache->recent[r].frames.data);
-        void *const blocks[] = {
-            cache->is_listed,       (void *)cache->found.items, cache->unresolved.items,
-            cache->memo_keys.items, cache->threads.slots,       cache->states.slots,
-            cache->kinds.slots,     cache->lock_classes.slots,  cache->stack.data,
-            cache->text.data,       cache->function_key.data,   cache};
+        void *const blocks[] = {cache->is_listed,
+                                (void *)cache->found.items,
+                                cache->unresolved.items,
+                                cache->threads.slots,
+                                cache->states.slots,
+                                cache->kinds.slots,
+                                cache->lock_classes.slots,
+                                cache->stack.data,
+                                cache->text.data,
+                                cache->function_key.data,
+                                cache};
         for (size_t b = 0; b < LENGTH(blocks); b++)
             free(blocks[b]);
         resolver->caches[i] = NULL;

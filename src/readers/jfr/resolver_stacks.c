@@ -26,10 +26,8 @@ FunctionId resolve_method(Resolver *resolver, WorkerCache *cache, uint64_t key)
 {
     Symbols *symbols = resolver->import->symbols;
     JfrConstant *constant = jfr_pool_find(resolver->methods.pool, key);
-    if (!constant) {
-        resolver->lacks_a_method = true;
+    if (!constant)
         return symbols_add_function(symbols, (Function){ROLE_NATIVE, .name = text_of("unknown")});
-    }
     if (recall(constant) != NO_ID)
         return recall(constant);
     JfrValues values;
@@ -210,70 +208,14 @@ static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
         remember(&pool[stacks[i].key], decoded[i].id);
 }
 
-/* Only async-profiler keeps its keys from chunk to chunk, and defines every one that it uses. */
-static void enter_memo(Resolver *resolver, WorkerCache *cache, const KeyMeanings *functions)
-{
-    const JfrField *kind_field = resolver->frame.bound[FRAME_TYPE];
-    if (resolver->decoded->producer != PRODUCER_ASPROF ||
-        !outline_is_whole(&resolver->decoded->outline) || resolver->chunk->has_broken_constants ||
-        resolver->chunk->unread_bytes || !resolver->varints_per_frame || !kind_field)
-        return;
-    const JfrPool *pool = jfr_chunk_pool(resolver->chunk, kind_field->type);
-    KeyMeanings kinds = {0};
-    for (size_t i = 0; i < pool->constants.count; i++)
-        VEC_PUSH(&kinds, (KeyMeaning){pool->constants.items[i].key,
-                                      resolve_kind(resolver, cache, pool->constants.items[i].key)});
-    uint64_t dialect = stack_memo_enter(resolver->import->stack_memo, functions, &kinds);
-    /* Bytes mean the same only under the same order of fields, too. */
-    if (dialect)
-        resolver->dialect =
-            dialect +
-            (fingerprint_of(resolver->frame.slot_of_field, resolver->varints_per_frame).high << 32);
-    free(kinds.items);
-}
-
 /* In the pool's order this is several times faster than on demand, so a busy chunk gains. */
 static void resolve_all_methods(Resolver *resolver, WorkerCache *cache)
 {
     if (atomic_exchange(&resolver->has_all_methods, true))
         return;
     const JfrPool *methods = resolver->methods.pool;
-    KeyMeanings functions = {0};
-    for (size_t i = 0; i < methods->constants.count; i++) {
-        uint64_t key = methods->constants.items[i].key;
-        VEC_PUSH(&functions, (KeyMeaning){key, resolve_method(resolver, cache, key)});
-    }
-    enter_memo(resolver, cache, &functions);
-    free(functions.items);
-}
-
-/* Takes those that the memo knows off the unresolved stacks, and keeps the keys of the others. */
-static void recall_stacks(Resolver *resolver, WorkerCache *cache, uint64_t dialect)
-{
-    const StackMemo *memo = resolver->import->stack_memo;
-    const JfrPool *pool = resolver->stacks.pool;
-    SortItem *stacks = cache->unresolved.items;
-    size_t count = cache->unresolved.count, kept = 0;
-    cache->memo_keys.count = 0;
-    for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
-        if (i < count) {
-            fetch_ahead(resolver, stacks + i, count - i);
-            VEC_PUSH(&cache->memo_keys,
-                     stack_memo_key(memo, dialect,
-                                    jfr_pool_bytes(resolver->chunk, pool, (size_t)stacks[i].key)));
-        }
-        if (i < FETCH_AHEAD)
-            continue;
-        size_t at = i - FETCH_AHEAD;
-        StackId known = stack_memo_find(memo, cache->memo_keys.items[at]);
-        if (known != NO_ID) {
-            remember(&pool->constants.items[stacks[at].key], known);
-            continue;
-        }
-        stacks[kept] = stacks[at];
-        cache->memo_keys.items[kept++] = cache->memo_keys.items[at];
-    }
-    cache->unresolved.count = kept;
+    for (size_t i = 0; i < methods->constants.count; i++)
+        resolve_method(resolver, cache, methods->constants.items[i].key);
 }
 
 static void resolve_listed(Resolver *resolver, unsigned worker)
@@ -281,19 +223,8 @@ static void resolve_listed(Resolver *resolver, unsigned worker)
     WorkerCache *cache = cache_of(resolver, worker);
     if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
         resolve_all_methods(resolver, cache);
-    uint64_t dialect = resolver->dialect;
-    if (dialect)
-        recall_stacks(resolver, cache, dialect);
-    size_t count = cache->unresolved.count;
-    for (size_t first = 0; first < count; first += BATCH_STACKS)
+    for (size_t first = 0; first < cache->unresolved.count; first += BATCH_STACKS)
         resolve_batch(resolver, worker, first);
-    if (!dialect || resolver->lacks_a_method)
-        return;
-    StackId *ids = NEW_ARRAY(StackId, count);
-    for (size_t i = 0; i < count; i++)
-        ids[i] = recall(&resolver->stacks.pool->constants.items[cache->unresolved.items[i].key]);
-    stack_memo_put(resolver->import->stack_memo, cache->memo_keys.items, ids, count);
-    free(ids);
 }
 
 void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,

@@ -5,7 +5,6 @@
 #include "formats/jfr/chunk.h"
 #include "readers/import_state.h"
 #include "readers/jfr/frame_cache.h"
-#include "readers/jfr/stack_memo.h"
 
 #include <pthread.h>
 
@@ -38,9 +37,8 @@ typedef struct {
     Buffer function_key; /* holds the name of `last_class`, as methods come class by class */
     int64_t last_class;
     VEC(JfrConstant *) found;
-    VEC(SortItem) unresolved;   /* the key is an index in the stack pool, the index a thread */
-    VEC(Fingerprint) memo_keys; /* of the unresolved */
-    bool *is_listed;            /* by index in the stack pool */
+    VEC(SortItem) unresolved; /* the key is an index in the stack pool, the index a thread */
+    bool *is_listed;          /* by index in the stack pool */
 } WorkerCache;
 
 typedef struct Resolver {
@@ -53,9 +51,8 @@ typedef struct Resolver {
     unsigned varints_per_frame; /* 0 when frames are not all varints, and cannot be cached */
     bool ends_with_frames;      /* whether a stack has no field after them */
     WorkerCache **caches;
-    atomic_bool has_all_methods, lacks_a_method;
-    _Atomic uint64_t dialect; /* for the stack memo; 0 when it does not apply */
-    pthread_mutex_t lock;     /* for the decoded chunk's threads and gaps, and their indexes */
+    atomic_bool has_all_methods;
+    pthread_mutex_t lock; /* for the decoded chunk's threads and gaps, and their indexes */
     KeyMap thread_index;
     Interner *gap_index;
 } Resolver;
