@@ -208,25 +208,6 @@ static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
         remember(&pool[stacks[i].key], decoded[i].id);
 }
 
-/* In the pool's order this is several times faster than on demand, so a busy chunk gains. */
-static void resolve_all_methods(Resolver *resolver, WorkerCache *cache)
-{
-    if (atomic_exchange(&resolver->has_all_methods, true))
-        return;
-    const JfrPool *methods = resolver->methods.pool;
-    for (size_t i = 0; i < methods->constants.count; i++)
-        resolve_method(resolver, cache, methods->constants.items[i].key);
-}
-
-static void resolve_listed(Resolver *resolver, unsigned worker)
-{
-    WorkerCache *cache = cache_of(resolver, worker);
-    if (8 * cache->unresolved.count > resolver->methods.pool->constants.count)
-        resolve_all_methods(resolver, cache);
-    for (size_t first = 0; first < cache->unresolved.count; first += BATCH_STACKS)
-        resolve_batch(resolver, worker, first);
-}
-
 void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
                      const int64_t *threads, size_t count, StackId *ids)
 {
@@ -247,7 +228,8 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
         cache->is_listed[index] = true;
         VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, (size_t)threads[i]});
     }
-    resolve_listed(resolver, worker);
+    for (size_t first = 0; first < cache->unresolved.count; first += BATCH_STACKS)
+        resolve_batch(resolver, worker, first);
     for (size_t i = 0; i < count; i++)
         ids[i] = found[i] ? recall(found[i]) : NO_ID;
 }

@@ -51,7 +51,6 @@ typedef struct Resolver {
     unsigned varints_per_frame; /* 0 when frames are not all varints, and cannot be cached */
     bool ends_with_frames;      /* whether a stack has no field after them */
     WorkerCache **caches;
-    atomic_bool has_all_methods;
     pthread_mutex_t lock; /* for the decoded chunk's threads and gaps, and their indexes */
     KeyMap thread_index;
     Interner *gap_index;
