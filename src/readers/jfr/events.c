@@ -253,8 +253,7 @@ static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
     int64_t *column = scratch->rows.column[COLUMN_STACK];
     StackTable *table = job->import->dataset->stack_table;
     const StackId no_stack = job->import->no_stack;
-    resolver_stacks(job->resolver, worker, column, scratch->rows.column[COLUMN_THREAD],
-                    scratch->rows.count, scratch->stacks);
+    resolver_stacks(job->resolver, worker, column, scratch->rows.count, scratch->stacks);
     bool any_stack = false;
     for (size_t i = 0; i < scratch->rows.count; i++) {
         size_t coming = i + FETCH_AHEAD;

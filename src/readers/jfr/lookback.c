@@ -71,7 +71,7 @@ static bool serve(const OpenChunk *previous, DecodedChunk *next, unsigned worker
         Gap *gap = &next->gaps.items[i];
         int64_t key = (int64_t)gap->stack_key;
         if (gap->stack == NO_ID)
-            resolver_stacks(previous->resolver, worker, &key, &(int64_t){0}, 1, &gap->stack);
+            resolver_stacks(previous->resolver, worker, &key, 1, &gap->stack);
         if (gap->leaf == NO_ID && gap->class_key)
             gap->leaf = resolver_class(previous->resolver, worker, gap->class_key);
     }

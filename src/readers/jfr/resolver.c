@@ -29,7 +29,6 @@ static void bind_frames(Resolver *resolver)
     plan->fields_to_read = frames->type->field_count;
     if (frames->type->only_varints && frames->type->field_count <= CACHED_FRAME_BYTES)
         resolver->varints_per_frame = (unsigned)frames->type->field_count;
-    resolver->ends_with_frames = frames == &stack_type->fields[stack_type->field_count - 1];
     /* Stop where the frames start, rather than skip them only to come back. */
     resolver->stacks.plan.fields_to_read = (size_t)(frames - stack_type->fields);
 }
@@ -71,8 +70,6 @@ void resolver_drop_caches(Resolver *resolver)
         if (!cache)
             continue;
         frame_cache_release(&cache->frames);
-        for (size_t r = 0; r < RECENT_STACKS; r++)
-            free(cache->recent[r].frames.data);
         void *const blocks[] = {cache->is_listed,
                                 (void *)cache->found.items,
                                 cache->unresolved.items,
@@ -280,14 +277,13 @@ static void list_stacks(Resolver *resolver, unsigned worker)
 {
     enum { BATCH = 1024 };
     const JfrPool *pool = resolver->stacks.pool;
-    const int64_t threads[BATCH] = {0};
     int64_t keys[BATCH];
     StackId ids[BATCH];
     for (size_t first = 0; first < pool->constants.count; first += BATCH) {
         size_t count = LESSER(pool->constants.count - first, BATCH);
         for (size_t i = 0; i < count; i++)
             keys[i] = (int64_t)pool->constants.items[first + i].key;
-        resolver_stacks(resolver, worker, keys, threads, count, ids);
+        resolver_stacks(resolver, worker, keys, count, ids);
         for (size_t i = 0; i < count; i++)
             VEC_PUSH(&resolver->decoded->known_stacks, (KnownKey){(uint64_t)keys[i], ids[i]});
     }

@@ -12,10 +12,9 @@ void resolver_free(Resolver *resolver);
 /* Frees what only makes decoding faster. */
 void resolver_drop_caches(Resolver *resolver);
 
-/* Gives NO_ID for each stack that the chunk does not define. `threads` only tell which stacks are
- * likely to be alike. */
-void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
-                     const int64_t *threads, size_t count, StackId *ids);
+/* Gives NO_ID for each stack that the chunk does not define. */
+void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
+                     StackId *ids);
 
 /* The leaf for a class, or NO_ID when the chunk does not define it. */
 FrameId resolver_class(Resolver *resolver, unsigned worker, uint64_t key);

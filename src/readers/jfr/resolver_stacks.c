@@ -70,10 +70,9 @@ static FrameId decode_frame(Resolver *resolver, WorkerCache *cache, Cursor *in)
     return symbols_add_frame(resolver->import->symbols, frame);
 }
 
-/* Fills `frames` from `depth` down for as long as the cache knows them and they start at `last` or
- * before; returns what is left. */
+/* Fills `frames` from `depth` down for as long as the cache knows them; returns what is left. */
 static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cursor *in,
-                                   const uint8_t *last, FrameId *frames, size_t depth)
+                                   FrameId *frames, size_t depth)
 {
     const FrameCache known = *cache;
     /* With a map of where varints end, finding a frame's end does not wait for the frame before. */
@@ -86,7 +85,7 @@ static inline size_t recall_frames(const FrameCache *cache, unsigned varints, Cu
             if (!ends && start)
                 break;
             size_t end = ends ? bits_lowest(ends) + 1 : VARINT_MAP_BYTES;
-            FrameId frame = depth && at + start <= last && end - start <= CACHED_FRAME_BYTES
+            FrameId frame = depth && end - start <= CACHED_FRAME_BYTES
                                 ? frame_cache_find(&known, frame_key(at + start, end - start))
                                 : NO_ID;
             if (frame == NO_ID) {
@@ -109,20 +108,18 @@ static bool is_cacheable(Cursor frame, size_t size)
            !varint_long_runs(varint_end_map(frame.at) | UINT64_MAX << size);
 }
 
-/* The recording has the leaf first, so `frames` fills from its end. The bytes from `known` on are
- * those of the stack that it still holds. A byte below 128 ends a varint whatever came before it,
- * so after such a byte they mean the same, too. */
-static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, const uint8_t *known,
-                          FrameId *frames, size_t depth)
+/* The recording has the leaf first, so `frames` fills from its end. */
+static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, FrameId *frames,
+                          size_t depth)
 {
     const unsigned varints = resolver->varints_per_frame;
     for (;;) {
         /* With the usual count as a constant, the compiler unrolls the hottest loop there is. */
         if (varints == USUAL_FRAME_VARINTS)
-            depth = recall_frames(&cache->frames, USUAL_FRAME_VARINTS, &in, known, frames, depth);
+            depth = recall_frames(&cache->frames, USUAL_FRAME_VARINTS, &in, frames, depth);
         else if (varints)
-            depth = recall_frames(&cache->frames, varints, &in, known, frames, depth);
-        if (!depth || (in.at > known && in.at[-1] < 0x80))
+            depth = recall_frames(&cache->frames, varints, &in, frames, depth);
+        if (!depth)
             return;
         Cursor before = in;
         frames[--depth] = decode_frame(resolver, cache, &in);
@@ -132,55 +129,33 @@ static void decode_frames(Resolver *resolver, WorkerCache *cache, Cursor in, con
     }
 }
 
-/* How many bytes two runs share at their ends, or up to seven fewer. */
-static size_t common_suffix(Text a, Text b)
-{
-    size_t size = 0, limit = LESSER(a.size, b.size);
-    while (size + 8 <= limit &&
-           memcmp(a.data + a.size - size - 8, b.data + b.size - size - 8, 8) == 0)
-        size += 8;
-    return size;
-}
-
 /* Appends the stack's frames to the worker's buffer, and returns how many they are. */
-static size_t decode_stack(Resolver *resolver, WorkerCache *cache, SortItem stack)
+static size_t decode_stack(Resolver *resolver, WorkerCache *cache, uint32_t index)
 {
     const JfrPool *pool = resolver->stacks.pool;
     JfrValues values;
-    Cursor in =
-        read_constant(resolver, &resolver->stacks, &pool->constants.items[stack.key], values);
+    Cursor in = read_constant(resolver, &resolver->stacks, &pool->constants.items[index], values);
     size_t recorded = cursor_count(&in), depth = LESSER(recorded, DEPTH_LIMIT);
-    Text whole = jfr_pool_bytes(resolver->chunk, pool, (size_t)stack.key),
-         bytes = {(const char *)in.at, 0};
-    if (resolver->varints_per_frame && resolver->ends_with_frames && depth == recorded &&
-        bytes.data < whole.data + whole.size)
-        bytes.size = (size_t)(whole.data + whole.size - bytes.data);
-    RecentStack *recent = &cache->recent[stack.index % RECENT_STACKS];
-    size_t common = common_suffix(bytes, recent->bytes);
-    recent->bytes = bytes;
-    /* Should the file change as it is read, what is left there must be frames all the same. */
-    while (recent->frames.size <= depth * sizeof(FrameId))
-        buffer_append(&recent->frames, &resolver->import->no_frames, sizeof(FrameId));
-    FrameId *frames = (FrameId *)(void *)recent->frames.data;
-    decode_frames(resolver, cache, in, common ? in.at + bytes.size - common : in.end, frames + 1,
-                  depth);
-
     bool has_marker = !depth || depth < recorded || values[STACK_TRUNCATED].integer;
-    frames[0] = depth ? resolver->import->truncated : resolver->import->no_frames;
-    buffer_append(&cache->stack, frames + !has_marker, (depth + has_marker) * sizeof(FrameId));
+    size_t size = (depth + has_marker) * sizeof(FrameId);
+    FrameId *frames = (FrameId *)(void *)buffer_room(&cache->stack, size);
+    cache->stack.size += size;
+    if (has_marker)
+        frames[0] = depth ? resolver->import->truncated : resolver->import->no_frames;
+    decode_frames(resolver, cache, in, frames + has_marker, depth);
     return depth + has_marker;
 }
 
 /* Announces the reading of the `left` stacks from `next` on: where they lie, and then their bytes.
  */
-static void fetch_ahead(const Resolver *resolver, const SortItem *next, size_t left)
+static void fetch_ahead(const Resolver *resolver, const uint32_t *next, size_t left)
 {
     const JfrPool *pool = resolver->stacks.pool;
     if (left <= FETCH_AHEAD + FETCH_AHEAD)
         return;
-    PREFETCH(&pool->constants.items[next[FETCH_AHEAD + FETCH_AHEAD].key]);
-    PREFETCH(&pool->sizes.items[next[FETCH_AHEAD + FETCH_AHEAD].key]);
-    Text bytes = jfr_pool_bytes(resolver->chunk, pool, (size_t)next[FETCH_AHEAD].key);
+    PREFETCH(&pool->constants.items[next[FETCH_AHEAD + FETCH_AHEAD]]);
+    PREFETCH(&pool->sizes.items[next[FETCH_AHEAD + FETCH_AHEAD]]);
+    Text bytes = jfr_pool_bytes(resolver->chunk, pool, next[FETCH_AHEAD]);
     for (size_t at = 0; at < bytes.size + 64 && at < 768; at += 64)
         PREFETCH(bytes.data + LESSER(at, bytes.size));
 }
@@ -191,7 +166,7 @@ static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
     WorkerCache *cache = cache_of(resolver, worker);
     StackTable *table = resolver->import->dataset->stack_table;
     JfrConstant *pool = resolver->stacks.pool->constants.items;
-    const SortItem *stacks = cache->unresolved.items + first;
+    const uint32_t *stacks = cache->unresolved.items + first;
     size_t left = cache->unresolved.count - first, count = LESSER(left, BATCH_STACKS);
     InternerEntry decoded[BATCH_STACKS];
     cache->stack.size = 0;
@@ -205,11 +180,11 @@ static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
         decoded[i].bytes.data = (const char *)cache->stack.data + at;
     stack_table_add_announced(table, worker, decoded, count);
     for (size_t i = 0; i < count; i++)
-        remember(&pool[stacks[i].key], decoded[i].id);
+        remember(&pool[stacks[i]], decoded[i].id);
 }
 
-void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
-                     const int64_t *threads, size_t count, StackId *ids)
+void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, size_t count,
+                     StackId *ids)
 {
     WorkerCache *cache = cache_of(resolver, worker);
     while (cache->found.count < count)
@@ -226,7 +201,7 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys,
         if (!found[i] || recall(found[i]) != NO_ID || cache->is_listed[index])
             continue;
         cache->is_listed[index] = true;
-        VEC_PUSH(&cache->unresolved, (SortItem){(int64_t)index, (size_t)threads[i]});
+        VEC_PUSH(&cache->unresolved, (uint32_t)index);
     }
     for (size_t first = 0; first < cache->unresolved.count; first += BATCH_STACKS)
         resolve_batch(resolver, worker, first);

@@ -1,7 +1,6 @@
 /* What the two halves of the resolver share: resolver.c, and resolver_stacks.c. */
 #pragma once
 
-#include "base/sort.h"
 #include "formats/jfr/chunk.h"
 #include "readers/import_state.h"
 #include "readers/jfr/frame_cache.h"
@@ -21,23 +20,14 @@ typedef struct {
     const JfrPool *pool;
 } PoolReader;
 
-/* The stack that was last decoded for a thread. The next one mostly has the same root end. */
-typedef struct {
-    Text bytes;    /* of its frames, leaf first; empty if they cannot be reused */
-    Buffer frames; /* a marker, then its frames, root first */
-} RecentStack;
-
-enum { RECENT_STACKS = 256 };
-
 typedef struct {
     FrameCache frames;
     KeyMap threads, states, kinds, lock_classes;
     Buffer stack, text;
-    RecentStack recent[RECENT_STACKS]; /* by thread, modulo their number */
     Buffer function_key; /* holds the name of `last_class`, as methods come class by class */
     int64_t last_class;
     VEC(JfrConstant *) found;
-    VEC(SortItem) unresolved; /* the key is an index in the stack pool, the index a thread */
+    VEC(uint32_t) unresolved; /* indexes in the stack pool */
     bool *is_listed;          /* by index in the stack pool */
 } WorkerCache;
 
@@ -49,7 +39,6 @@ typedef struct Resolver {
     const JfrType *symbol_type; /* its constants remember the role that they give as a descriptor */
     JfrPlan frame;
     unsigned varints_per_frame; /* 0 when frames are not all varints, and cannot be cached */
-    bool ends_with_frames;      /* whether a stack has no field after them */
     WorkerCache **caches;
     pthread_mutex_t lock; /* for the decoded chunk's threads and gaps, and their indexes */
     KeyMap thread_index;
