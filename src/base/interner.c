@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-enum { SPINS_BEFORE_SLEEP = 200, SPARE_BYTES = 4, FIRST_SHELF_BITS = 4, SHELF_COUNT = 32 };
+enum { SPINS_BEFORE_SLEEP = 200, FIRST_SHELF_BITS = 4, SHELF_COUNT = 32 };
 
 struct Interner {
     /* The entries by id. Each shelf is twice as long as the last, and none moves, so they can be
@@ -47,10 +47,10 @@ static void lock(Interner *interner)
 
 Text interner_copy(Arena *storage, Text bytes)
 {
-    char *copy = arena_take(storage, bytes.size + SPARE_BYTES);
+    char *copy = arena_take(storage, bytes.size + 1);
     if (bytes.size)
         memcpy(copy, bytes.data, bytes.size);
-    memset(copy + bytes.size, 0, SPARE_BYTES);
+    copy[bytes.size] = '\0';
     return (Text){copy, bytes.size};
 }
 

@@ -14,8 +14,7 @@ typedef struct Interner Interner;
 Interner *interner_new(void);
 void interner_free(Interner *interner);
 
-/* Copies `bytes` when they are new. A struct must have no padding. Four bytes of zeros follow each
- * copy, which the caller may use. */
+/* Copies `bytes` when they are new. A struct must have no padding. */
 uint32_t interner_add(Interner *interner, const void *bytes, size_t size);
 /* NO_ID when they are not there. */
 uint32_t interner_find(const Interner *interner, const void *bytes, size_t size);

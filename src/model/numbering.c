@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "model/stack_sort.h"
 
-enum { STACKS_PER_TASK = 8192, FETCH_AHEAD = 8 };
+enum { STACKS_PER_TASK = 8192 };
 
 typedef struct {
     Function function;
@@ -19,8 +19,7 @@ typedef struct {
     size_t stack_count;
     IdSet used_frames;
     bool **is_seen; /* by worker and frame: storing a flag is faster than adding to a set */
-    VEC(FunctionEntry) functions; /* all of them, in their final form and order */
-    IdSet covered;                /* stacks whose frames are those of a longer one in use */
+    VEC(FunctionEntry) functions;             /* all of them, in their final form and order */
     uint32_t *final_functions, *final_frames; /* by id in `symbols` */
 } Numbering;
 
@@ -32,12 +31,6 @@ static void gather_stacks(Numbering *n)
         FOR_EACH_ID (id, &dataset_table(dataset, p)->stacks)
             id_set_add(&used, id);
     id_set_seal(&used);
-    size_t pair_count;
-    const StackPair *pairs = stack_table_sharers(dataset->stack_table, &pair_count);
-    n->covered = id_set_make(used.limit);
-    for (size_t i = 0; i < pair_count; i++)
-        if (id_set_has(&used, pairs[i].longer))
-            id_set_add(&n->covered, pairs[i].shorter);
     n->stacks = memory_bulk(used.count, sizeof *n->stacks);
     FOR_EACH_ID (id, &used) {
         Stack stack = stack_table_get(dataset->stack_table, (StackId)id);
@@ -51,28 +44,31 @@ static size_t stack_tasks(const Numbering *n)
     return (n->stack_count + STACKS_PER_TASK - 1) / STACKS_PER_TASK;
 }
 
-/* Marks the frames in use or, once they have their final ids, writes those. */
-static void visit_frames(void *context, size_t task, unsigned worker)
+static size_t task_end(const Numbering *n, size_t task)
+{
+    return LESSER((task + 1) * STACKS_PER_TASK, n->stack_count);
+}
+
+static void mark_frames(void *context, size_t task, unsigned worker)
 {
     Numbering *n = context;
-    const uint32_t *final_frames = n->final_frames;
     if (!n->is_seen[worker])
         n->is_seen[worker] = NEW_ARRAY(bool, n->used_frames.limit);
     bool *is_seen = n->is_seen[worker];
-    size_t end = LESSER((task + 1) * STACKS_PER_TASK, n->stack_count);
-    for (size_t s = task * STACKS_PER_TASK; s < end; s++) {
-        if (s + FETCH_AHEAD < end)
-            stack_prefetch(
-                (Stack){n->stacks[s + FETCH_AHEAD].frames, n->stacks[s + FETCH_AHEAD].depth});
-        if (id_set_has(&n->covered, n->stacks[s].id))
-            continue;
-        FrameId *frame = n->stacks[s].frames, *last = frame + n->stacks[s].depth;
-        if (final_frames)
-            for (; frame < last; frame++)
-                *frame = final_frames[*frame];
-        else
-            for (; frame < last; frame++)
-                is_seen[*frame] = true;
+    for (size_t s = task * STACKS_PER_TASK; s < task_end(n, task); s++) {
+        SortedStack stack = n->stacks[s];
+        for (uint32_t i = 0; i < stack.depth; i++)
+            is_seen[stack.frames[i]] = true;
+    }
+}
+
+static void renumber_frames(void *context, size_t task, unsigned worker)
+{
+    const Numbering *n = context;
+    for (size_t s = task * STACKS_PER_TASK; s < task_end(n, task); s++) {
+        SortedStack stack = n->stacks[s];
+        for (uint32_t i = 0; i < stack.depth; i++)
+            stack.frames[i] = n->final_frames[stack.frames[i]];
     }
 }
 
@@ -109,7 +105,7 @@ static void sort_functions_or_mark_frames(void *context, size_t task, unsigned w
         return;
     }
     gather_stacks(n);
-    workers_run(n->workers, stack_tasks(n), visit_frames, n);
+    workers_run(n->workers, stack_tasks(n), mark_frames, n);
 }
 
 static void number_functions(Numbering *n)
@@ -208,10 +204,9 @@ void dataset_number(Dataset *dataset, const Symbols *symbols, FrameStyle style, 
                 id_set_add(&n.used_frames, frame);
     number_functions(&n);
     number_frames(&n);
-    workers_run(workers, stack_tasks(&n), visit_frames, &n);
+    workers_run(workers, stack_tasks(&n), renumber_frames, &n);
     number_stacks(&n);
     id_set_release(&n.used_frames);
-    id_set_release(&n.covered);
     for (unsigned worker = 0; worker < workers_count(workers); worker++)
         free(n.is_seen[worker]);
     free((void *)n.is_seen);

@@ -3,12 +3,9 @@
 #include "base/key_map.h"
 #include "base/memory.h"
 #include "base/workers.h"
-#include <pthread.h>
 
 struct StackTable {
     Interner *stacks;
-    pthread_mutex_t sharers_lock;
-    VEC(StackPair) sharers;
     /* A worker copies frames, and waits for fresh memory, without holding a lock. */
     struct {
         Arena frames;
@@ -20,7 +17,6 @@ StackTable *stack_table_new(void)
 {
     StackTable *table = NEW(StackTable);
     table->stacks = interner_new();
-    pthread_mutex_init(&table->sharers_lock, NULL);
     return table;
 }
 
@@ -31,8 +27,6 @@ void stack_table_free(StackTable *table)
     interner_free(table->stacks);
     for (size_t i = 0; i < WORKERS_LIMIT; i++)
         arena_release(&table->by_worker[i].frames);
-    pthread_mutex_destroy(&table->sharers_lock);
-    free(table->sharers.items);
     free(table);
 }
 
@@ -78,25 +72,6 @@ void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId l
     interner_prefetch(table->stacks, extension_print(NO_ID, stack, leaf));
 }
 
-/* Most allocation sites have one class, which fits in the interner's room after the frames. */
-static StackId extend_in_place(StackTable *table, StackId stack, Text frames, FrameId leaf,
-                               Fingerprint print)
-{
-    FrameId *room = (FrameId *)(void *)(frames.data + frames.size);
-    pthread_mutex_lock(&table->sharers_lock);
-    /* Another thread may just have made it. */
-    StackId id = interner_find_print(table->stacks, print);
-    if (id == NO_ID && leaf && !*room) {
-        *room = leaf;
-        InternerEntry longer = {{frames.data, frames.size + sizeof leaf}, print, NO_ID};
-        interner_add_borrowed(table->stacks, &longer, 1);
-        id = longer.id;
-        VEC_PUSH(&table->sharers, (StackPair){stack, id});
-    }
-    pthread_mutex_unlock(&table->sharers_lock);
-    return id;
-}
-
 StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf)
 {
     if (root == NO_ID && leaf == NO_ID)
@@ -107,9 +82,6 @@ StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, Frame
         return id;
     Text old = interner_get(table->stacks, stack);
     size_t depth = old.size / sizeof(FrameId);
-    id = root == NO_ID ? extend_in_place(table, stack, old, leaf, print) : NO_ID;
-    if (id != NO_ID)
-        return id;
     FrameId *frames = memory_bulk(depth + 2, sizeof *frames);
     frames[0] = root;
     memcpy(frames + 1, old.data, old.size);
@@ -129,10 +101,4 @@ Stack stack_table_get(const StackTable *table, StackId id)
 {
     Text bytes = interner_get(table->stacks, id);
     return (Stack){(FrameId *)(void *)bytes.data, (uint32_t)(bytes.size / sizeof(FrameId))};
-}
-
-const StackPair *stack_table_sharers(const StackTable *table, size_t *count)
-{
-    *count = table->sharers.count;
-    return table->sharers.items;
 }

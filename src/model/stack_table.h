@@ -36,8 +36,7 @@ void stack_table_add_announced(StackTable *table, unsigned worker, InternerEntry
                                size_t count);
 
 /* The stack with one more frame at its root, its leaf or both. Pass NO_ID for neither.
- * The result may be equal to a stack with another id. A stack that has got a leaf takes no second.
- */
+ * The result may be equal to a stack with another id. */
 StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf);
 /* Some time before that, so that it need not wait for memory. */
 void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId leaf);
@@ -45,10 +44,3 @@ void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId l
 /* These must not overlap with adding. The frames live as long as the table. */
 size_t stack_table_id_limit(const StackTable *table);
 Stack stack_table_get(const StackTable *table, StackId id);
-
-/* The first stack that extends another by a leaf shares its memory. */
-typedef struct {
-    StackId shorter, longer;
-} StackPair;
-
-const StackPair *stack_table_sharers(const StackTable *table, size_t *count);
