@@ -99,9 +99,3 @@ void fingerprint_map_put(FingerprintMap *map, Fingerprint print, uint32_t id)
         map->count++;
     }
 }
-
-void fingerprint_map_prefetch(const FingerprintMap *map, Fingerprint print)
-{
-    const Table *table = map->table;
-    PREFETCH(&table->slots[print.low & table->mask]);
-}

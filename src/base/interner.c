@@ -145,11 +145,6 @@ void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t co
     pthread_mutex_unlock(&interner->lock);
 }
 
-void interner_prefetch(const Interner *interner, Fingerprint print)
-{
-    fingerprint_map_prefetch(&interner->ids, print);
-}
-
 size_t interner_count(const Interner *interner)
 {
     return interner->count;

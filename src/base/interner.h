@@ -46,5 +46,3 @@ typedef struct {
 /* Gives an id to each entry that has NO_ID, under one lock. Their bytes are not copied, and must
  * live as long as the interner. */
 void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t count);
-/* Announces an addition, so that it need not wait for memory. */
-void interner_prefetch(const Interner *interner, Fingerprint print);

@@ -30,19 +30,11 @@ void stack_table_free(StackTable *table)
     free(table);
 }
 
-InternerEntry stack_table_announce(const StackTable *table, const FrameId *frames, size_t depth)
-{
-    Text bytes = {(const char *)frames, depth * sizeof *frames};
-    InternerEntry stack = {bytes, fingerprint_of(bytes.data, bytes.size)};
-    interner_prefetch(table->stacks, stack.print);
-    return stack;
-}
-
-void stack_table_add_announced(StackTable *table, unsigned worker, InternerEntry *stacks,
-                               size_t count)
+void stack_table_add_many(StackTable *table, unsigned worker, InternerEntry *stacks, size_t count)
 {
     bool any_new = false;
     for (InternerEntry *stack = stacks; stack < stacks + count; stack++) {
+        stack->print = fingerprint_of(stack->bytes.data, stack->bytes.size);
         stack->id = interner_find_print(table->stacks, stack->print);
         if (stack->id != NO_ID)
             continue;
@@ -65,11 +57,6 @@ static Fingerprint extension_print(FrameId root, StackId stack, FrameId leaf)
     uint64_t mixed = ((uint64_t)stack << 32 | leaf) * UINT64_C(0x9e3779b97f4a7c15);
     mixed ^= mixed >> 32;
     return (Fingerprint){mixed, bits_hash(mixed) + root * UINT32_C(0x9e3779b1)};
-}
-
-void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId leaf)
-{
-    interner_prefetch(table->stacks, extension_print(NO_ID, stack, leaf));
 }
 
 StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf)
