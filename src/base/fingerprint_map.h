@@ -5,8 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* 96 bits of hash stand in for the bytes, which spares two cache misses in each lookup. Among a
- * hundred million entries, the chance that any two are confused is below 1 in 10^13. */
+/* 96 bits of hash. */
 typedef struct {
     uint64_t high;
     uint32_t low;

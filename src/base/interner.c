@@ -45,15 +45,6 @@ static void lock(Interner *interner)
     pthread_mutex_lock(&interner->lock);
 }
 
-Text interner_copy(Arena *storage, Text bytes)
-{
-    char *copy = arena_take(storage, bytes.size + 1);
-    if (bytes.size)
-        memcpy(copy, bytes.data, bytes.size);
-    copy[bytes.size] = '\0';
-    return (Text){copy, bytes.size};
-}
-
 typedef struct {
     size_t shelf, index, shelf_length;
 } Place;
@@ -113,7 +104,7 @@ uint32_t interner_add(Interner *interner, const void *bytes, size_t size)
     lock(interner);
     id = find(interner, &entry);
     if (id == NO_ID)
-        id = append(interner, interner_copy(&interner->storage, entry.bytes), entry.print);
+        id = append(interner, arena_copy(&interner->storage, entry.bytes), entry.print);
     pthread_mutex_unlock(&interner->lock);
     return id;
 }
@@ -128,17 +119,28 @@ uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, 
     lock(interner);
     uint32_t id = interner_find_print(interner, print);
     if (id == NO_ID)
-        id = append(interner, interner_copy(&interner->storage, (Text){bytes, size}), print);
+        id = append(interner, arena_copy(&interner->storage, (Text){bytes, size}), print);
     pthread_mutex_unlock(&interner->lock);
     return id;
 }
 
-void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t count)
+void interner_add_many(Interner *interner, Arena *storage, InternerEntry *entries, size_t count)
 {
+    bool any_new = false;
+    for (InternerEntry *entry = entries; entry < entries + count; entry++) {
+        *entry = entry_of(entry->bytes.data, entry->bytes.size);
+        entry->id = find(interner, entry);
+        if (entry->id != NO_ID)
+            continue;
+        entry->bytes = arena_copy(storage, entry->bytes);
+        any_new = true;
+    }
+    if (!any_new)
+        return;
     lock(interner);
     for (InternerEntry *entry = entries; entry < entries + count; entry++) {
         if (entry->id == NO_ID)
-            entry->id = interner_find_print(interner, entry->print);
+            entry->id = find(interner, entry);
         if (entry->id == NO_ID)
             entry->id = append(interner, entry->bytes, entry->print);
     }

@@ -29,20 +29,17 @@ uint32_t *interner_ranks(const Interner *interner);
 /* Copies of all the entries in `storage`, in the order of those ranks. Free `items`. */
 TextList interner_sorted(const Interner *interner, const uint32_t *ranks, Arena *storage);
 
-/* The rest trust a fingerprint, and compare no bytes. They are for stacks, never for text. */
-uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print);
-/* NO_ID when it is not there. */
-uint32_t interner_find_print(const Interner *interner, Fingerprint print);
-
-/* A copy like the interner's own. */
-Text interner_copy(Arena *storage, Text bytes);
-
 typedef struct {
     Text bytes;
     Fingerprint print;
     uint32_t id;
 } InternerEntry;
 
-/* Gives an id to each entry that has NO_ID, under one lock. Their bytes are not copied, and must
- * live as long as the interner. */
-void interner_add_borrowed(Interner *interner, InternerEntry *entries, size_t count);
+/* Gives each entry the id of its `bytes`, under one lock. New ones are copied before that, into
+ * `storage`, which must live as long as the interner. */
+void interner_add_many(Interner *interner, Arena *storage, InternerEntry *entries, size_t count);
+
+/* These two compare no bytes. They are for a key that fits in a fingerprint, and so is exact. */
+uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print);
+/* NO_ID when it is not there. */
+uint32_t interner_find_print(const Interner *interner, Fingerprint print);

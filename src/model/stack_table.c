@@ -32,17 +32,7 @@ void stack_table_free(StackTable *table)
 
 void stack_table_add_many(StackTable *table, unsigned worker, InternerEntry *stacks, size_t count)
 {
-    bool any_new = false;
-    for (InternerEntry *stack = stacks; stack < stacks + count; stack++) {
-        stack->print = fingerprint_of(stack->bytes.data, stack->bytes.size);
-        stack->id = interner_find_print(table->stacks, stack->print);
-        if (stack->id != NO_ID)
-            continue;
-        stack->bytes = interner_copy(&table->by_worker[worker].frames, stack->bytes);
-        any_new = true;
-    }
-    if (any_new)
-        interner_add_borrowed(table->stacks, stacks, count);
+    interner_add_many(table->stacks, &table->by_worker[worker].frames, stacks, count);
 }
 
 StackId stack_table_add(StackTable *table, const FrameId *frames, size_t depth)
