@@ -17,7 +17,7 @@
 
 enum {
     IN_WORK_BYTES = 64 << 20,
-    STREAM_LANES = 3,
+    STREAM_INTAKES = 3,
     /* What seems no recording may be one whose start unpacked wrongly, but also a huge heap dump.
      */
     OTHER_CHECKED_BYTES = 16 << 20,
@@ -200,13 +200,13 @@ void feed_free(Feed *feed)
     free(feed);
 }
 
-unsigned feed_lane_limit(const Feed *feed)
+unsigned feed_intake_limit(const Feed *feed)
 {
     int64_t largest = 1;
     for (size_t i = 0; i < feed->planned.count; i++)
         largest = GREATER(largest, feed->planned.items[i].extent.size);
     size_t fitting = (size_t)GREATER(IN_WORK_BYTES / largest, largest <= 2 * IN_WORK_BYTES ? 2 : 1);
-    size_t useful = feed->planned.count + (feed->streamed.count ? STREAM_LANES : 0);
+    size_t useful = feed->planned.count + (feed->streamed.count ? STREAM_INTAKES : 0);
     return (unsigned)LESSER(fitting, useful);
 }
 

@@ -25,7 +25,7 @@ Feed *feed_new(const char *const *inputs, size_t input_count, Notes *notes, Erro
 void feed_free(Feed *feed);
 
 /* How many chunks may be in work at once, so that memory stays moderate. */
-unsigned feed_lane_limit(const Feed *feed);
+unsigned feed_intake_limit(const Feed *feed);
 /* Of all files, as they are on disk; 0 when a pipe is among them. */
 int64_t feed_total_bytes(const Feed *feed);
 /* False when every chunk is known to be whole. */

@@ -10,10 +10,10 @@ typedef struct {
     PerfReader *perf;
 } Reading;
 
-static void run_lane(void *context, size_t lane, unsigned worker)
+static void run_intake(void *context, size_t intake, unsigned worker)
 {
     Reading *reading = context;
-    jfr_reader_set_lane_active(reading->jfr, lane, true);
+    jfr_reader_set_intake_active(reading->jfr, intake, true);
     for (RawChunk raw; feed_next(reading->feed, &raw);) {
         if (reading->import->options->show_progress)
             reading->import->options->show_progress(raw.progress_bytes,
@@ -22,10 +22,10 @@ static void run_lane(void *context, size_t lane, unsigned worker)
             perf_reader_add(reading->perf, &raw);
             feed_give_back(reading->feed, &raw);
         } else {
-            jfr_reader_add(reading->jfr, raw, lane, worker);
+            jfr_reader_add(reading->jfr, raw, intake, worker);
         }
     }
-    jfr_reader_set_lane_active(reading->jfr, lane, false);
+    jfr_reader_set_intake_active(reading->jfr, intake, false);
 }
 
 bool read_chunks(Import *import, Side side, Error *err)
@@ -35,11 +35,11 @@ bool read_chunks(Import *import, Side side, Error *err)
                           &import->dataset->notes, err);
     if (!feed)
         return false;
-    /* Workers beyond the lanes help with the slices of the chunks in work. */
-    unsigned lanes = LESSER(workers_count(import->workers), feed_lane_limit(feed));
-    Reading reading = {import, feed, jfr_reader_new(import, side, feed, lanes),
+    /* Workers beyond the intakes help with the slices of the chunks in work. */
+    unsigned intakes = LESSER(workers_count(import->workers), feed_intake_limit(feed));
+    Reading reading = {import, feed, jfr_reader_new(import, side, feed, intakes),
                        perf_reader_new(import, side)};
-    workers_run(import->workers, lanes, run_lane, &reading);
+    workers_run(import->workers, intakes, run_intake, &reading);
     jfr_reader_free(reading.jfr);
     perf_reader_finish(reading.perf);
     bool usable = feed_check(feed, err);

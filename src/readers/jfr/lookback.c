@@ -13,21 +13,21 @@ struct Lookback {
     VEC(OpenChunk) kept;
     OutlineIndex index; /* of the chunks added, which are the import's from `first_chunk` on */
     size_t first_chunk;
-    int64_t *lane_positions; /* no chunk that a lane has yet to add lies before its position */
-    unsigned lane_count;
+    int64_t *intake_positions; /* no chunk that an intake has yet to add lies before its position */
+    unsigned intake_count;
 };
 
-Lookback *lookback_new(Import *import, Feed *feed, unsigned lane_count)
+Lookback *lookback_new(Import *import, Feed *feed, unsigned intake_count)
 {
     Lookback *lookback = NEW(Lookback);
     *lookback = (Lookback){.import = import,
                            .feed = feed,
                            .first_chunk = import->chunks.count,
-                           .lane_count = lane_count};
+                           .intake_count = intake_count};
     pthread_mutex_init(&lookback->lock, NULL);
-    lookback->lane_positions = NEW_ARRAY(int64_t, lane_count);
-    for (unsigned i = 0; i < lane_count; i++)
-        lookback->lane_positions[i] = INT64_MAX;
+    lookback->intake_positions = NEW_ARRAY(int64_t, intake_count);
+    for (unsigned i = 0; i < intake_count; i++)
+        lookback->intake_positions[i] = INT64_MAX;
     return lookback;
 }
 
@@ -45,14 +45,14 @@ void lookback_free(Lookback *lookback)
     pthread_mutex_destroy(&lookback->lock);
     free(lookback->kept.items);
     outline_index_release(&lookback->index);
-    free(lookback->lane_positions);
+    free(lookback->intake_positions);
     free(lookback);
 }
 
-void lookback_set_lane_active(Lookback *lookback, size_t lane, bool is_active)
+void lookback_set_intake_active(Lookback *lookback, size_t intake, bool is_active)
 {
     pthread_mutex_lock(&lookback->lock);
-    lookback->lane_positions[lane] = is_active ? 0 : INT64_MAX;
+    lookback->intake_positions[intake] = is_active ? 0 : INT64_MAX;
     pthread_mutex_unlock(&lookback->lock);
 }
 
@@ -81,15 +81,15 @@ static bool serve(const OpenChunk *previous, DecodedChunk *next, unsigned worker
     return outline_is_whole(&next->outline);
 }
 
-void lookback_add(Lookback *lookback, OpenChunk open, size_t lane, unsigned worker)
+void lookback_add(Lookback *lookback, OpenChunk open, size_t intake, unsigned worker)
 {
     DecodedChunk *decoded = open.decoded;
     const Outline *outline = &decoded->outline;
     resolver_drop_caches(open.resolver);
     pthread_mutex_lock(&lookback->lock);
-    int64_t earliest_to_come = lookback->lane_positions[lane] = decoded->position;
-    for (unsigned i = 0; i < lookback->lane_count; i++)
-        earliest_to_come = LESSER(earliest_to_come, lookback->lane_positions[i]);
+    int64_t earliest_to_come = lookback->intake_positions[intake] = decoded->position;
+    for (unsigned i = 0; i < lookback->intake_count; i++)
+        earliest_to_come = LESSER(earliest_to_come, lookback->intake_positions[i]);
     for (size_t i = lookback->kept.count; i--;) {
         OpenChunk *kept = &lookback->kept.items[i];
         if (serve(kept, decoded, worker) || !is_in_reach(kept->decoded, earliest_to_come)) {

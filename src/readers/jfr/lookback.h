@@ -15,9 +15,9 @@ typedef struct {
 
 typedef struct Lookback Lookback;
 
-Lookback *lookback_new(Import *import, Feed *feed, unsigned lane_count);
+Lookback *lookback_new(Import *import, Feed *feed, unsigned intake_count);
 void lookback_free(Lookback *lookback);
-void lookback_set_lane_active(Lookback *lookback, size_t lane, bool is_active);
+void lookback_set_intake_active(Lookback *lookback, size_t intake, bool is_active);
 
 /* Takes over a chunk whose events are decoded, and adds it to the import's chunks. */
-void lookback_add(Lookback *lookback, OpenChunk open, size_t lane, unsigned worker);
+void lookback_add(Lookback *lookback, OpenChunk open, size_t intake, unsigned worker);

@@ -17,13 +17,13 @@ struct JfrReader {
     bool list_known_keys;
 };
 
-JfrReader *jfr_reader_new(Import *import, Side side, Feed *feed, unsigned lane_count)
+JfrReader *jfr_reader_new(Import *import, Side side, Feed *feed, unsigned intake_count)
 {
     JfrReader *reader = NEW(JfrReader);
     *reader = (JfrReader){.import = import,
                           .side = side,
                           .feed = feed,
-                          .lookback = lookback_new(import, feed, lane_count),
+                          .lookback = lookback_new(import, feed, intake_count),
                           .scratch = event_scratch_new(workers_count(import->workers)),
                           .list_known_keys = feed_may_lack_constants(feed)};
     return reader;
@@ -36,9 +36,9 @@ void jfr_reader_free(JfrReader *reader)
     free(reader);
 }
 
-void jfr_reader_set_lane_active(JfrReader *reader, size_t lane, bool is_active)
+void jfr_reader_set_intake_active(JfrReader *reader, size_t intake, bool is_active)
 {
-    lookback_set_lane_active(reader->lookback, lane, is_active);
+    lookback_set_intake_active(reader->lookback, intake, is_active);
 }
 
 static void note(JfrReader *reader, const RawChunk *raw, NoteLevel level, const Error *what)
@@ -94,7 +94,7 @@ static void note_losses(JfrReader *reader, const OpenChunk *open, size_t malform
     note(reader, &open->raw, NOTE_DAMAGE, &what);
 }
 
-void jfr_reader_add(JfrReader *reader, RawChunk raw, size_t lane, unsigned worker)
+void jfr_reader_add(JfrReader *reader, RawChunk raw, size_t intake, unsigned worker)
 {
     Import *import = reader->import;
     OpenChunk open = {.raw = raw};
@@ -119,5 +119,5 @@ void jfr_reader_add(JfrReader *reader, RawChunk raw, size_t lane, unsigned worke
                 events_decode(import, open.chunk, decoded, open.resolver, reader->scratch));
     if (reader->list_known_keys && decoded->producer == PRODUCER_ASPROF)
         resolver_list_known_keys(open.resolver, worker);
-    lookback_add(reader->lookback, open, lane, worker);
+    lookback_add(reader->lookback, open, intake, worker);
 }

@@ -6,10 +6,10 @@
 
 typedef struct JfrReader JfrReader;
 
-/* A lane is a loop that takes chunks from the feed, one after another. */
-JfrReader *jfr_reader_new(Import *import, Side side, Feed *feed, unsigned lane_count);
+/* An intake is a loop that takes chunks from the feed, one after another. */
+JfrReader *jfr_reader_new(Import *import, Side side, Feed *feed, unsigned intake_count);
 void jfr_reader_free(JfrReader *reader);
-void jfr_reader_set_lane_active(JfrReader *reader, size_t lane, bool is_active);
+void jfr_reader_set_intake_active(JfrReader *reader, size_t intake, bool is_active);
 
 /* Adds the chunk to the import's, and gives `raw` back to the feed, now or later. */
-void jfr_reader_add(JfrReader *reader, RawChunk raw, size_t lane, unsigned worker);
+void jfr_reader_add(JfrReader *reader, RawChunk raw, size_t intake, unsigned worker);
