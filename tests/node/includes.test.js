@@ -39,8 +39,7 @@ test("a folder of the converter includes only those before it", () => {
 
 test("no modules of the converter include each other", () => {
   const modules = readModules();
-  // One cycle is left: the payload writes the manifest, which needs the payload's types.
-  const cleared = new Set(["output/page/manifest"]);
+  const cleared = new Set();
   const visit = (name, trail) => {
     if (cleared.has(name)) return;
     assert.ok(!trail.includes(name), [...trail.slice(trail.indexOf(name)), name].join(" → "));
