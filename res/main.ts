@@ -90,7 +90,7 @@ async function start(): Promise<void> {
   const { recording, busy } = await open();
   const { manifest } = recording;
   const cache = new Cache();
-  const store = new Store(manifest.view, (isGradual) => redrawer.redraw(isGradual));
+  const store = new Store(manifest, (isGradual) => redrawer.redraw(isGradual));
   const shared: Omit<App, "scene" | "shown"> = {
     store,
     manifest,

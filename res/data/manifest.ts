@@ -94,6 +94,7 @@ export type Thread = readonly [name: string, tid: number, source: number, pool: 
 export interface Field {
   name: string;
   values: string[];
+  holdsClasses: boolean;
 }
 
 /** What a page gave up to fit its size. */
@@ -124,7 +125,7 @@ export interface Manifest {
   /** Those that sets of labels name. */
   labelFields: Field[];
   /** The names of the input's fields, by what became of them. */
-  fields: Record<string, string[]>;
+  fields: Record<"stand_ins" | "put_in" | "folded" | "left_out", string[]>;
   coarse?: Coarsening;
   notes: { level: "damage" | "remark"; file: string; text: string }[];
   profiles: TableInfo[];

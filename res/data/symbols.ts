@@ -1,4 +1,5 @@
 /** The functions and frames of a page, and how they are spelled. */
+import { NO_VALUE } from "./dimensions";
 import { streamsOf } from "./streams";
 
 export const ROLE = { java: 0, native: 1, class: 2, marker: 3 } as const;
@@ -18,6 +19,8 @@ export class Symbols {
   readonly line: number[] = [];
   readonly bci: number[] = [];
   readonly kind: number[] = [];
+  /** By frame, of those that a split adds: what names it in a link. */
+  readonly groupTokens = new Map<number, string>();
   private readonly markers = new Map<string, number>();
   private readonly markedPackages = new Map<number, string>();
   private readonly keysByDetail: Record<Detail, number[]> = { "": [], lines: [], bci: [] };
@@ -39,6 +42,13 @@ export class Symbols {
   marker(name: string): number {
     const frame = this.markers.get(name) ?? this.addFrame(this.addFunction(ROLE.marker, "", name));
     this.markers.set(name, frame);
+    return frame;
+  }
+
+  /** The root of a split's group. */
+  groupMarker(dimension: string, value: string): number {
+    const frame = this.marker(dimension ? `[${dimension}=${value}]` : `[${value}]`);
+    if (!this.groupTokens.has(frame)) this.groupTokens.set(frame, groupToken(dimension, value));
     return frame;
   }
 
@@ -115,6 +125,11 @@ export function tokenOf(text: string): string {
   return hashOf(text).toString(36);
 }
 
+/** Links that are in use name a group by its value alone, and have "unknown" for no state. */
+export function groupToken(dimension: string, value: string): string {
+  return tokenOf(`[${dimension === "state" && value === NO_VALUE ? "unknown" : value}]`);
+}
+
 export function functionToken(symbols: Symbols, fn: number): string {
   return tokenOf(symbols.owner[fn] + symbols.name(fn));
 }
@@ -122,7 +137,7 @@ export function functionToken(symbols: Symbols, fn: number): string {
 /** A short name for a frame in a link. Without detail, it is its function's. */
 export function frameToken(symbols: Symbols, frame: number, detail: Detail = ""): string {
   const library = symbols.owner[symbols.function[frame]];
-  return tokenOf(library + symbols.label(frame, detail));
+  return symbols.groupTokens.get(frame) ?? tokenOf(library + symbols.label(frame, detail));
 }
 
 export function decodeSymbols(part: Uint8Array): Symbols {

@@ -11,9 +11,12 @@ function withSource(manifest: Manifest, thread: number, text: string): string {
   return sources.length > 1 ? `${text} · ${sources[threads[thread][2]].name}` : text;
 }
 
+/** Whether it holds what the threads of one source's pool did where a page has no full detail. */
+export const isMerged = ({ threads }: Manifest, thread: number) => threads[thread][1] < 0;
+
 export function threadLabel(manifest: Manifest, thread: number): string {
   const [name, tid] = manifest.threads[thread];
-  const text = tid < 0 ? `${name} together` : `${name}${name && " "}tid=${tid}`;
+  const text = isMerged(manifest, thread) ? `${name} (merged)` : `${name}${name && " "}tid=${tid}`;
   return withSource(manifest, thread, text);
 }
 
@@ -36,6 +39,27 @@ export function allPools(manifest: Manifest): Map<string, number[]> {
   return pools;
 }
 
+/** All that are of the same pool and source, the thread itself too. */
+export function siblingsOf(manifest: Manifest, thread: number): number[] {
+  const pool = allPools(manifest).get(poolName(manifest, thread)) as number[];
+  return pool.filter((id) => manifest.threads[id][2] === manifest.threads[thread][2]);
+}
+
+/** The recorded threads that these are, or stand for. */
+export function threadsBehind(manifest: Manifest, threads: readonly number[]): number[] {
+  const all = threads.flatMap((id) => (isMerged(manifest, id) ? siblingsOf(manifest, id) : id));
+  return [...new Set(all)].filter((id) => !isMerged(manifest, id));
+}
+
+/** Whether they are only some of the threads that have been merged into one. */
+export function partsMergedPool(manifest: Manifest, threads: readonly number[]): boolean {
+  const chosen = new Set(threads);
+  const isParted = (ids: number[]) => new Set(ids.map((id) => chosen.has(id))).size > 1;
+  return manifest.threads.some(
+    (_, id) => isMerged(manifest, id) && isParted(siblingsOf(manifest, id)),
+  );
+}
+
 /** The threads that are `listed`, heaviest pool first. */
 export function poolsOf(manifest: Manifest, totals: Float64Array, listed = totals): Pool[] {
   const pools = new Map<string, Pool & { total: number }>();
@@ -51,7 +75,10 @@ export function poolsOf(manifest: Manifest, totals: Float64Array, listed = total
   for (const pool of pools.values())
     pool.threads.sort(
       (a, b) =>
-        threads[a][2] - threads[b][2] || threads[a][0].length - threads[b][0].length || a - b,
+        threads[a][2] - threads[b][2] ||
+        Number(isMerged(manifest, b)) - Number(isMerged(manifest, a)) ||
+        threads[a][0].length - threads[b][0].length ||
+        a - b,
     );
   return [...pools.values()].sort((a, b) => b.total - a.total);
 }

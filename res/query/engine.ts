@@ -99,14 +99,10 @@ export class Engine {
       const byStack = { ...sink, perStack: width, squaresAt: baseline ? 2 : 0 };
       return this.plan(query, ranges, edgesOf(ranges), byStack, split && splitBy);
     };
-    const passes = await Promise.all((baseline ? [target, baseline] : [target]).map(passOf));
+    const passes = (baseline ? [target, baseline] : [target]).map(passOf);
     await this.run(passes, pace, split && ((block, run) => split.takeRun(block, run)));
     let sums = split?.finish() ?? { cells, width };
-    if (splitBy && !split) {
-      const states = splitBy.by === "state" && (await this.stackValues(target.query, pace));
-      const ofId = states ? states.map((state) => splitBy.ofId[state]) : splitBy.ofId;
-      sums = splitByStack(sums, { ...splitBy, ofId });
-    }
+    if (splitBy && !split) sums = splitByStack(sums, splitBy);
     for (let i = 0; i < width; i++) accumulate(sums.cells, i, width);
     return sums;
   }
@@ -114,23 +110,17 @@ export class Engine {
   private async bins({ query, edges, lanes, isExact }: BinsRequest, pace: Pace) {
     const hasSlopes = !isExact && this.measure(query).spread === "even";
     const sink = binsSink(edges.length - 1, lanes, hasSlopes);
-    const pass = await this.plan(query, [[edges[0], edges[edges.length - 1]]], edges, sink, lanes);
+    const pass = this.plan(query, [[edges[0], edges[edges.length - 1]]], edges, sink, lanes);
     await this.run([pass], pace);
     pass.scan.finish();
     return sink.numbers;
   }
 
   private async totals({ query, ranges, by }: TotalsRequest, pace: Pace): Promise<Float64Array> {
-    const totals = new Float64Array(by ? this.manifest[`${by}s`].length : 1);
-    if (by === "state") {
-      const { cells } = await this.sums({ target: { query, ranges } }, pace);
-      for (const [stack, state] of (await this.stackValues(query, pace)).entries())
-        totals[state] += cells[stack + 1] - cells[stack];
-      return totals;
-    }
+    const totals = new Float64Array(by ? this.manifest.threads.length : 1);
     const lanes = by && { by, ofId: Int32Array.from(totals.keys()), count: totals.length };
     const sink = { ...rangesSink(totals, ranges, 0), ofThread: lanes?.ofId };
-    await this.run([await this.plan(query, ranges, edgesOf(ranges), sink, lanes)], pace);
+    await this.run([this.plan(query, ranges, edgesOf(ranges), sink, lanes)], pace);
     return totals;
   }
 
@@ -184,21 +174,16 @@ export class Engine {
     return this.table(table).measures.find(({ name }) => name === measure) as Measure;
   }
 
-  private async plan(
+  private plan(
     query: Query,
     ranges: readonly Range[],
     edges: Float64Array,
     sink: Sink,
     groups?: Grouping,
-  ): Promise<Pass> {
+  ): Pass {
     const { manifest } = this;
     const own: RowQuery = { ...query, measure: this.measure(query), clip: manifest.range };
-    const { states, threads, weights } = query;
-    if (states)
-      own.stacks = Uint8Array.from(
-        await this.stackValues(query, () => {}),
-        (state, stack) => states[state] & (query.stacks?.[stack] ?? 1),
-      );
+    const { threads, weights } = query;
     const table = this.table(query.table);
     const needsStacks = Boolean(own.stacks || sink.perStack);
     const question = {

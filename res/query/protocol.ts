@@ -9,7 +9,6 @@ export interface Query {
   table: string;
   measure: string;
   threads?: Uint8Array;
-  states?: Uint8Array;
   stacks?: Uint8Array;
   /** By thread: what its rows are multiplied by. */
   weights?: Float64Array;
@@ -20,9 +19,9 @@ export interface Side {
   ranges: readonly Range[];
 }
 
-/** Gives each thread, state or stack a group below `count`. Lanes are of threads, and -1 leaves one out. */
+/** Gives each thread or stack a group below `count`. Lanes are of threads, and -1 leaves one out. */
 export interface Grouping {
-  by: "thread" | "state" | "stack";
+  by: "thread" | "stack";
   ofId: Int32Array;
   count: number;
 }
@@ -56,7 +55,7 @@ export interface BinsRequest {
 
 export interface TotalsRequest extends Side {
   /** Without it there is one total. */
-  by?: "thread" | "state";
+  by?: "thread";
 }
 
 export interface TrackRequest {

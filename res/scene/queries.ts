@@ -1,11 +1,11 @@
 /** The rows that a state counts, and their sums by stack. */
 import type { Query, Side } from "../query/protocol";
-import { parseIds } from "../state/state";
 import { type Narrowing, narrowed } from "../state/zoom";
 import { type Split, StackSums } from "../tree/sums";
+import { loadRowsMeeting, loadSplit } from "./dimensions";
 import type { Scope } from "./scope";
 import type { Setting } from "./setting";
-import { loadMatches, loadShape, splitGroups } from "./stacks";
+import { loadMatches, loadShape } from "./stacks";
 
 export interface Weighing {
   narrowing?: Narrowing;
@@ -20,18 +20,18 @@ export interface Weights {
   split?: Split;
 }
 
-/** Waits for the stacks only where transforms may have dropped some. */
+/** Waits for the stacks only where transforms or conditions may have dropped some. */
 export async function loadQuery(setting: Setting, scope: Scope): Promise<Query> {
-  const { unfiltered, manifest, state } = setting;
-  const { threads } = scope;
-  const stacks = state.transforms ? (await loadShape(setting)).kept : undefined;
-  return setting.cache.get(
-    `${scope.prefix}query`,
-    [unfiltered, threads, state.states, stacks],
-    () => {
-      const states = parseIds(state.states, manifest.states.length);
-      return { ...unfiltered, threads, states, stacks };
-    },
+  const { unfiltered, profile, state } = setting;
+  const { threads, conditions, prefix } = scope;
+  const [stacks, meeting] = await Promise.all([
+    state.transforms ? loadShape(setting).then(({ kept }) => kept) : undefined,
+    setting.load(`${prefix}rows meeting`, [profile, conditions], (signal) =>
+      loadRowsMeeting(setting.until(signal), conditions),
+    ),
+  ]);
+  return setting.cache.get(`${prefix}query`, [unfiltered, threads, meeting, stacks], () =>
+    narrowed({ ...unfiltered, threads, stacks }, meeting),
   );
 }
 
@@ -55,20 +55,27 @@ export async function loadWeights(
   const { target, baseline, measure, profile } = setting;
   const scopes = baseline ? [target, baseline] : [target];
   const queries = await Promise.all(scopes.map((scope) => loadQuery(setting, scope)));
-  const groups = isSplit ? splitGroups(setting) : undefined;
+  const dimension = isSplit ? await loadSplit(setting, setting.state.split) : undefined;
   const evensOut = baseline && measure.name === "samples" && !asRecorded;
-  const inputs = [...queries, ...scopes.map(({ ranges }) => ranges), narrowing, groups];
+  const inputs = [...queries, ...scopes.map(({ ranges }) => ranges), narrowing, dimension];
   return setting.load(name, inputs, async (signal) => {
     const sides = scopes.map((scope, i): Side => {
       const weights = evensOut ? scope.intervalWeights(profile) : undefined;
       return { query: { ...narrowed(queries[i], narrowing), weights }, ranges: scope.ranges };
     });
-    const request = { target: sides[0], baseline: sides[1], splitBy: groups?.grouping };
+    const splitBy = dimension && {
+      by: dimension.by,
+      ofId: dimension.ofId,
+      count: dimension.values.length,
+    };
+    const request = { target: sides[0], baseline: sides[1], splitBy };
     const { cells, width, split } = await setting.recording.ask("sums", request, signal);
     const sums = new StackSums(cells, width);
-    if (!split || !groups) return { sums };
+    if (!split || !dimension) return { sums };
     const { starts, oldStack } = split;
-    const runs = groups.names.map((name, i) => ({ name, first: starts[i], end: starts[i + 1] }));
-    return { sums, split: { groups: runs.filter(({ first, end }) => first < end), oldStack } };
+    const groups = dimension.values
+      .map((value, i) => ({ value, first: starts[i], end: starts[i + 1] }))
+      .filter(({ first, end }) => first < end);
+    return { sums, split: { dimension: dimension.name, groups, oldStack } };
   });
 }

@@ -1,4 +1,5 @@
 /** A setting with its stacks and sums at hand, so that trees, tables and tooltips need not wait. */
+import type { Dimension } from "../data/dimensions";
 import type { Detail, Symbols } from "../data/symbols";
 import type { Patch } from "../state/state";
 import {
@@ -16,7 +17,9 @@ import { type Scaling, scalingOf } from "../tree/compare";
 import { type FunctionRow, functionTable } from "../tree/function_table";
 import type { StackTree } from "../tree/stack_tree";
 import type { StackSums } from "../tree/sums";
+import { loadSplit } from "./dimensions";
 import { loadWeights, type Weights } from "./queries";
+import { loadSymbols } from "./recorded_stacks";
 import type { Scope } from "./scope";
 import { Setting } from "./setting";
 import {
@@ -24,7 +27,6 @@ import {
   loadEarlierZooms,
   loadMatches,
   loadShape,
-  loadSymbols,
   type Matches,
   type Shaped,
 } from "./stacks";
@@ -47,6 +49,7 @@ export async function loadScene(setting: Setting): Promise<Scene> {
     loadSymbols(setting),
     loadShape(setting),
     loadMatches(setting),
+    loadSplit(setting, setting.state.split),
     loadWeightsOfViews(setting),
   ]);
   return new Scene(setting, ...parts);
@@ -71,6 +74,7 @@ export class Scene extends Setting {
     readonly symbols: Symbols,
     readonly shape: Shaped,
     readonly matches: Matches,
+    readonly split: Dimension | undefined,
     weights: { earlier: EarlierZooms } & Record<"selection" | "within" | "ofTree", Weights>,
   ) {
     super(recording, state, cache, signal);
@@ -85,8 +89,7 @@ export class Scene extends Setting {
 
   /** Whether a frame is one of the roots that the split adds. */
   isGroup(frame: number): boolean {
-    const label = this.symbols.label(frame);
-    return this.treeWeights.split?.groups.some(({ name }) => `[${name}]` === label) ?? false;
+    return this.symbols.groupTokens.has(frame);
   }
 
   /** Only what is under the frame that the graph is zoomed to. */
@@ -99,12 +102,12 @@ export class Scene extends Setting {
 
   /** The earlier zooms, and as much of this graph's zoom as the selection has. */
   get zoom(): Zoom | undefined {
-    const { manifest, symbols, state, tree, within } = this;
+    const { symbols, state, tree, split, within } = this;
     if (!state.zoom || !isGraph(state)) return within;
     const { node } = this.zoomIn(this.root(state.view === "bottom-up"));
     return this.cache.get("zoom", [node], () => {
       const zoom = this.callTree.pathOf(node).join(".");
-      return zoom ? narrowed(zoomOf(manifest, symbols, tree, { ...state, zoom }), within) : within;
+      return zoom ? narrowed(zoomOf(symbols, tree, { ...state, zoom }, split), within) : within;
     });
   }
 

@@ -1,9 +1,10 @@
-/** Which time, threads and sources one side of the view covers. */
+/** Which time, threads, sources and values one side of the view covers. */
 import type { Cache } from "../base/cache";
 import { complement, duration, intersect, type Range, union, wholeBuckets } from "../base/ranges";
 import { recordedRanges } from "../data/coverage";
 import type { Manifest, TableInfo } from "../data/manifest";
 import { Timeline } from "../layout/timeline";
+import { type Condition, conditionsOf } from "../state/conditions";
 import { type Prefix, parseIds, parseRanges, type State } from "../state/state";
 import { parseThreads } from "../state/thread_lists";
 
@@ -42,6 +43,12 @@ export class Scope {
     });
   }
 
+  get conditions(): Condition[] {
+    const { state, prefix } = this;
+    const inputs = [state.where, state[`${prefix}where`]];
+    return this.remember("conditions", inputs, () => conditionsOf(state, prefix));
+  }
+
   get sources(): Uint8Array | undefined {
     const ids = this.own("sources");
     return this.remember("sources", [ids], () => parseIds(ids, this.manifest.sources.length));
@@ -55,10 +62,15 @@ export class Scope {
     });
   }
 
+  /** Whatever their sources. */
+  get chosenThreads(): Uint8Array | undefined {
+    const ids = this.own("threads");
+    return this.remember("chosen threads", [ids], () => parseThreads(this.manifest, ids));
+  }
+
   get threads(): Uint8Array | undefined {
-    const [ids, allowed] = [this.own("threads"), this.sourceThreads];
-    return this.remember("threads", [ids, allowed], () => {
-      const chosen = parseThreads(this.manifest, ids);
+    const [chosen, allowed] = [this.chosenThreads, this.sourceThreads];
+    return this.remember("threads", [chosen, allowed], () => {
       return chosen && allowed ? chosen.map((flag, id) => flag & allowed[id]) : (chosen ?? allowed);
     });
   }

@@ -1,5 +1,6 @@
 /** What follows from one state at once, and the requests that it leads to. */
 import { Cache } from "../base/cache";
+import { hasDimension } from "../data/dimensions";
 import type { Manifest, Measure, TableInfo } from "../data/manifest";
 import type { Answer, Ask, Kind, Query, Request } from "../query/protocol";
 import type { State } from "../state/state";
@@ -34,15 +35,20 @@ export class Setting {
   ) {
     this.manifest = recording.manifest;
     this.cache = new Cache(shared);
-    // The rest is of the same threads and sources. Those of the baseline wait for it to end.
-    const state = given.base ? { ...given, "base-threads": "", "base-sources": "" } : given;
+    // The rest is of the same threads, sources and values. Those of the baseline wait for it to end.
+    const state = given.base
+      ? { ...given, "base-threads": "", "base-sources": "", "base-where": "" }
+      : given;
     this.state = state;
     this.main = new Scope(this.manifest, state, "", this.cache);
     const compares = state.base || state["base-from"] || state["base-to"];
-    if (compares || state["base-threads"] || state["base-sources"])
+    if (compares || state["base-threads"] || state["base-sources"] || state["base-where"])
       this.other = new Scope(this.manifest, state, "base-", this.cache);
-    const { profiles } = this.manifest;
-    this.profile = profiles.find(({ key }) => key === state.profile) ?? profiles[0];
+    const { profiles, view } = this.manifest;
+    this.profile =
+      profiles.find(({ key }) => key === state.profile) ??
+      profiles.find((own) => hasDimension(own, view.split)) ??
+      profiles[0];
     const { measures } = this.profile;
     this.measure = measures.find(({ name }) => name === state.measure) ?? measures[0];
   }
@@ -98,9 +104,10 @@ export class Setting {
     return this.cache.load(name, inputs, this.signal, start);
   }
 
-  /** Each thread's or state's total in all of the profile, whatever the filters are. */
-  unfilteredTotals(by: "thread" | "state"): Promise<Float64Array> {
+  /** Each thread's total in all of the profile, whatever the filters are. */
+  unfilteredTotals(): Promise<Float64Array> {
     const { unfiltered: query, manifest } = this;
-    return this.ask(`all by ${by}`, [query], "totals", { query, by, ranges: [manifest.axis] });
+    const request = { query, by: "thread", ranges: [manifest.axis] } as const;
+    return this.ask("all by thread", [query], "totals", request);
   }
 }

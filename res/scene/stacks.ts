@@ -1,11 +1,11 @@
 /** A state's stacks: what its transforms make of them, and which its search and zooms pick. */
-import { Symbols } from "../data/symbols";
-import { groupsOf } from "../query/groups";
 import { formatSteps, parseSteps } from "../state/steps";
 import { earlierZoomOf, earlierZooms, narrowed, type Zoom } from "../state/zoom";
 import { type Search, search } from "../tree/search";
-import { type StackTree, stacksWith } from "../tree/stack_tree";
+import { stacksWith } from "../tree/stack_tree";
 import { applyStep, isSearch, type Shape } from "../tree/transforms";
+import { loadSplit } from "./dimensions";
+import { loadStacks, loadSymbols } from "./recorded_stacks";
 import type { Setting } from "./setting";
 
 export interface Shaped extends Shape {
@@ -27,18 +27,6 @@ export interface EarlierZooms {
 
 const NO_SEARCH: Matches = {};
 
-export function loadSymbols(setting: Setting): Promise<Symbols> {
-  return setting.load("symbols", [], async (signal) =>
-    Object.assign(new Symbols(), await setting.recording.ask("symbols", undefined, signal)),
-  );
-}
-
-/** The profile's stacks, before any transform. */
-function loadStacks(setting: Setting): Promise<[Symbols, StackTree]> {
-  const table = setting.profile.key;
-  return Promise.all([loadSymbols(setting), setting.ask(`tree ${table}`, [], "tree", { table })]);
-}
-
 /** The stacks after the transforms. A further one starts from the last result. */
 export async function loadShape(setting: Setting): Promise<Shaped> {
   const [symbols, tree] = await loadStacks(setting);
@@ -59,16 +47,16 @@ export async function loadShape(setting: Setting): Promise<Shaped> {
   });
 }
 
-export function splitGroups({ manifest, state: { split }, cache }: Setting) {
-  return cache.get("groups", [split], () => (split ? groupsOf(manifest, split) : undefined));
-}
-
 export async function loadMatches(setting: Setting): Promise<Matches> {
   const text = setting.state.search;
   if (!text) return NO_SEARCH;
-  const [symbols, { tree }] = await Promise.all([loadSymbols(setting), loadShape(setting)]);
+  const [symbols, { tree }, split] = await Promise.all([
+    loadSymbols(setting),
+    loadShape(setting),
+    loadSplit(setting, setting.state.split),
+  ]);
   // Transforms and splits add names, which light up like any other.
-  for (const name of splitGroups(setting)?.names ?? []) symbols.marker(`[${name}]`);
+  if (split) for (const value of split.values) symbols.groupMarker(split.name, value);
   const result = await setting.load("search", [text, symbols.role.length], (signal) =>
     search(symbols, text, setting.recording.match, signal),
   );
@@ -78,11 +66,13 @@ export async function loadMatches(setting: Setting): Promise<Matches> {
 }
 
 export async function loadEarlierZooms(setting: Setting): Promise<EarlierZooms> {
-  const { manifest, state } = setting;
+  const { state } = setting;
   if (!state.within) return { zooms: [] };
   const [symbols, tree] = await loadStacks(setting);
+  const states = earlierZooms(state);
+  const splits = await Promise.all(states.map(({ split }) => loadSplit(setting, split)));
   return setting.cache.get("earlier zooms", [tree, state.within], () => {
-    const zooms = earlierZooms(state).map((own) => earlierZoomOf(manifest, symbols, tree, own));
+    const zooms = states.map((own, i) => earlierZoomOf(symbols, tree, own, splits[i]));
     const last = zooms.at(-1);
     return { zooms, within: last && narrowed(last, ...zooms.slice(0, -1)) };
   });

@@ -1,6 +1,18 @@
 /** Changes to the two sides of a comparison. */
 import type { Manifest } from "../data/manifest";
+import { anyValue, conditionOn, conditionsOf, conditionsPatch, ownConditions } from "./conditions";
 import { formatIds, type Patch, rangesPatch, type State } from "./state";
+
+function exchangeConditions(state: State): Patch {
+  const target = ownConditions(state, "");
+  const base = ownConditions(state, "base-").map(
+    ({ name }) => conditionOn(target, name) ?? anyValue(name),
+  );
+  return {
+    ...conditionsPatch("", conditionsOf(state, "base-")),
+    ...conditionsPatch("base-", base),
+  };
+}
 
 /** A key that the baseline leaves empty follows the target, so "all" has to be spelled out. */
 export function exchangeSides(state: State, { axis, threads, sources }: Manifest): Patch {
@@ -13,6 +25,7 @@ export function exchangeSides(state: State, { axis, threads, sources }: Manifest
   const whole = rangesPatch("", state["base-sources"] || state.from || state.to ? [] : [axis]);
   const hasOwnTime = state["base-sources"] || state["base-from"] || state["base-to"];
   return {
+    ...exchangeConditions(state),
     ...(state["base-threads"] && exchange("threads", formatIds(threads.keys()))),
     ...(state["base-sources"] && exchange("sources", formatIds(sources.keys()))),
     ...(state["base-sources"] && exchange("window")),

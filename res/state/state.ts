@@ -9,7 +9,6 @@ const CHOICES = {
   tree: ["", "top-down", "bottom-up"],
   detail: ["", "lines", "bci"],
   names: ["", "dotted", "simple"],
-  split: ["", "thread", "pool", "state", "source"],
   order: ["name", "weight"],
   flip: ["", "1"],
   palette: ["kind", "package"],
@@ -21,15 +20,21 @@ const CHOICES = {
 } as const;
 
 const TEXTS = [
-  ...["profile", "measure", "from", "to", "window", "threads", "states", "sources"],
+  ...["profile", "measure", "from", "to", "window", "threads", "sources", "split"],
   ...["base-from", "base-to", "base-window", "base-threads", "base-sources"],
   ...["period", "zone", "search", "transforms", "zoom", "within", "min-width", "sort", "open"],
   ...["function", "threshold", "finding"],
 ] as const;
 
+/** A link can repeat these. The state has them as text too, so that equal lists are `===`. */
+const LISTS = ["where", "base-where"] as const;
+
+export const parseList = (text: string): string[] => (text ? JSON.parse(text) : []);
+export const formatList = (items: readonly string[]) => (items.length ? JSON.stringify(items) : "");
+
 export type State = {
   readonly [Key in keyof typeof CHOICES]: (typeof CHOICES)[Key][number];
-} & Readonly<Record<(typeof TEXTS)[number], string>>;
+} & Readonly<Record<(typeof TEXTS | typeof LISTS)[number], string>>;
 export type Patch = Partial<State>;
 
 /** Starts the keys of one side of a comparison. */
@@ -41,6 +46,7 @@ export function parseState(fragment: string, opening: Record<string, string>): S
   const text = (key: string) => given.get(key) ?? opening[key] ?? "";
   const state: Record<string, string> = {};
   for (const key of TEXTS) state[key] = text(key);
+  for (const key of LISTS) state[key] = formatList(given.getAll(key).filter(Boolean));
   for (const [key, choices] of Object.entries(CHOICES))
     state[key] = choices.find((choice) => choice === text(key)) ?? choices[0];
   return state as State;
@@ -49,7 +55,10 @@ export function parseState(fragment: string, opening: Record<string, string>): S
 export function formatState(state: State, opening: Record<string, string>): string {
   const defaults: Record<string, string> = parseState("", opening);
   const changed = Object.entries(state).filter(([key, value]) => value !== defaults[key]);
-  return String(new URLSearchParams(changed)).replace(/%2[CF]|%3A/g, decodeURIComponent);
+  const pairs = changed.flatMap(([key, value]) =>
+    (LISTS.some((list) => list === key) ? parseList(value) : [value]).map((item) => [key, item]),
+  );
+  return String(new URLSearchParams(pairs)).replace(/%2[1CF]|%3[AD]/g, decodeURIComponent);
 }
 
 /** `from=1,5&to=3,9` is two ranges; a missing end is the axis's. Nothing when neither is given. */

@@ -3,9 +3,8 @@
  * what made that graph, and from then on stands for the samples that were under it.
  */
 
-import type { Manifest } from "../data/manifest";
-import type { Symbols } from "../data/symbols";
-import { groupIds } from "../query/groups";
+import { type Dimension, rowsWith } from "../data/dimensions";
+import { groupToken, type Symbols } from "../data/symbols";
 import type { Query } from "../query/protocol";
 import { locate } from "../tree/place";
 import type { StackTree } from "../tree/stack_tree";
@@ -14,7 +13,7 @@ import { formatState, type Patch, parseState, type State } from "./state";
 import { formatSteps, parseSteps, reshaping } from "./steps";
 
 /** Flags that leave out more rows than the filters do. */
-export type Narrowing = Pick<Query, "threads" | "states" | "stacks">;
+export type Narrowing = Pick<Query, "threads" | "stacks">;
 
 export interface Zoom extends Narrowing {
   /** The one that was zoomed to; -1 if this profile does not have it. */
@@ -24,7 +23,7 @@ export interface Zoom extends Narrowing {
 export function narrowed<T extends Narrowing>(wide: T, ...others: (Narrowing | undefined)[]): T {
   const result = { ...wide };
   for (const other of others)
-    for (const key of ["threads", "states", "stacks"] as const) {
+    for (const key of ["threads", "stacks"] as const) {
       const [own, more] = [result[key], other?.[key]];
       result[key] = own && more ? own.map((flag, id) => flag & more[id]) : (own ?? more);
     }
@@ -76,17 +75,22 @@ export function applyPatch(state: State, patch: Patch): State {
   return "zoom" in patch ? next : { ...next, ...carryZoom(state, next) };
 }
 
-/** `tree` has had the state's transforms. */
-export function zoomOf(manifest: Manifest, symbols: Symbols, tree: StackTree, state: State): Zoom {
-  const { split, detail } = state;
-  const path = state.zoom.split(".");
-  const group = split ? groupIds(manifest, split, path.shift() as string) : undefined;
-  const rows = { [split === "state" ? "states" : "threads"]: group?.flags };
-  if (!path.length) return { ...rows, frame: group?.label ? symbols.marker(group.label) : -1 };
-  const isBottomUp = state.view === "bottom-up";
-  return { ...rows, ...locate(tree, symbols, { path, detail, isBottomUp }) };
+/** The value whose group has this token. */
+export function groupOf({ name, values }: Dimension, token?: string): string | undefined {
+  return values.find((value) => groupToken(name, value) === token);
 }
 
-export function earlierZoomOf(manifest: Manifest, symbols: Symbols, tree: StackTree, state: State) {
-  return zoomOf(manifest, symbols, reshape(tree, symbols, parseSteps(state.transforms)), state);
+/** `tree` has had the state's transforms, and `split` is the state's. */
+export function zoomOf(symbols: Symbols, tree: StackTree, state: State, split?: Dimension): Zoom {
+  const path = state.zoom.split(".");
+  const group = split && groupOf(split, path.shift());
+  const rows = split && rowsWith(split, (value) => value === group);
+  if (split && !path.length)
+    return { ...rows, frame: group === undefined ? -1 : symbols.groupMarker(split.name, group) };
+  const place = { path, detail: state.detail, isBottomUp: state.view === "bottom-up" };
+  return narrowed<Zoom>(locate(tree, symbols, place), rows);
+}
+
+export function earlierZoomOf(symbols: Symbols, tree: StackTree, state: State, split?: Dimension) {
+  return zoomOf(symbols, reshape(tree, symbols, parseSteps(state.transforms)), state, split);
 }

@@ -150,13 +150,14 @@ export class CallTree {
     return node;
   }
 
-  private groupsUnder(parent: CallNode, { groups }: Split): CallNode[] {
+  private groupsUnder(parent: CallNode, { dimension, groups }: Split): CallNode[] {
     return groups
       .filter(({ first, end }) => this.sums.weight(first, end))
-      .map(({ name, first, end }) => {
+      .map(({ value, first, end }) => {
         const sum = new Float64Array(TALLY_WIDTH);
         this.sums.addTo(sum, 0, first, end);
-        const [frame, places] = [this.symbols.marker(`[${name}]`), Int32Array.of(0, first, end)];
+        const frame = this.symbols.groupMarker(dimension, value);
+        const places = Int32Array.of(0, first, end);
         return {
           frame,
           parent,

@@ -42,9 +42,10 @@ export function functionTable(
 export function groupTable(calls: CallTree, group: CallNode, detail: Detail): FunctionRow[] {
   const { symbols, sums } = calls;
   const { frame, parent, leaf } = calls.tree;
-  const { groups, oldStack } = calls.split as Split;
-  const label = symbols.label(group.frame);
-  const { first, end } = groups.find(({ name }) => `[${name}]` === label) as Split["groups"][0];
+  const { dimension, groups, oldStack } = calls.split as Split;
+  const isOwn = ({ value }: Split["groups"][0]) =>
+    symbols.groupMarker(dimension, value) === group.frame;
+  const { first, end } = groups.find(isOwn) as Split["groups"][0];
   const keys = symbols.keys(detail);
   const totals = new Float64Array(keys.length * TALLY_WIDTH);
   const selves = new Float64Array(totals.length);

@@ -12,8 +12,9 @@ export const TALLY_WIDTH = 4;
 
 /** Each pair of a group and a stack that occurs is a new stack. */
 export interface Split {
+  dimension: string;
   /** Each has a run of the new stacks, in the order of the old. */
-  groups: { name: string; first: number; end: number }[];
+  groups: { value: string; first: number; end: number }[];
   /** By new stack. */
   oldStack: Uint32Array;
 }

@@ -110,7 +110,17 @@ pageTest("a call tree opens to the matches, and n steps through them", DEEP, asy
   assert.equal(await needles(), 1);
   await ui.goTo({ view: "table", tree: "bottom-up", split: "pool", search: "left" });
   assert.deepEqual(await ui.tableNames(), [
-    ...["[job]", "[web-*]", "A.needle", "A.d", "A.c", "A.b", "A.left", "A.hub", "A.serve"],
+    ...[
+      "[pool=job]",
+      "[pool=web-*]",
+      "A.needle",
+      "A.d",
+      "A.c",
+      "A.b",
+      "A.left",
+      "A.hub",
+      "A.serve",
+    ],
     ...["A.main", "A.leaf"],
   ]);
 });
@@ -122,8 +132,8 @@ pageTest("a split groups the functions", DEEP, async (ui, tab) => {
       text.replace(/\s+/g, ""),
     );
   await ui.goTo({ view: "table", split: "pool" });
-  assert.deepEqual(await ui.tableNames(), ["[job]", "[web-*]"]);
-  await tab.getByText("[web-*]").click();
+  assert.deepEqual(await ui.tableNames(), ["[pool=job]", "[pool=web-*]"]);
+  await tab.getByText("[pool=web-*]").click();
   assert.ok((await rows()).includes("00.0%2019.8%A.right"), "recursion counts once");
   await tab.getByText("A.leaf").click();
   assert.ok((await rows()).includes("2019.8%2019.8%A.leaf:7"));

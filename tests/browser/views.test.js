@@ -148,7 +148,7 @@ pageTest("pools and states filter, and anything splits", PAGE, async (ui, tab) =
   await ui.press("Escape");
   await ui.click("Display");
   await ui.click("State", "menuitemcheckbox");
-  assert.match(await ui.hoverFrame(0.5, 1), /\[sleeping\]/);
+  assert.match(await ui.hoverFrame(0.5, 1), /\[state=sleeping\]/);
 });
 
 pageTest("display options change the drawing, and the legend follows", PAGE, async (ui) => {

@@ -41,6 +41,8 @@ function actionsOf(ui, random) {
     select: () => ui.drag(point(), point()),
     clear: () => ui.press("Escape"),
     filter: () => inDialog("T", '.filters [aria-label^="only"]'),
+    untick: () => inDialog("T", '.filters [type="checkbox"]'),
+    split: () => inDialog("T", '.filters [aria-label^="split"]'),
     transform: () => pointAtFrame().then(() => ui.press(pick([..."fFmdcCrgu"]))),
     crumb: () => clickAny(".crumb button"),
     zoom: clickGraph,
@@ -48,7 +50,8 @@ function actionsOf(ui, random) {
     view: () => ui.press(pick([..."111223"])),
     async display() {
       await ui.click(/Display/);
-      await ui.click(pick([/^Line numbers/, /^Pool/, /^State/]), "menuitemcheckbox");
+      const items = tab.getByRole("menuitemcheckbox", { name: /^(Line numbers|Pool|State|Class)/ });
+      await items.nth(random(await items.count())).click();
     },
     compare: () =>
       pick([

@@ -135,7 +135,7 @@ test("splitting puts each thread or pool under its stacks", async () => {
   );
   assert.deepEqual(
     stacksOf(await sceneOf(opened, { split: "pool" })),
-    count(samples.map((s) => ["[w-*]", ...s.frames])),
+    count(samples.map((s) => ["[pool=w-*]", ...s.frames])),
   );
 });
 

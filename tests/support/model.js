@@ -39,9 +39,9 @@ export async function openPage(path) {
 
 const exported = new WeakMap();
 
-/** What the page shows for a fragment, given as an object. */
+/** What the page shows for a fragment, given as text or as an object. */
 export async function sceneOf(opened, fragment = {}) {
-  const state = model.parseState(String(new URLSearchParams(fragment)), opened.manifest.view);
+  const state = model.readLink(String(new URLSearchParams(fragment)), opened.manifest);
   const scene = await model.loadScene(new model.Setting(opened, state, opened.cache));
   exported.set(scene, await scene.loadCallTree(scene.zoom));
   return scene;

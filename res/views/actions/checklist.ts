@@ -1,15 +1,13 @@
-/** A list of checkboxes over the ids in one key of the state, each with its share. */
-import type { Manifest } from "../../data/manifest";
-import { formatShare } from "../../data/units";
+/** A list of checkboxes over the ids of one choice, each with its share. */
+import { formatShare, grouped } from "../../data/units";
+import type { Choice } from "../../state/choices";
 import { unswapped } from "../../state/sides";
-import { flaggedIds, formatIds, parseIds } from "../../state/state";
-import { formatThreads, parseThreads } from "../../state/thread_lists";
 import type { App } from "../kit/app";
 import { button, el, fill, muted } from "../kit/dom";
 
 const MOST_ROWS = 500;
-
-export type FilterKey = "threads" | "states" | "sources";
+/** A list with more entries gets a field to find them. */
+const MOST_WITHOUT_FIELD = 10;
 
 export interface Entry {
   name: string;
@@ -19,10 +17,16 @@ export interface Entry {
   members?: () => Entry[];
 }
 
-export function idsIn(manifest: Manifest, key: FilterKey, text: string): number[] {
-  const flags =
-    key === "threads" ? parseThreads(manifest, text) : parseIds(text, manifest[key].length);
-  return flags ? flaggedIds(flags) : [...manifest[key].keys()];
+export interface List {
+  /** Names its section in the page. */
+  key: string;
+  title: string;
+  choice: Choice;
+  entries: Entry[];
+  /** The dimensions that it offers to split by. */
+  splits: string[];
+  /** How many entries show at first, where other lists have to stay in sight. */
+  firstRows?: number;
 }
 
 export interface Checklist {
@@ -31,40 +35,55 @@ export interface Checklist {
   refresh(totals?: Float64Array): void;
 }
 
-export function checklist(
-  { store, manifest }: App,
-  key: FilterKey,
-  entries: Entry[],
-  changed: () => void,
-): Checklist {
-  const updates: ((chosen: Set<number>, baseline: Set<number>, whole: number) => void)[] = [];
-  let totals: Float64Array;
-  const format = (ids: Iterable<number>) =>
-    key === "threads" ? formatThreads(manifest, ids) : formatIds(ids);
+/** Where an entry's name does not have the text, those of its members that do. */
+function matching(entries: Entry[], text: string): Entry[] {
+  return entries.flatMap((entry) =>
+    entry.name.toLowerCase().includes(text) ? [entry] : matching(entry.members?.() ?? [], text),
+  );
+}
+
+export function checklist({ store, manifest }: App, list: List, changed: () => void): Checklist {
+  const { choice, entries, firstRows = MOST_ROWS } = list;
+  let updates: ((chosen: Set<number>, baseline: Set<number>, whole: number) => void)[] = [];
+  let totals: Float64Array = new Float64Array(choice.ids.length);
   /** With the target in the plain keys, which the boxes stand for. */
   const current = () => (store.state.base ? store.state : unswapped(store.state, manifest));
-  const chosen = () => new Set(idsIn(manifest, key, current()[key]));
+  const chosen = () => new Set(choice.read(current(), "") ?? choice.ids);
+  const baseline = () => new Set(store.state.base ? [] : choice.read(current(), "base-"));
+
+  const splitButtons = list.splits.map((name) => {
+    const toggle = () => {
+      store.update({ split: store.state.split === name ? "" : name });
+      changed();
+    };
+    const label = `split by ${name}`;
+    return button(list.splits.length > 1 ? label : "split", toggle, {
+      class: "quiet",
+      "aria-label": label,
+    });
+  });
 
   function refresh(next = totals): void {
     totals = next;
-    const state = current();
-    const base = key === "states" || state.base ? "" : state[`base-${key}`];
-    const [ids, baseline] = [chosen(), new Set(base ? idsIn(manifest, key, base) : [])];
+    const [ids, base] = [chosen(), baseline()];
     const whole = totals.reduce((a, b) => a + b, 0);
-    for (const update of updates) update(ids, baseline, whole);
+    for (const update of updates) update(ids, base, whole);
+    for (const [i, own] of splitButtons.entries())
+      own.ariaPressed = String(store.state.split === list.splits[i]);
   }
 
-  function choose(ids: Set<number>): void {
-    store.update({ ...current(), [key]: ids.size === manifest[key].length ? "" : format(ids) });
+  function choose(ids: Iterable<number>): void {
+    store.update({ ...current(), ...choice.write(current(), "", [...ids]) });
     changed();
   }
 
   function makeBaseline({ ids }: Entry): void {
     const own = new Set(ids);
-    const others = (list: Iterable<number>) => [...list].filter((id) => !own.has(id));
-    const target = others(chosen()).length ? others(chosen()) : others(manifest[key].keys());
-    const sides = { [`base-${key}`]: format(ids), [key]: format(target) };
-    store.update({ ...current(), base: "", swap: "", finding: "", ...sides });
+    const others = (all: Iterable<number>) => [...all].filter((id) => !own.has(id));
+    const target = others(chosen()).length ? others(chosen()) : others(choice.ids);
+    const state = current();
+    const sides = { ...choice.write(state, "base-", ids), ...choice.write(state, "", target) };
+    store.update({ ...state, base: "", swap: "", finding: "", ...sides });
     changed();
   }
 
@@ -81,39 +100,76 @@ export function checklist(
       self.ariaExpanded = String(Boolean(nested.firstChild));
       refresh();
     };
+    const name = entry.name || "(empty)";
     const action = (label: string, run: () => void) =>
-      button(label, run, { class: "quiet", "aria-label": `${label}: ${entry.name}` });
+      button(label, run, { class: "quiet", "aria-label": `${label}: ${name}` });
     const [share, asBaseline] = [muted(""), action("baseline", () => makeBaseline(entry))];
-    updates.push((ids, baseline, whole) => {
+    updates.push((ids, base, whole) => {
       box.checked = entry.ids.every((id) => ids.has(id));
       box.indeterminate = !box.checked && entry.ids.some((id) => ids.has(id));
-      asBaseline.ariaPressed = String(entry.ids.every((id) => baseline.has(id)));
+      asBaseline.ariaPressed = String(entry.ids.every((id) => base.has(id)));
       const total = entry.ids.reduce((sum, id) => sum + totals[id], 0);
       share.textContent = formatShare(total, whole);
     });
     const line = el(
       "div",
       { class: "check" },
-      el("label", { title: entry.name }, box, entry.name),
+      el("label", { title: name }, box, name),
       entry.members &&
         button(`${entry.count}`, open, { class: "quiet count", "aria-expanded": "false" }),
       el("span", { class: "spacer" }),
-      action("only", () => choose(new Set(entry.ids))),
-      key !== "states" && asBaseline,
+      action("only", () => choose(entry.ids)),
+      asBaseline,
       share,
     );
     return el("div", {}, line, nested);
   }
 
-  function rows(list: Entry[]): HTMLElement[] {
-    const more = button(`${list.length - MOST_ROWS} more`, (self) => {
-      self.replaceWith(...rows(list.slice(MOST_ROWS)));
+  function rows(all: Entry[], shows = (_: Entry, i: number) => i < MOST_ROWS): HTMLElement[] {
+    const rest = all.filter((entry, i) => !shows(entry, i));
+    const showRest = (self: HTMLElement) => {
+      self.replaceWith(...rows(rest));
       refresh();
-    });
-    return [...list.slice(0, MOST_ROWS).map(row), ...(list.length > MOST_ROWS ? [more] : [])];
+    };
+    const more = button(`${grouped(rest.length)} more`, showRest, { class: "quiet" });
+    return [...all.filter(shows).map(row), ...(rest.length ? [more] : [])];
   }
 
-  const all = button("all", () => choose(new Set(manifest[key].keys())), { class: "quiet" });
-  const title = el("h3", {}, key[0].toUpperCase() + key.slice(1), all);
-  return { element: el("section", { id: `filter-${key}` }, title, ...rows(entries)), refresh };
+  /** The heaviest, and the few that have been singled out. */
+  function openingRows(): HTMLElement[] {
+    const [ids, base] = [chosen(), baseline()];
+    const having = (test: (id: number) => boolean) => entries.filter((own) => own.ids.some(test));
+    const sets = [
+      (id: number) => ids.has(id),
+      (id: number) => !ids.has(id),
+      (id: number) => base.has(id),
+    ].map(having);
+    const singled = new Set(sets.filter(({ length }) => length <= firstRows).flat());
+    const count = entries.length > firstRows + 1 ? firstRows : entries.length;
+    return rows(entries, (entry, i) => i < count || singled.has(entry));
+  }
+
+  const body = el("div", {}, ...openingRows());
+  const field = el("input", {
+    type: "search",
+    placeholder: "Find",
+    "aria-label": `Find in ${list.title}`,
+  });
+  field.addEventListener("input", () => {
+    const text = field.value.trim().toLowerCase();
+    updates = [];
+    const found = text ? rows(matching(entries, text)) : openingRows();
+    fill(body, ...found, !found.length && muted("None has that text."));
+    refresh();
+  });
+  const heading = el(
+    "div",
+    { class: "heading" },
+    el("h3", {}, list.title),
+    button("all", () => choose(choice.ids), { class: "quiet", "aria-label": `all: ${list.title}` }),
+    ...splitButtons,
+    el("span", { class: "spacer" }),
+    entries.length > MOST_WITHOUT_FIELD && field,
+  );
+  return { element: el("section", { id: `filter-${list.key}` }, heading, body), refresh };
 }

@@ -1,6 +1,5 @@
 /** Everything that a key does. The menus and the help are made from the same table. */
 
-import type { TableInfo } from "../../data/manifest";
 import { type Patch, parseState, type State } from "../../state/state";
 import { zoomOut } from "../../state/zoom";
 import type { App } from "../kit/app";
@@ -21,6 +20,7 @@ import {
   askForPackages,
   byName,
   collapsePackage,
+  dropSamples,
   focusSubtree,
   onCode,
   onFrame,
@@ -28,6 +28,7 @@ import {
 } from "./frame_actions";
 import { askForTime, goToPastedTime } from "./go_to_time";
 import { savePicture } from "./picture";
+import { showProfile } from "./profile_actions";
 import { showSources } from "./sources_panel";
 import { panPatch, selectionPatch, zoomPatch, zoomToSelection } from "./time_actions";
 
@@ -57,14 +58,12 @@ function addRange(app: App): void {
   app.store.update(selectionPatch(app, "", [...ranges, [2 * to - from, 3 * to - 2 * from]]));
 }
 
-export function profilePatch(profile: TableInfo) {
-  return { profile: profile.key, measure: "", states: "", open: "" };
-}
-
 function stepProfile(step: number) {
-  return ({ manifest: { profiles }, setting, store }: App) => {
-    const index = (profiles.indexOf(setting.profile) + step + profiles.length) % profiles.length;
-    store.update(profilePatch(profiles[index]));
+  return (app: App) => {
+    const { profiles } = app.manifest;
+    const index =
+      (profiles.indexOf(app.setting.profile) + step + profiles.length) % profiles.length;
+    showProfile(app, profiles[index]);
   };
 }
 
@@ -82,9 +81,9 @@ const set = (patch: (state: State) => Patch) => (app: App) =>
 const COMMANDS = {
   Frame: [
     ["f", "Focus on this function", byName("focus")],
-    ["F", "Focus on this subtree", onCode(focusSubtree)],
+    ["F", "Focus on this subtree", onFrame(focusSubtree)],
     ["m", "Merge into its caller", byName("merge")],
-    ["d", "Drop its samples", byName("drop")],
+    ["d", "Drop its samples", onFrame(dropSamples)],
     ["c", "Collapse it", byName("collapse")],
     ["C", "Collapse its package or library", onCode(collapsePackage)],
     ["r", "Collapse its recursion", byName("recursion")],
@@ -116,7 +115,7 @@ const COMMANDS = {
   Compare: [
     ["R", "The selection against the rest", withSelection(compareWithRest)],
     ["b", "Make the selection the baseline", withSelection(pinBaseline)],
-    ["T", "Filter or compare threads and sources…", showFilters],
+    ["T", "Filter, split or compare by thread or field…", showFilters],
     ["x", "Swap the sides", swapSides],
     ["X", "Stop comparing", stopComparing],
     [

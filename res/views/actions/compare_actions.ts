@@ -2,6 +2,7 @@
 import { Cache } from "../../base/cache";
 import { intersect, type Range } from "../../base/ranges";
 import { Scope } from "../../scene/scope";
+import { conditionsPatch, sharedConditions } from "../../state/conditions";
 import { exchangeSides, unswapped } from "../../state/sides";
 import { type Patch, parseState, rangesPatch } from "../../state/state";
 import type { App } from "../kit/app";
@@ -42,6 +43,7 @@ export function stopComparing({ store }: App): void {
     ...NO_BASELINE_TIME,
     ...{ threads: kept("threads"), "base-threads": "" },
     ...{ sources: kept("sources"), "base-sources": "", "base-window": "" },
+    ...{ ...conditionsPatch("", sharedConditions(state)), "base-where": "" },
     ...{ swap: "", graph: "", finding: "" },
   });
 }

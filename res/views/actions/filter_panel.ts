@@ -1,59 +1,25 @@
-/** Chooses threads, states and sources, and which of them are the baseline. */
+/** Lists the profile's dimensions, to choose values, a baseline and a split. */
 
 import { Latest } from "../../base/shared_work";
 import type { Manifest } from "../../data/manifest";
-import { allPools, poolName, poolsOf, threadLabel } from "../../data/threads";
-import { loadQuery } from "../../scene/queries";
-import type { Scene } from "../../scene/scene";
-import { loadScene } from "../../scene/scene";
+import { allPools, poolsOf, threadLabel, threadsBehind } from "../../data/threads";
+import { loadDimension } from "../../scene/dimensions";
+import { loadScene, type Scene } from "../../scene/scene";
 import type { Setting } from "../../scene/setting";
-import { parseIds } from "../../state/state";
-import { parseThreads } from "../../state/thread_lists";
-import { narrowed } from "../../state/zoom";
+import { Shares } from "../../scene/shares";
+import { indexChoice, valueChoice } from "../../state/choices";
 import type { App } from "../kit/app";
+import { dimensionTitle } from "../kit/choice_text";
 import { el } from "../kit/dom";
 import { openDialog } from "../kit/popups";
-import type { Checklist } from "./checklist";
-import { checklist, type Entry, type FilterKey, idsIn } from "./checklist";
+import { type Checklist, checklist, type Entry, type List } from "./checklist";
 
-/** Only those that the profile has, unless it has none of them. */
-export async function describeThreads(setting: Setting, text: string): Promise<string> {
-  const { manifest } = setting;
-  const totals = await setting.unfilteredTotals("thread");
-  const chosen = idsIn(manifest, "threads", text);
-  const present = chosen.filter((id) => totals[id]);
-  const named = present.length ? present : chosen;
-  if (named.length === 1 && !text.includes("\n")) return threadLabel(manifest, named[0]);
-  const pools = new Set(named.map((id) => poolName(manifest, id)));
-  const count = `${present.length} thread${present.length === 1 ? "" : "s"}`;
-  return pools.size === 1 ? `${[...pools][0]}, ${count}` : count;
-}
+const FIRST_ROWS = 6;
 
-export function describeSources(manifest: Manifest, text: string): string {
-  const ids = idsIn(manifest, "sources", text);
-  return ids.length === 1 ? manifest.sources[ids[0]].name : `${ids.length} sources`;
-}
-
-/** Totals in the selection. Each list follows the other lists' choices, and not its own. */
-async function totalsOf(scene: Scene, key: FilterKey): Promise<Float64Array> {
-  const { state, manifest, target, signal } = scene;
-  const own = (other: FilterKey) => (other === key ? "" : state[other]);
-  const sources = parseIds(own("sources"), manifest.sources.length);
-  const query = narrowed(
-    {
-      ...(await loadQuery(scene, target)),
-      threads: parseThreads(manifest, own("threads")),
-      states: parseIds(own("states"), manifest.states.length),
-    },
-    { threads: sources && Uint8Array.from(manifest.threads, (thread) => sources[thread[2]]) },
-    scene.zoom,
-  );
-  const by = key === "states" ? "state" : "thread";
-  const totals = await scene.recording.ask("totals", { query, ranges: target.ranges, by }, signal);
-  if (key !== "sources") return totals;
-  const bySource = new Float64Array(manifest.sources.length);
-  for (const [id, [, , source]] of manifest.threads.entries()) bySource[source] += totals[id];
-  return bySource;
+interface Section extends List {
+  totalsIn(shares: Shares): Promise<Float64Array>;
+  /** As they were when it was made. */
+  totals: Float64Array;
 }
 
 /** A pool is all threads of its name, also those that this profile lacks; it opens by source. */
@@ -68,26 +34,68 @@ function poolEntries(manifest: Manifest, totals: Float64Array, present: Float64A
       return entry(`${name} · ${manifest.sources[source].name}`, own, shown);
     };
     const members = () => (sources.length > 1 ? sources.map(part) : listed.map(thread));
-    return { name, ids, count: listed.length, members };
+    return { name, ids, count: threadsBehind(manifest, listed).length, members };
   }
   return poolsOf(manifest, totals, present).map(({ name, threads }) =>
     entry(name, allPools(manifest).get(name) as number[], threads),
   );
 }
 
-async function loadEntries(setting: Setting): Promise<Record<FilterKey, Entry[]>> {
-  const { manifest } = setting;
-  const [byState, byThread, selected] = await Promise.all([
-    setting.unfilteredTotals("state"),
-    setting.unfilteredTotals("thread"),
-    loadScene(setting).then((scene) => totalsOf(scene, "threads")),
-  ]);
-  const one = (name: string, id: number): Entry => ({ name, ids: [id] });
+function heaviestFirst(names: readonly string[], totals: Float64Array): Entry[] {
+  return names
+    .map((name, id) => ({ name, ids: [id] }))
+    .sort((a, b) => totals[b.ids[0]] - totals[a.ids[0]]);
+}
+
+async function sourceSection({ manifest }: Scene, shares: Shares): Promise<Section> {
+  const totals = await shares.bySource();
   return {
-    sources: manifest.sources.map(({ name }, id) => one(name, id)),
-    states: manifest.states.map(one).filter((_, id) => byState[id]),
-    threads: poolEntries(manifest, selected, byThread),
+    ...{ key: "sources", title: "Sources", splits: ["source"], firstRows: FIRST_ROWS, totals },
+    choice: indexChoice(manifest, "sources"),
+    entries: heaviestFirst(
+      manifest.sources.map(({ name }) => name),
+      totals,
+    ),
+    totalsIn: (later) => later.bySource(),
   };
+}
+
+async function valueSection(scene: Scene, shares: Shares, name: string): Promise<Section> {
+  const dimension = await loadDimension(scene, name);
+  const totals = await shares.byValue(dimension);
+  return {
+    ...{
+      key: `by-${name}`,
+      title: dimensionTitle(name),
+      splits: [name],
+      firstRows: FIRST_ROWS,
+      totals,
+    },
+    choice: valueChoice(dimension),
+    entries: heaviestFirst(dimension.values, totals),
+    totalsIn: (later) => later.byValue(dimension),
+  };
+}
+
+async function threadSection(scene: Scene, shares: Shares): Promise<Section> {
+  const [totals, present] = await Promise.all([shares.byThread(), scene.unfilteredTotals()]);
+  return {
+    ...{ key: "threads", title: "Threads", splits: ["pool", "thread"], totals },
+    choice: indexChoice(scene.manifest, "threads"),
+    entries: poolEntries(scene.manifest, totals, present),
+    totalsIn: (later) => later.byThread(),
+  };
+}
+
+async function loadSections(scene: Scene): Promise<Section[]> {
+  const shares = new Shares(scene);
+  const sections = await Promise.all([
+    ...(scene.manifest.sources.length > 1 ? [sourceSection(scene, shares)] : []),
+    ...scene.profile.dimensions.map((name) => valueSection(scene, shares, name)),
+    threadSection(scene, shares),
+  ]);
+  // Samples of the CPU all have one state, which tells nothing.
+  return sections.filter(({ key, entries }) => key !== "by-state" || entries.length > 1);
 }
 
 function describeShares({ zoom, symbols, target }: Scene): string {
@@ -104,11 +112,12 @@ export function showFilters(app: App): void {
   const note = el("p", { class: "muted" }, "Adding up…");
   const dialog = openDialog("Filter", "filters", note);
   dialog.addEventListener("close", () => latest.cancel());
-  let lists: { key: FilterKey; list: Checklist }[] = [];
+  let lists: { section: Section; list: Checklist }[] = [];
 
   async function showShares(setting: Setting): Promise<void> {
     const scene = await loadScene(setting);
-    const totals = await Promise.all(lists.map(({ key }) => totalsOf(scene, key)));
+    const shares = new Shares(scene);
+    const totals = await Promise.all(lists.map(({ section }) => section.totalsIn(shares)));
     note.textContent = describeShares(scene);
     for (const [i, { list }] of lists.entries()) list.refresh(totals[i]);
   }
@@ -119,11 +128,11 @@ export function showFilters(app: App): void {
   }
 
   async function fillIn(setting: Setting): Promise<void> {
-    const entries = await loadEntries(setting);
-    lists = (Object.keys(entries) as FilterKey[])
-      .filter((key) => key === "threads" || entries[key].length > 1)
-      .map((key) => ({ key, list: checklist(app, key, entries[key], changed) }));
-    await showShares(setting);
+    const scene = await loadScene(setting);
+    const sections = await loadSections(scene);
+    lists = sections.map((section) => ({ section, list: checklist(app, section, changed) }));
+    for (const { section, list } of lists) list.refresh(section.totals);
+    note.textContent = describeShares(scene);
     dialog.append(...lists.map(({ list }) => list.element));
   }
   app.work(fillIn(app.setting.until(latest.next())));

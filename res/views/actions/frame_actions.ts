@@ -1,11 +1,11 @@
 /** What keys and menus do to the frame that is pointed at, and to the list of transforms. */
 
-import { groupIds } from "../../query/groups";
+import type { Dimension } from "../../data/dimensions";
 import type { Scene } from "../../scene/scene";
-import { flaggedIds, formatIds, type Patch, parseIds, type State } from "../../state/state";
+import { indexChoice, narrowingPatch, valueChoice } from "../../state/choices";
+import type { Patch, State } from "../../state/state";
 import { formatSteps, parseSteps, replaceStep } from "../../state/steps";
-import { formatThreads, parseThreads } from "../../state/thread_lists";
-import { graphPatch, narrowed } from "../../state/zoom";
+import { graphPatch, groupOf } from "../../state/zoom";
 import type { CallNode } from "../../tree/call_tree";
 import type { Step, TransformName } from "../../tree/transforms";
 import type { App, Pointed } from "../kit/app";
@@ -41,7 +41,8 @@ export function onFrame(run: FrameAction) {
 /** The roots that a split adds are not in the stacks that transforms and searches see. */
 export function onCode(run: FrameAction) {
   return onFrame((app, name, pointed) => {
-    if (app.scene.isGroup(pointed.frame)) say("Use Filter to choose threads, states and sources.");
+    if (app.scene.isGroup(pointed.frame))
+      say("This is a group of the split. F keeps only it, and d drops it.");
     else run(app, name, pointed);
   });
 }
@@ -49,22 +50,30 @@ export function onCode(run: FrameAction) {
 export const byName = (transform: TransformName) =>
   onCode((app, name) => addTransform(app, transform, name));
 
-/** Narrows the filters, on both sides, to the split's group with this token. */
-function groupPatch({ manifest, state }: Scene, token: string): Patch {
-  const { flags } = groupIds(manifest, state.split || "thread", token);
-  const shared = (chosen?: Uint8Array) =>
-    flaggedIds(narrowed({ threads: flags }, { threads: chosen }).threads);
-  if (state.split === "state")
-    return { states: formatIds(shared(parseIds(state.states, flags.length))) };
-  const within = (text: string) => formatThreads(manifest, shared(parseThreads(manifest, text)));
-  const base = state["base-threads"];
-  return { threads: within(state.threads), ...(base && { "base-threads": within(base) }) };
+/** Narrows the filters, on both sides, to the split's group with this token, or else to the others. */
+function groupPatch({ manifest, state, split }: Scene, token?: string, isKept = true): Patch {
+  const dimension = split as Dimension;
+  const group = groupOf(dimension, token);
+  const keeps = (value: number) => (dimension.values[value] === group) === isKept;
+  return dimension.by === "stack"
+    ? narrowingPatch(state, valueChoice(dimension), keeps)
+    : narrowingPatch(state, indexChoice(manifest, "threads"), (id) => keeps(dimension.ofId[id]));
+}
+
+export function dropSamples(app: App, name: string, { frame }: Pointed): void {
+  const token = app.scene.symbols.groupTokens.get(frame);
+  if (token) app.store.update({ ...groupPatch(app.scene, token, false), zoom: "" });
+  else addTransform(app, "drop", name);
 }
 
 export function focusSubtree(app: App, name: string, { path, isBottomUp, frame }: Pointed): void {
   const { scene } = app;
+  if (scene.isGroup(frame)) {
+    app.store.update({ ...groupPatch(scene, scene.symbols.groupTokens.get(frame)), zoom: "" });
+    return;
+  }
   const tokens = path?.();
-  const group = tokens && scene.state.split ? groupPatch(scene, tokens.shift() as string) : {};
+  const group = tokens && scene.split ? groupPatch(scene, tokens.shift()) : {};
   const argument = tokens
     ? `${tokens.join(".")} ${scene.symbols.label(frame, "", "simple")}`
     : name;

@@ -1,17 +1,26 @@
 /** The filters, transforms and earlier zooms in force, each with a way to take it back. */
 
 import { Cache } from "../../base/cache";
+import { hasDimension } from "../../data/dimensions";
 import { loadWeights } from "../../scene/queries";
+import { loadSymbols } from "../../scene/recorded_stacks";
 import type { Scene } from "../../scene/scene";
 import { loadScene } from "../../scene/scene";
 import type { Setting } from "../../scene/setting";
-import { loadEarlierZooms, loadSymbols } from "../../scene/stacks";
-import type { State } from "../../state/state";
-import { type Patch, parseIds } from "../../state/state";
+import { loadEarlierZooms } from "../../scene/stacks";
+import {
+  apartFrom,
+  conditionsPatch,
+  describeCondition,
+  isOpen,
+  ownConditions,
+  sharedConditions,
+} from "../../state/conditions";
+import type { Patch, State } from "../../state/state";
 import { formatSteps, parseSteps, replaceStep } from "../../state/steps";
 import { type Step, TRANSFORMS } from "../../tree/transforms";
-import { describeSources, describeThreads } from "../actions/filter_panel";
 import type { App, View } from "../kit/app";
+import { describeSources, describeThreads } from "../kit/choice_text";
 import { button, el, muted, refill } from "../kit/dom";
 import { formatSides } from "../kit/frame_text";
 
@@ -59,14 +68,23 @@ export function breadcrumbs({ store, manifest }: App): View {
   function render(scene: Scene, threads: string, zoom: string): void {
     const { state } = scene;
     const steps = parseSteps(state.transforms);
-    const states = parseIds(state.states, manifest.states.length);
-    const stateNames = manifest.states.filter((_, id) => states?.[id]).join(", ");
+    const { profile } = scene;
+    const lack = (name: string) =>
+      hasDimension(profile, name) ? "" : ` (${profile.title} has no ${name})`;
     const crumbs = [
       isFilter(state, "sources") &&
         crumb("Only", describeSources(manifest, state.sources), { sources: "" }),
       threads && crumb("Only", threads, { threads: "" }),
-      states && crumb("States", stateNames || "none", { states: "" }),
-      state.split && crumb("Split by", state.split, { split: "" }),
+      ...sharedConditions(state)
+        .filter((own) => !isOpen(own))
+        .map((own) =>
+          crumb(
+            "Where",
+            describeCondition(own) + lack(own.name),
+            conditionsPatch("", apartFrom(ownConditions(state, ""), [own])),
+          ),
+        ),
+      state.split && crumb("Split by", state.split + lack(state.split), { split: "" }),
       ...steps.map((step, index) =>
         crumb(
           TRANSFORMS[step[0]].title,
@@ -94,7 +112,8 @@ export function breadcrumbs({ store, manifest }: App): View {
     "threads",
     "base-sources",
     "base-threads",
-    "states",
+    "where",
+    "base-where",
     "split",
     "transforms",
     "profile",

@@ -5,9 +5,10 @@ import type { Scene } from "../../scene/scene";
 import { loadScene } from "../../scene/scene";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
+import { anyValue, conditionOn, describeCondition, ownConditions } from "../../state/conditions";
 import { runCommand } from "../actions/commands";
-import { describeSources, describeThreads } from "../actions/filter_panel";
 import type { App, View } from "../kit/app";
+import { describeSources, describeThreads } from "../kit/choice_text";
 import { button, choices, el, refill } from "../kit/dom";
 import { describeRanges } from "./time_bar";
 
@@ -24,6 +25,9 @@ export async function describeScope(setting: Setting, scope: Scope): Promise<str
   return [
     state["base-sources"] && describeSources(manifest, state[`${prefix}sources`]),
     state["base-threads"] && (await describeThreads(setting, state[`${prefix}threads`])),
+    ...ownConditions(state, "base-").map(({ name }) =>
+      describeCondition(conditionOn(scope.conditions, name) ?? anyValue(name)),
+    ),
     prefix && state.base ? "The rest" : describeRanges(setting, scope),
   ]
     .filter(Boolean)

@@ -2,7 +2,8 @@
 import { Cache } from "../../base/cache";
 import type { Finding } from "../../data/manifest";
 import { formatMs } from "../../data/units";
-import { type Patch, parseState } from "../../state/state";
+import { readLink } from "../../state/links";
+import type { Patch } from "../../state/state";
 import type { App, View } from "../kit/app";
 import { button, el, muted, refill } from "../kit/dom";
 import { say } from "../kit/popups";
@@ -16,14 +17,14 @@ const SET_ASIDE = {
   search: "the search",
   transforms: "the transforms",
   threads: "the choice of threads",
-  states: "the choice of states",
+  where: "the choice of values",
   split: "the split",
 } as const;
 
 export function chooseFinding({ store, manifest }: App, finding: Finding, more: Patch = {}) {
   const { state } = store;
   const looks = Object.fromEntries(LOOKS.map((key) => [key, state[key]]));
-  const next = { ...parseState(finding.fragment, manifest.view), ...looks, ...more };
+  const next = { ...readLink(finding.fragment, manifest), ...looks, ...more };
   const gone = (Object.keys(SET_ASIDE) as (keyof typeof SET_ASIDE)[])
     .filter((key) => state[key] && state[key] !== next[key])
     .map((key) => SET_ASIDE[key]);

@@ -4,7 +4,8 @@ import { Cache } from "../../base/cache";
 import { showsTotals, type TableInfo } from "../../data/manifest";
 import { formatBriefly, formatTotal } from "../../data/units";
 import type { Setting } from "../../scene/setting";
-import { commandItems, profilePatch, showHelp } from "../actions/commands";
+import { commandItems, showHelp } from "../actions/commands";
+import { showProfile } from "../actions/profile_actions";
 import { showSources } from "../actions/sources_panel";
 import type { App, View } from "../kit/app";
 import { button, choices, el, muted, refill } from "../kit/dom";
@@ -18,7 +19,7 @@ export function header(app: App): View {
   const [bar, notices] = [el("div", { class: "bar" }), el("div")];
   const element = el("header", { class: "top" }, bar, notices);
   const cache = new Cache();
-  const choose = (profile: TableInfo) => store.update(profilePatch(profile));
+  const choose = (profile: TableInfo) => showProfile(app, profile);
   const hasMenu = manifest.profiles.length > MOST_TABS;
   const inMenu = manifest.profiles.filter((p, i) => hasMenu && p.kind === "event" && i > 0);
   const hasTotals = showsTotals(manifest);

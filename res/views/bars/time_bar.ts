@@ -33,8 +33,7 @@ export function describeRanges(setting: Setting, scope: Scope): string {
 async function loadTotal(setting: Setting): Promise<number | undefined> {
   const { main, manifest } = setting;
   const [query, ranges] = [await loadQuery(setting, main), main.ranges];
-  if (ranges[0] === manifest.axis && !query.threads && !query.states && !query.stacks)
-    return undefined;
+  if (ranges[0] === manifest.axis && !query.threads && !query.stacks) return undefined;
   return (await setting.ask("total", [query, ranges], "totals", { query, ranges }))[0];
 }
 

@@ -1,15 +1,17 @@
 /** The choice of view, the search, and the ways into filters and display options. */
 
 import { Cache } from "../../base/cache";
+import { dimensionNames } from "../../scene/dimensions";
 import type { Setting } from "../../scene/setting";
 import type { State } from "../../state/state";
 import { commandItems, runCommand, VIEW_TITLES } from "../actions/commands";
 import type { App, View } from "../kit/app";
+import { dimensionTitle } from "../kit/choice_text";
 import { button, choices, el, refill } from "../kit/dom";
 import { ask, below, type MenuItem, openMenu } from "../kit/popups";
 import { searchBox } from "./search_box";
 
-function displayMenu({ store }: App): (MenuItem | string)[] {
+function displayMenu({ store, setting }: App): (MenuItem | string)[] {
   const { state } = store;
   const toggle = <Key extends keyof State>(
     key: Key,
@@ -42,10 +44,7 @@ function displayMenu({ store }: App): (MenuItem | string)[] {
     toggle("names", "dotted", "Dots in packages"),
     toggle("names", "simple", "No packages"),
     "Split by",
-    toggle("split", "thread", "Thread"),
-    toggle("split", "pool", "Pool"),
-    toggle("split", "state", "State"),
-    toggle("split", "source", "Source"),
+    ...dimensionNames(setting).map((name) => toggle("split", name, dimensionTitle(name))),
     "Theme",
     toggle("theme", "light", "Light"),
     toggle("theme", "dark", "Dark"),

@@ -1,6 +1,8 @@
 /** Keeps the state and the URL fragment in step. */
 
-import { formatState, type Patch, parseState, type State } from "../../state/state";
+import type { Manifest } from "../../data/manifest";
+import { readLink } from "../../state/links";
+import { formatState, type Patch, type State } from "../../state/state";
 import { applyPatch } from "../../state/zoom";
 
 const SETTLE_MS = 400;
@@ -12,13 +14,13 @@ export class Store {
   private timer = 0;
 
   constructor(
-    private readonly opening: Record<string, string>,
+    private readonly manifest: Manifest,
     private readonly redraw: (isGradual: boolean) => void,
   ) {
-    this.state = parseState(location.hash, opening);
+    this.state = readLink(location.hash, manifest);
     addEventListener("hashchange", () => {
       clearTimeout(this.timer);
-      this.state = parseState(location.hash, opening);
+      this.state = readLink(location.hash, manifest);
       redraw(false);
     });
   }
@@ -62,7 +64,7 @@ export class Store {
     clearTimeout(this.timer);
     // In an <iframe srcdoc>, a bare fragment would count from the outer page's address.
     const url = new URL(location.href);
-    url.hash = `#${formatState(this.state, this.opening)}`;
+    url.hash = `#${formatState(this.state, this.manifest.view)}`;
     if (url.hash === location.hash) return;
     try {
       history.pushState(null, "", url);

@@ -35,9 +35,10 @@ static json_t *json_of_fields(const Labels *labels)
     json_t *fields = json_array();
     for (size_t i = 0; i < labels->fields.count; i++) {
         const Field *field = &labels->fields.items[i];
-        json_array_append_new(fields,
-                              json_pack("{s:o,s:o}", "name", json_of_text(field->name), "values",
-                                        json_of_texts(field->values.items, field->values.count)));
+        json_array_append_new(
+            fields, json_pack("{s:o,s:o,s:b}", "name", json_of_text(field->name), "values",
+                              json_of_texts(field->values.items, field->values.count),
+                              "holdsClasses", field->holds_classes));
     }
     return fields;
 }
