@@ -7,10 +7,15 @@ import { corpus, ROOT, sample, shared } from "../../tests/support/program.js";
 import { compareContainers, compareConversion, compareFeatures } from "./conversion.js";
 import { comparePages } from "./pages.js";
 import { compareWithRelease } from "./release.js";
+import { measureScale } from "./scale.js";
+
+const folder = join(ROOT, "build-benchmark");
+const hours = ["hour-asprof.jfr", "hour-jdk.jfr"]
+  .map((name) => join(folder, name))
+  .filter(existsSync);
 
 function defaultInputs() {
   if (!existsSync(shared("bench"))) return [sample("library.jfr"), sample("library-jdk.jfr")];
-  const folder = join(ROOT, "build-benchmark");
   mkdirSync(folder, { recursive: true });
   const made = (name, make) => {
     const path = join(folder, name);
@@ -25,7 +30,7 @@ function defaultInputs() {
   const day = made("day.jfr", (path) =>
     execFileSync(shared("bench/stretch"), [shop, path, "12", "12"]),
   );
-  return [shop, javac, day, jdk, corpus("jmc-jdk21.jfr")];
+  return [shop, javac, day, jdk, ...hours, corpus("jmc-jdk21.jfr")];
 }
 
 const { values, positionals } = parseArgs({
@@ -40,3 +45,4 @@ if (!values.only || values.only === "page") await comparePages(inputs, runs);
 if (!values.only || values.only === "release") await compareWithRelease(inputs, runs);
 if (values.only === "features") compareFeatures(inputs, runs);
 if (values.only === "containers") compareContainers(inputs, runs);
+if (values.only === "scale") await measureScale(positionals.length ? inputs : hours);
