@@ -39,7 +39,7 @@ export class Block {
     this.firstRow.set(accumulate(list(runs)), 1);
     for (const name of ["count", "span"]) this.forecasts.set(name, readForecast(reader));
     this.starts = { steps: readPlanes(reader), offsets: readPlanes(reader) };
-    const common = Uint32Array.from(info.isFolded ? [] : list(reader.next()));
+    const common = Uint32Array.of(...(info.isFolded ? [] : list(reader.next())), 0);
     this.stacks = { common, codes: readPlanes(reader) };
     for (const name of [...table.columns.slice(1), "weight"])
       if (!reader.isDone) this.forecasts.set(name, readForecast(reader));
@@ -117,8 +117,13 @@ export class Block {
   private decodeStacks(): Float64Array {
     const { common, codes } = this.stacks;
     const stacks = decodePlanes(codes, this.info.rows);
-    for (let row = 0; row < stacks.length; row++)
-      stacks[row] = stacks[row] < common.length ? common[stacks[row]] : stacks[row] - common.length;
+    const count = common.length - 1;
+    // Common or not is a matter of chance, so this does without a branch: the list ends in a 0.
+    for (let row = 0; row < stacks.length; row++) {
+      const beyond = (stacks[row] | 0) - count;
+      const isCommon = beyond >> 31;
+      stacks[row] = common[count + (beyond & isCommon)] + (beyond & ~isCommon);
+    }
     return stacks;
   }
 

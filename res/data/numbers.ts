@@ -49,6 +49,7 @@ export function decodePlanes(planes: Planes, count: number): Float64Array {
 }
 
 export function unzigzag(number: number): number {
+  if (number < 2 ** 31) return (number >> 1) ^ -(number & 1);
   const half = Math.floor(number / 2);
   return half - (number - 2 * half) * number;
 }
@@ -56,7 +57,7 @@ export function unzigzag(number: number): number {
 /** Copies the numbers into the narrowest array that holds them. */
 export function narrowest(numbers: Float64Array): Column {
   let most = 0;
-  for (let i = 0; i < numbers.length; i++) if (numbers[i] > most) most = numbers[i];
+  for (let i = 0, count = numbers.length; i < count; i++) if (numbers[i] > most) most = numbers[i];
   const Narrowest = most < 2 ** 16 ? Uint16Array : most < 2 ** 32 ? Uint32Array : Float64Array;
   const values = new Narrowest(numbers.length);
   values.set(numbers);
@@ -93,8 +94,8 @@ export function decodeForecast(
   { values: bases, mask }: Omit<Column, "most">,
 ): Float64Array {
   const numbers = decodePlanes(errors, errors.length || (mask && ratio) ? count : 1);
-  for (let i = 0; i < numbers.length; i++) {
-    const foretold = Math.min(Math.floor(ratio * bases[i & mask]), LARGEST_FORECAST);
+  for (let i = 0, foretold = 0; i < numbers.length; i++) {
+    if (mask || !i) foretold = Math.min(Math.floor(ratio * bases[i & mask]), LARGEST_FORECAST);
     if (!isRounded) numbers[i] = foretold + unzigzag(numbers[i]);
     else numbers[i] = numbers[i] ? stepsAway(foretold, unzigzag(numbers[i] - 1)) : foretold;
   }

@@ -22,10 +22,6 @@ export class BlockCache {
     private readonly source: PartSource,
   ) {}
 
-  get isFull(): boolean {
-    return this.bytes > MOST_BYTES - MOST_BYTES / 16;
-  }
-
   load(table: TableInfo, info: BlockInfo): Promise<Block> {
     const decode = (part: Uint8Array) => new Block(part, info, table, this.manifest.resolution);
     const entry = this.entries.get(info) ?? {
@@ -38,22 +34,22 @@ export class BlockCache {
   }
 
   /**
-   * Follows each use of a block. Other profiles make room, but not this one's earlier blocks: in a
+   * Follows each use of a block, and tells what is kept of it. Other profiles make room, but not this one's earlier blocks: in a
    * pass over more than fits, each would go just before it is needed again.
    */
-  settle(block: Block): void {
+  settle(block: Block): "columns" | "bytes" | "nothing" {
     const entry = this.entries.get(block.info);
-    if (!entry) return;
+    if (!entry) return "nothing";
     this.resize(entry, block.bytes);
-    if (!this.manifest.profiles.includes(entry.table)) return;
     for (const [info, other] of this.entries) {
-      if (this.bytes <= DECODED_BYTES) return;
-      if (other.table !== entry.table && this.manifest.profiles.includes(other.table))
-        this.drop(info, other);
+      if (this.bytes <= DECODED_BYTES) return "columns";
+      if (other.table !== entry.table) this.drop(info, other);
     }
     block.forget();
     this.resize(entry, block.bytes);
-    if (this.bytes > MOST_BYTES) this.drop(block.info, entry);
+    if (this.bytes <= MOST_BYTES) return "bytes";
+    this.drop(block.info, entry);
+    return "nothing";
   }
 
   private resize(entry: Entry, bytes: number): void {

@@ -64,6 +64,7 @@ interface Pass {
 export class Engine {
   private readonly blocks: BlockCache;
   private readonly tracks = new Map<TableInfo, Track>();
+  private lastTable?: TableInfo;
   private readonly labels = new Map<TableInfo, StackLabels>();
   private readonly handlers: {
     [K in Kind]: (request: Request<K>, pace: Pace) => Promise<Answer<K>>;
@@ -86,6 +87,21 @@ export class Engine {
 
   answer<K extends Kind>(kind: K, request: Request<K>, pace: Pace = () => {}): Promise<Answer<K>> {
     return this.handlers[kind].call(this, request, pace);
+  }
+
+  /** Decodes rows of the table that was last asked about, before a question needs them. */
+  async prepare(pace: Pace): Promise<void> {
+    const table = this.lastTable;
+    if (!table) return;
+    let hasRoom = true;
+    for (const info of table.partitions.flatMap(({ blocks }) => blocks)) {
+      await pace(0);
+      const block = await this.blocks.load(table, info);
+      if (hasRoom) for (const name of ["stack", "start"]) block.column(name);
+      const kept = this.blocks.settle(block);
+      if (kept === "nothing") return;
+      hasRoom = kept === "columns";
+    }
   }
 
   private async sums({ target, baseline, splitBy }: SumsRequest, pace: Pace): Promise<Sums> {
@@ -185,6 +201,7 @@ export class Engine {
     const own: RowQuery = { ...query, measure: this.measure(query), clip: manifest.range };
     const { threads, weights } = query;
     const table = this.table(query.table);
+    this.lastTable = table;
     const needsStacks = Boolean(own.stacks || sink.perStack);
     const question = {
       edges,

@@ -1,11 +1,14 @@
 /** The script of a worker that runs an Engine. Its requests take turns between blocks. */
-import { Engine } from "../query/engine";
+import { Engine, type Pace } from "../query/engine";
 import { errorOf, type Failure, type FromEngine, failureOf, type ToEngine } from "./messages";
 
 /** How long a request works before it lets messages in. */
 const TURN_MS = 10;
+/** After so long without a request, the user is looking around. */
+const IDLE_MS = 300;
 
 let engine: Engine;
+let idleTimer = 0;
 const running = new Set<number>();
 const awaitedParts = new Map<number, ((content: string | Failure) => void)[]>();
 
@@ -42,16 +45,30 @@ function buffersIn(value: unknown): ArrayBuffer[] {
   return hasNone ? [] : Object.values(value ?? {}).flatMap(buffersIn);
 }
 
-async function serve({ id, kind, request }: ToEngine & { type: "request" }): Promise<void> {
+/** Lets messages in now and then, and throws once the work `isWanted` no more. */
+function paceOf(isWanted: () => boolean, report?: (done: number) => void): Pace {
   let turnEnd = performance.now() + TURN_MS;
-  async function pace(done: number): Promise<void> {
+  return async (done) => {
     if (performance.now() > turnEnd) {
-      send({ type: "progress", id, done });
+      report?.(done);
       await nextTask();
       turnEnd = performance.now() + TURN_MS;
     }
-    if (!running.has(id)) throw new Error("cancelled");
-  }
+    if (!isWanted()) throw new Error("cancelled");
+  };
+}
+
+function prepare(): void {
+  const timer = idleTimer;
+  // A damaged part is reported to the request that needs it.
+  engine.prepare(paceOf(() => timer === idleTimer && !running.size)).catch(() => {});
+}
+
+async function serve({ id, kind, request }: ToEngine & { type: "request" }): Promise<void> {
+  const pace = paceOf(
+    () => running.has(id),
+    (done) => send({ type: "progress", id, done }),
+  );
   running.add(id);
   try {
     const answer = await engine.answer(kind, request, pace);
@@ -60,6 +77,8 @@ async function serve({ id, kind, request }: ToEngine & { type: "request" }): Pro
     if (running.has(id)) send({ type: "failure", id, failure: failureOf(error) });
   }
   running.delete(id);
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(prepare, IDLE_MS);
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToEngine>) => {
