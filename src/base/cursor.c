@@ -3,13 +3,14 @@
 #include "base/memory.h"
 
 /* Steps overlap, so that no run of eight continuations hides between two maps. */
-enum { STEP_BYTES = VARINT_MAP_BYTES - 8 };
+enum { STEP_BYTES = VARINT_MAP_BYTES - 8, FETCH_AHEAD_BYTES = 2048 };
 
 /* Returns how many bytes they take, or 0 when the input's end or a nine-byte varint, whose last
  * byte need not look like an end, comes first. `count` is above 0. */
 static size_t measure_by_maps(const uint8_t *start, const uint8_t *end, uint64_t count)
 {
     for (const uint8_t *at = start; end - at >= VARINT_MAP_BYTES; at += STEP_BYTES) {
+        PREFETCH(at + LESSER(end - at, FETCH_AHEAD_BYTES));
         uint64_t ends = varint_end_map(at), runs = varint_long_runs(ends);
         unsigned ended = bits_count(ends << (VARINT_MAP_BYTES - STEP_BYTES));
         if (ended >= count) {

@@ -99,3 +99,9 @@ void fingerprint_map_put(FingerprintMap *map, Fingerprint print, uint32_t id)
         map->count++;
     }
 }
+
+void fingerprint_map_prefetch(const FingerprintMap *map, Fingerprint print)
+{
+    const Table *table = map->table;
+    PREFETCH(&table->slots[print.low & table->mask]);
+}

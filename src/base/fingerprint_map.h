@@ -26,3 +26,5 @@ void fingerprint_map_release(FingerprintMap *map);
 uint32_t fingerprint_map_get(const FingerprintMap *map, Fingerprint print);
 /* Does nothing when it is there already. */
 void fingerprint_map_put(FingerprintMap *map, Fingerprint print, uint32_t id);
+/* Announces a lookup, so that it need not wait for memory. */
+void fingerprint_map_prefetch(const FingerprintMap *map, Fingerprint print);

@@ -128,8 +128,7 @@ void interner_add_many(Interner *interner, Arena *storage, InternerEntry *entrie
 {
     bool any_new = false;
     for (InternerEntry *entry = entries; entry < entries + count; entry++) {
-        *entry = entry_of(entry->bytes.data, entry->bytes.size);
-        entry->id = find(interner, entry);
+        entry->id = interner_find_print(interner, entry->print);
         if (entry->id != NO_ID)
             continue;
         entry->bytes = arena_copy(storage, entry->bytes);
@@ -140,11 +139,16 @@ void interner_add_many(Interner *interner, Arena *storage, InternerEntry *entrie
     lock(interner);
     for (InternerEntry *entry = entries; entry < entries + count; entry++) {
         if (entry->id == NO_ID)
-            entry->id = find(interner, entry);
+            entry->id = interner_find_print(interner, entry->print);
         if (entry->id == NO_ID)
             entry->id = append(interner, entry->bytes, entry->print);
     }
     pthread_mutex_unlock(&interner->lock);
+}
+
+void interner_prefetch(const Interner *interner, Fingerprint print)
+{
+    fingerprint_map_prefetch(&interner->ids, print);
 }
 
 size_t interner_count(const Interner *interner)

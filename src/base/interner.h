@@ -35,11 +35,14 @@ typedef struct {
     uint32_t id;
 } InternerEntry;
 
-/* Gives each entry the id of its `bytes`, under one lock. New ones are copied before that, into
- * `storage`, which must live as long as the interner. */
+/* Gives each entry the id of its fingerprint, under one lock. It compares no bytes, which would be
+ * two more waits for memory. New ones are copied into `storage`, which must outlive the interner.
+ */
 void interner_add_many(Interner *interner, Arena *storage, InternerEntry *entries, size_t count);
 
 /* These two compare no bytes. They are for a key that fits in a fingerprint, and so is exact. */
 uint32_t interner_add_known(Interner *interner, const void *bytes, size_t size, Fingerprint print);
 /* NO_ID when it is not there. */
 uint32_t interner_find_print(const Interner *interner, Fingerprint print);
+/* Announces an addition, so that it need not wait for memory. */
+void interner_prefetch(const Interner *interner, Fingerprint print);

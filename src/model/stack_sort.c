@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
-enum { STACKS_PER_TASK = 4096, PARALLEL_LEVELS = 6, FRAME_BITS = 32 };
+enum { STACKS_PER_TASK = 4096, PARALLEL_LEVELS = 6, FETCH_AHEAD = 8, FRAME_BITS = 32 };
 
 typedef struct {
     SortedStack *stacks, *spare;
@@ -47,6 +47,11 @@ static void give_keys(void *context, size_t task, unsigned worker)
     const SortedStack pivot = ((const Keying *)context)->pivot;
     size_t end = LESSER((task + 1) * STACKS_PER_TASK, group.count);
     for (size_t i = task * STACKS_PER_TASK; i < end; i++) {
+        if (i + FETCH_AHEAD < end) {
+            const SortedStack *coming = &group.stacks[i + FETCH_AHEAD];
+            stack_prefetch(
+                (Stack){coming->frames, LESSER(coming->depth, group.depth + 32), group.depth});
+        }
         SortedStack stack = group.stacks[i];
         stack.shared = common_depth(&stack, &pivot, group.depth);
         int64_t frame = frame_at(&stack, stack.shared), distance = pivot.depth - stack.shared;

@@ -30,7 +30,16 @@ void stack_table_free(StackTable *table)
     free(table);
 }
 
-void stack_table_add_many(StackTable *table, unsigned worker, InternerEntry *stacks, size_t count)
+InternerEntry stack_table_announce(const StackTable *table, const FrameId *frames, size_t depth)
+{
+    Text bytes = {(const char *)frames, depth * sizeof *frames};
+    InternerEntry stack = {bytes, fingerprint_of(bytes.data, bytes.size)};
+    interner_prefetch(table->stacks, stack.print);
+    return stack;
+}
+
+void stack_table_add_announced(StackTable *table, unsigned worker, InternerEntry *stacks,
+                               size_t count)
 {
     interner_add_many(table->stacks, &table->by_worker[worker].frames, stacks, count);
 }
@@ -47,6 +56,11 @@ static Fingerprint extension_print(FrameId root, StackId stack, FrameId leaf)
     uint64_t mixed = ((uint64_t)stack << 32 | leaf) * UINT64_C(0x9e3779b97f4a7c15);
     mixed ^= mixed >> 32;
     return (Fingerprint){mixed, bits_hash(mixed) + root * UINT32_C(0x9e3779b1)};
+}
+
+void stack_table_announce_leaf(const StackTable *table, StackId stack, FrameId leaf)
+{
+    interner_prefetch(table->stacks, extension_print(NO_ID, stack, leaf));
 }
 
 StackId stack_table_extend(StackTable *table, FrameId root, StackId stack, FrameId leaf)

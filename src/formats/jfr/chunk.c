@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_SLOTS_PER_DENSE_KEY = 16 };
+enum { FETCH_AHEAD_BYTES = 2048, MOST_SLOTS_PER_DENSE_KEY = 16 };
 
 typedef struct {
     VEC(Cursor) checkpoints;
@@ -32,6 +32,7 @@ static void walk_records(JfrChunk *chunk, Landmarks *found)
     bool has_named_metadata = false;
     JfrRecord record;
     while (jfr_record_next(&in, &record)) {
+        PREFETCH(in.at + LESSER(cursor_left(&in), FETCH_AHEAD_BYTES));
         if (record.type_id == JFR_CHECKPOINT_TYPE) {
             VEC_PUSH(&found->checkpoints, record.payload);
         } else if (record.type_id != JFR_METADATA_TYPE) {
@@ -174,6 +175,19 @@ const JfrPool *jfr_chunk_pool(const JfrChunk *chunk, const JfrType *type)
 {
     static const JfrPool empty;
     return type && type->name.size ? &chunk->pools[type - chunk->metadata.types] : &empty;
+}
+
+void jfr_pool_find_all(const JfrPool *pool, const int64_t *keys, size_t count, JfrConstant **found)
+{
+    enum { AHEAD = 12 };
+    for (size_t i = 0; i < count; i++) {
+        if (pool->slots && i + AHEAD + AHEAD < count) {
+            PREFETCH(&pool->slots[jfr_pool_home(pool, (uint64_t)keys[i + AHEAD + AHEAD])]);
+            uint32_t slot = pool->slots[jfr_pool_home(pool, (uint64_t)keys[i + AHEAD])];
+            PREFETCH(&pool->constants.items[slot - (slot > 0)]);
+        }
+        found[i] = jfr_pool_find(pool, (uint64_t)keys[i]);
+    }
 }
 
 bool jfr_chunk_text(const JfrChunk *chunk, const JfrField *field, JfrValue value, Buffer *out)

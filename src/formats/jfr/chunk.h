@@ -113,6 +113,9 @@ static inline JfrConstant *jfr_pool_find(const JfrPool *pool, uint64_t key)
     return NULL;
 }
 
+/* Finds many keys faster than one by one, by fetching ahead. */
+void jfr_pool_find_all(const JfrPool *pool, const int64_t *keys, size_t count, JfrConstant **found);
+
 static inline Cursor jfr_constant_value(const JfrChunk *chunk, const JfrConstant *constant)
 {
     return jfr_chunk_between(chunk, constant->offset, chunk->size);

@@ -29,7 +29,7 @@ enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
-enum { SAMPLES_PER_PIECE = 4096, PIECES_PER_WORKER = 4, GZIP_LEVEL = 1 };
+enum { SAMPLES_PER_PIECE = 4096, PIECES_PER_WORKER = 4, GZIP_LEVEL = 1, FETCH_AHEAD = 4 };
 
 /* Messages joined end to end are one message, and gzip members one stream, so the samples are
  * encoded in pieces, side by side. */
@@ -209,6 +209,11 @@ static void encode_samples(void *context, size_t index, unsigned worker)
     const Stack *stacks = e->dataset->stacks.items;
     VEC(int64_t) locations = {0};
     for (size_t i = first; i < end; i++) {
+        if (i + FETCH_AHEAD + FETCH_AHEAD < end) {
+            PREFETCH(&stacks[(uint32_t)e->totals->lines.items[i + FETCH_AHEAD + FETCH_AHEAD].key]);
+            Stack coming = stacks[(uint32_t)e->totals->lines.items[i + FETCH_AHEAD].key];
+            stack_prefetch((Stack){coming.frames, coming.depth});
+        }
         SortItem line = e->totals->lines.items[i];
         Stack stack = stacks[(uint32_t)line.key];
         locations.count = 0;

@@ -7,7 +7,12 @@
 #include "palette.h"
 #include "query/stack_totals.h"
 
-enum { ROW_HEIGHT = 16, NEUTRAL = 0xdde0e5, GRAPH_WIDTH = SVG_WIDTH - 2 * SVG_MARGIN };
+enum {
+    FETCH_AHEAD = 16,
+    ROW_HEIGHT = 16,
+    NEUTRAL = 0xdde0e5,
+    GRAPH_WIDTH = SVG_WIDTH - 2 * SVG_MARGIN
+};
 #define NARROWEST_PIXELS 0.7
 #define CHARACTER_WIDTH 7.1
 
@@ -38,18 +43,25 @@ static double weight_of(const Graph *g, size_t line)
     return (double)g->totals.values.items[g->totals.lines.items[line].index].of[SIDE_BASELINE];
 }
 
+/* Where a line has its frame at `depth`; NULL for a root, and where the stack has ended. */
+static const FrameId *place_of(const Graph *g, size_t line, uint32_t depth)
+{
+    CollapsedOptions options = g->options.stacks;
+    Stack stack = g->picture.dataset->stacks.items[(uint32_t)g->totals.lines.items[line].key];
+    if (depth < options.roots.count || options.skip + depth - options.roots.count >= stack.depth)
+        return NULL;
+    depth -= (uint32_t)options.roots.count;
+    return &stack.frames[options.reverse ? stack.depth - 1 - depth : options.skip + depth];
+}
+
 /* A frame, a root's value as in Node, or -1 where the stack has ended. */
 static int64_t frame_at(const Graph *g, size_t line, uint32_t depth)
 {
     if (depth < g->options.stacks.roots.count)
         return (int64_t)g->picture.dataset->frames.count +
                group_value(&g->totals, line_group(g->totals.lines.items[line]), depth);
-    CollapsedOptions options = g->options.stacks;
-    Stack stack = g->picture.dataset->stacks.items[(uint32_t)g->totals.lines.items[line].key];
-    depth -= (uint32_t)options.roots.count;
-    if (options.skip + depth >= stack.depth)
-        return -1;
-    return stack.frames[options.reverse ? stack.depth - 1 - depth : options.skip + depth];
+    const FrameId *place = place_of(g, line, depth);
+    return place ? (int64_t)*place : -1;
 }
 
 static void add_children(Graph *g, Node parent)
@@ -57,6 +69,8 @@ static void add_children(Graph *g, Node parent)
     const Dataset *dataset = g->picture.dataset;
     SortItem *order = g->order;
     for (size_t i = parent.first; i < parent.end; i++) {
+        if (i + FETCH_AHEAD < parent.end)
+            PREFETCH(place_of(g, order[i + FETCH_AHEAD].index, parent.depth));
         int64_t frame = frame_at(g, order[i].index, parent.depth);
         bool is_frame = (uint64_t)frame < dataset->frames.count;
         /* The kind rides along in the low bits. */

@@ -6,7 +6,7 @@
 #include "readers/jfr/event_labels.h"
 #include "readers/jfr/event_values.h"
 
-enum { SLICE_EVENTS = 1 << 14 };
+enum { SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
 
 enum { START, SPAN, THREAD, STACK, STATE, COUNT, FLAG, SCALE, LEAF, TAG, FIRST_VALUE };
 _Static_assert(FIRST_VALUE + RULE_VALUE_LIMIT <= JFR_PLAN_SLOTS, "each value needs a slot");
@@ -196,6 +196,11 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
     int64_t state_key = 0;
     JfrValues values = {[START] = {job->chunk->header.start_ticks}, [COUNT] = {1}};
     for (size_t i = 0; i < slice->count; i++) {
+        if (i + FETCH_AHEAD < slice->count) {
+            size_t coming = slice->offsets[i + FETCH_AHEAD];
+            PREFETCH(job->chunk->data + coming);
+            PREFETCH(job->chunk->data + LESSER(coming + VARINT_MAP_BYTES, job->chunk->size));
+        }
         Cursor in = jfr_event_payload(job->chunk, slice->offsets[i]);
         const uint8_t *record_end = in.end;
         /* Varints read fastest with bytes to spare, so the record's end is checked afterwards. */
@@ -251,6 +256,10 @@ static bool resolve_stacks(Job *job, unsigned worker, const Binding *binding)
     resolver_stacks(job->resolver, worker, column, scratch->rows.count, scratch->stacks);
     bool any_stack = false;
     for (size_t i = 0; i < scratch->rows.count; i++) {
+        size_t coming = i + FETCH_AHEAD;
+        if (has_leaves(binding) && coming < scratch->rows.count)
+            stack_table_announce_leaf(table, scratch->stacks[coming],
+                                      scratch->leaves[coming].frame);
         Leaf leaf = has_leaves(binding) ? scratch->leaves[i] : (Leaf){0, NO_ID};
         StackId stack = scratch->stacks[i] == NO_ID && !column[i] ? no_stack : scratch->stacks[i];
         any_stack |= stack != NO_ID && stack != no_stack;

@@ -147,7 +147,7 @@ static size_t decode_stack(Resolver *resolver, WorkerCache *cache, uint32_t inde
 }
 
 /* Announces the reading of the `left` stacks from `next` on: where they lie, and then their bytes.
- * This saves a fifth of the time where stacks are deep and seldom repeat. */
+ */
 static void fetch_ahead(const Resolver *resolver, const uint32_t *next, size_t left)
 {
     const JfrPool *pool = resolver->stacks.pool;
@@ -160,7 +160,7 @@ static void fetch_ahead(const Resolver *resolver, const uint32_t *next, size_t l
         PREFETCH(bytes.data + LESSER(at, bytes.size));
 }
 
-/* A few at a time, so that workers seldom meet at the stack table's lock. */
+/* A few at a time, so that the wait for one stack's memory overlaps with decoding the next. */
 static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
 {
     WorkerCache *cache = cache_of(resolver, worker);
@@ -172,11 +172,13 @@ static void resolve_batch(Resolver *resolver, unsigned worker, size_t first)
     cache->stack.size = 0;
     for (size_t i = 0; i < count; i++) {
         fetch_ahead(resolver, stacks + i, left - i);
-        decoded[i].bytes.size = decode_stack(resolver, cache, stacks[i]) * sizeof(FrameId);
+        size_t start = cache->stack.size, depth = decode_stack(resolver, cache, stacks[i]);
+        decoded[i] =
+            stack_table_announce(table, (FrameId *)(void *)(cache->stack.data + start), depth);
     }
     for (size_t i = 0, at = 0; i < count; at += decoded[i++].bytes.size)
         decoded[i].bytes.data = (const char *)cache->stack.data + at;
-    stack_table_add_many(table, worker, decoded, count);
+    stack_table_add_announced(table, worker, decoded, count);
     for (size_t i = 0; i < count; i++)
         remember(&pool[stacks[i]], decoded[i].id);
 }
@@ -188,10 +190,9 @@ void resolver_stacks(Resolver *resolver, unsigned worker, const int64_t *keys, s
     while (cache->found.count < count)
         VEC_PUSH(&cache->found, NULL);
     JfrConstant **found = cache->found.items;
-    const JfrPool *pool =
-        resolver->frame.type ? resolver->stacks.pool : jfr_chunk_pool(resolver->chunk, NULL);
-    for (size_t i = 0; i < count; i++)
-        found[i] = jfr_pool_find(pool, (uint64_t)keys[i]);
+    jfr_pool_find_all(resolver->frame.type ? resolver->stacks.pool
+                                           : jfr_chunk_pool(resolver->chunk, NULL),
+                      keys, count, found);
 
     const JfrConstant *first_stack = resolver->stacks.pool->constants.items;
     cache->unresolved.count = 0;
