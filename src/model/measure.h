@@ -1,5 +1,5 @@
 /* How a row is weighed, and how much of it falls in a range of time.
- * res/model/measure.ts does the same arithmetic, so that the page agrees to the last unit. */
+ * res/data/measure.ts does the same arithmetic, so that the page agrees to the last unit. */
 #pragma once
 
 #include "base/memory.h"

@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 
 /* A longer list of recent callees would cost more to search than it saves. */
-enum { RECENT_CALLEE_LIMIT = 255, FETCH_AHEAD = 8 };
+enum { RECENT_CALLEE_LIMIT = 255 };
 
 static void finish_streams(Buffer *out, Buffer *streams, size_t count)
 {
@@ -106,8 +106,6 @@ size_t streams_stacks(Buffer *out, const PageStacks *stacks, size_t first, size_
         uint32_t shared = id == first                              ? 0
                           : own == page_stack_path(stacks, id - 1) ? depth
                                                                    : path.shared;
-        if (id + FETCH_AHEAD < end)
-            stack_prefetch(page_stack_path(stacks, id + FETCH_AHEAD)->path);
         buffer_varint(&streams[POPS], previous_depth - shared);
         buffer_varint(&streams[PUSHES], depth - shared);
         uint8_t *ranks = buffer_room(&streams[RANKS], depth - shared);
