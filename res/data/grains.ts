@@ -4,7 +4,8 @@ import type { Manifest, TableInfo, TotalsInfo } from "./manifest";
 
 const grainOf = (totals: readonly TotalsInfo[]) => totals.find(({ grain }) => grain)?.grain ?? 0;
 
-function isFine({ coarse }: Manifest, window: Range): boolean {
+/** Whether all of this time has full detail. */
+export function isFine({ coarse }: Manifest, window: Range): boolean {
   const [shared] = coarse ? intersect(coarse.fine, [window]) : [window];
   return shared?.[0] === window[0] && shared[1] === window[1];
 }
@@ -23,6 +24,29 @@ export function laneGrain(manifest: Manifest, table: TableInfo, window: Range, c
   const grain = grainOf(table.partitions.flatMap(({ totals }) => totals));
   if (grain && grain <= cellMs) return grain;
   return manifest.coarse && !isFine(manifest, window) ? manifest.coarse.grain : manifest.resolution;
+}
+
+/** Whether the page knows exactly which stacks and threads a range has. */
+export function isKnown(manifest: Manifest, range: Range): boolean {
+  return !manifest.coarse || knownRange(manifest, range).every((time, end) => time === range[end]);
+}
+
+/** Whether the table's totals give these cells, which are then exact however coarse its rows are. */
+export function totalsFit(
+  manifest: Manifest,
+  table: TableInfo,
+  edges: Float64Array,
+  rows: { threads?: Uint8Array; stacks?: Uint8Array },
+): boolean {
+  const { threads, sides } = manifest;
+  const grain = grainOf(table.totals);
+  const keptSides = new Set(
+    threads.flatMap(([, , source], id) => (rows.threads?.[id] === 0 ? [] : sides[source])),
+  );
+  const partsSide = threads.some(
+    ([, , source], id) => rows.threads?.[id] === 0 && keptSides.has(sides[source]),
+  );
+  return !rows.stacks && !partsSide && edges.every((edge) => edge % grain === 0);
 }
 
 /** The shortest range around one whose stacks the page knows exactly. */

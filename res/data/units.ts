@@ -49,7 +49,18 @@ export function formatTotal(value: number, measure: Measure): string {
   return (measure.lower_bound ? "at least " : "") + formatAmount(value, measure);
 }
 
-/** The same where room is short. */
+/** A share of what a longer time holds. It shows no fraction of a sample. */
+export function formatEstimate(value: number, measure: Measure): string {
+  const whole = Math.round(value);
+  if (value && !whole && measure.unit === "count") return `under ${formatAmount(1, measure)}`;
+  return (
+    (measure.lower_bound ? "at least " : "") +
+    (value ? "about " : "") +
+    formatAmount(whole, measure)
+  );
+}
+
+/** A total where room is short. */
 export function formatBriefly(value: number, measure: Measure): string {
   return (measure.lower_bound && value ? "≥ " : "") + formatValue(value, measure.unit);
 }
@@ -60,6 +71,13 @@ export function formatAmount(value: number, measure: Measure): string {
   if (measure.unit !== "count") return text;
   const noun = measure.name.endsWith("count") ? "events" : measure.label;
   return `${text} ${value === 1 ? noun.slice(0, -1) : noun}`;
+}
+
+const MOST_LISTED = 3;
+
+export function listBriefly(names: readonly string[]): string {
+  const more = names.length > MOST_LISTED ? ` and ${grouped(names.length - MOST_LISTED)} more` : "";
+  return names.slice(0, MOST_LISTED).join(", ") + more;
 }
 
 export function formatMs(ms: number): string {

@@ -1,5 +1,6 @@
 /** The `where` and `base-where` keys: which values of each dimension count. */
 import type { Dimension } from "../data/dimensions";
+import { listBriefly } from "../data/units";
 import { formatList, type Patch, type Prefix, parseList, type State } from "./state";
 
 /** All that one side says of one dimension. With two empty lists, it admits every value. */
@@ -85,13 +86,10 @@ export function noValue(name: string, some: string): Condition {
   return { name, only: [some], except: [some] };
 }
 
-const MOST_NAMED = 3;
-
 export function describeCondition(condition: Condition): string {
   const { name, only, except } = condition;
   if (isOpen(condition)) return `any ${name}`;
   const values = only.length ? only.filter(admits(condition)) : except;
   if (!values.length) return `no ${name}`;
-  const more = values.length > MOST_NAMED ? ` and ${values.length - MOST_NAMED} more` : "";
-  return `${name} ${only.length ? "=" : "≠"} ${values.slice(0, MOST_NAMED).join(", ")}${more}`;
+  return `${name} ${only.length ? "=" : "≠"} ${listBriefly(values)}`;
 }

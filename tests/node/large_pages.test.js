@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { binsOf, model, openPage, sceneOf, stacksOf } from "../support/model.js";
+import { noisyRecording, SPIKE } from "../support/noisy.js";
 import {
   collapsed,
   EPOCH,
@@ -138,21 +139,7 @@ test("durations and bytes are rounded by 0.1% at most, and counts not at all", a
   }
 });
 
-const SPIKE = [400_000, 403_000];
-/** Samples that hardly compress, a long tail of stacks, and a spike. */
-const NOISY = recording(
-  [
-    `chunk length=${LENGTH} producer=asprof`,
-    ...Array.from({ length: 300_000 }, (_, i) => {
-      const stack =
-        i % 5
-          ? `A.run;A.f${random(30)}`
-          : `A.run;B.g${random(60)};C.h${random(60)};D.i${random(60)}`;
-      return `jdk.ExecutionSample at=${4 * i} thread=web-${random(40)} state=DEFAULT stack=${stack}`;
-    }),
-    `jdk.ExecutionSample at=${SPIKE[0]} thread=web-1 state=DEFAULT stack=A.run;A.spike times=3000 every=1`,
-  ].join("\n"),
-);
+const NOISY = noisyRecording();
 const FULL_SIZE = statSync(page(NOISY)).size;
 
 for (const [share, isCut] of [
@@ -169,6 +156,10 @@ for (const [share, isCut] of [
     assert.ok(stderr.includes(coarse.text) && coarse.text.includes("--from"));
     assert.match(findings[0].frames[0], /spike/);
     assert.equal(profiles[0].measures[0].total, 303_000);
+
+    const edges = Float64Array.of(EPOCH, EPOCH + 300_000);
+    const [load] = await opened.ask("track", { track: 0, sources: [0], edges });
+    assert.deepEqual([...load.values], [2500]);
 
     const spike = range(SPIKE[0] + 20, SPIKE[1] - 40);
     const fine = await sceneOf(opened, { ...spike, split: "thread" });

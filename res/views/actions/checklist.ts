@@ -25,6 +25,8 @@ export interface List {
   entries: Entry[];
   /** The dimensions that it offers to split by. */
   splits: string[];
+  /** Where a name is too long, its package gives way. */
+  holdsClasses?: boolean;
   /** How many entries show at first, where other lists have to stay in sight. */
   firstRows?: number;
 }
@@ -111,10 +113,17 @@ export function checklist({ store, manifest }: App, list: List, changed: () => v
       const total = entry.ids.reduce((sum, id) => sum + totals[id], 0);
       share.textContent = formatShare(total, whole);
     });
+    const cut = list.holdsClasses ? name.lastIndexOf(".") + 1 : 0;
     const line = el(
       "div",
       { class: "check" },
-      el("label", { title: name }, box, name),
+      el(
+        "label",
+        { title: name },
+        box,
+        cut > 0 && el("span", { class: "package" }, name.slice(0, cut)),
+        el("span", {}, name.slice(cut)),
+      ),
       entry.members &&
         button(`${entry.count}`, open, { class: "quiet count", "aria-expanded": "false" }),
       el("span", { class: "spacer" }),

@@ -72,6 +72,7 @@ async function valueSection(scene: Scene, shares: Shares, name: string): Promise
       totals,
     },
     choice: valueChoice(dimension),
+    holdsClasses: dimension.holdsClasses,
     entries: heaviestFirst(dimension.values, totals),
     totalsIn: (later) => later.byValue(dimension),
   };

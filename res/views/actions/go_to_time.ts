@@ -4,6 +4,7 @@ import type { Scope } from "../../scene/scope";
 import { type Destination, TimeFinder } from "../../state/time/time_lookup";
 import type { Timestamp } from "../../state/time/timestamps";
 import type { App } from "../kit/app";
+import { describeSteps } from "../kit/choice_text";
 import { button, el } from "../kit/dom";
 import { ask, openDialog, say } from "../kit/popups";
 import { foldedWindow, selectionPatch, windowPatch } from "./time_actions";
@@ -28,7 +29,8 @@ function goTo(app: App, stamp: Timestamp, { time, source, label }: Destination):
     ...selectionPatch(app, scope.prefix, [wholeBuckets([start, end], resolution)]),
     ...windowPatch(scope, scope.timeline.fold(time) - length / 2, length),
   });
-  say(`Read “${stamp.text}” as ${label}.`);
+  const steps = describeSteps(app.setting, [[start, end]]);
+  say(`Read “${stamp.text}” as ${label}.${steps && ` The page has that time ${steps}.`}`);
 }
 
 function askWhich(app: App, stamp: Timestamp, destinations: readonly Destination[]): void {

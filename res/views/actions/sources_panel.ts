@@ -1,11 +1,30 @@
-/** Says what each source is, how it was recorded, and what the converter noticed. */
+/** Says what each source is, how it was recorded, and what the converter noticed and left out. */
 import { duration, hull } from "../../base/ranges";
+import type { Manifest } from "../../data/manifest";
 import { formatMs } from "../../data/units";
 import type { App } from "../kit/app";
-import { el } from "../kit/dom";
+import { el, muted } from "../kit/dom";
 import { openDialog } from "../kit/popups";
 
 const MOST_SOURCES = 200;
+
+const FATES = [
+  ["put_in", "Put in", "These have the application's own values."],
+  ["stand_ins", "Stand-ins", "--field NAME puts the real values in."],
+  ["folded", "Folded", "Rare values show as (other values). --where NAME=VALUE keeps one apart."],
+  ["left_out", "Left out", "--field NAME puts one in."],
+] as const;
+
+function fieldsSection({ fields }: Manifest): HTMLElement | false {
+  const rows = FATES.filter(([fate]) => fields[fate].length).flatMap(([fate, label, advice]) => [
+    el("dt", {}, label),
+    el("dd", {}, el("div", {}, fields[fate].join(", ")), muted(advice)),
+  ]);
+  return (
+    rows.length > 0 &&
+    el("section", { id: "fields" }, el("h3", {}, "Fields"), el("dl", {}, ...rows))
+  );
+}
 
 export function showSources({ manifest, scene: { clock } }: App): void {
   const shown = manifest.sources.filter((source) => source.recorded.length);
@@ -30,6 +49,7 @@ export function showSources({ manifest, scene: { clock } }: App): void {
     "Sources",
     "sources",
     notes.length > 0 && el("ul", {}, ...notes),
+    fieldsSection(manifest),
     ...sources,
     unlisted > 0 && el("p", {}, `${unlisted} more are listed under Filter.`),
   );

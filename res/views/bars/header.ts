@@ -2,7 +2,7 @@
 
 import { Cache } from "../../base/cache";
 import { showsTotals, type TableInfo } from "../../data/manifest";
-import { formatBriefly, formatTotal } from "../../data/units";
+import { formatBriefly, formatTotal, listBriefly } from "../../data/units";
 import type { Setting } from "../../scene/setting";
 import { commandItems, showHelp } from "../actions/commands";
 import { showProfile } from "../actions/profile_actions";
@@ -57,6 +57,7 @@ export function header(app: App): View {
     );
   }
 
+  const putIn = manifest.fields.put_in;
   const damage = manifest.notes.filter((note) => note.level === "damage");
 
   /** They take room, so they change with the heatmap and not before. */
@@ -70,6 +71,14 @@ export function header(app: App): View {
           `Part of the input was damaged. ${damage[0].file}: ${damage[0].text}. `,
           damage.length > 1 && button(`${damage.length - 1} more`, () => showSources(app)),
         ),
+      putIn.length > 0 &&
+        el(
+          "p",
+          { class: "notice", id: "put-in" },
+          el("b", {}, "This page holds the application's data"),
+          ` (${listBriefly(putIn)}). Check before you pass it on.`,
+        ),
+      manifest.coarse && el("p", { class: "notice muted", id: "coarse" }, manifest.coarse.text),
       info.remark && el("p", { class: "notice" }, info.remark),
     );
   }

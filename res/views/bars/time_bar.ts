@@ -9,6 +9,7 @@ import type { Setting } from "../../scene/setting";
 import { Clock } from "../../state/time/clock";
 import { commandItems, runCommand } from "../actions/commands";
 import type { App, View } from "../kit/app";
+import { describeSteps } from "../kit/choice_text";
 import { button, el, fill, muted, showValue } from "../kit/dom";
 import { ask, below, openMenu, say } from "../kit/popups";
 
@@ -62,6 +63,7 @@ export function timeBar(app: App): View {
   const { store, manifest } = app;
   const quiet = (title: string) => ({ class: "quiet", title, "aria-label": title });
   const range = el("b", { id: "selection-range" });
+  const steps = el("span", { id: "selection-steps", class: "muted" });
   const total = el("span", { id: "selection-total" });
   const clear = button("✕", () => runCommand(app, "Escape"), quiet("Clear the selection (Esc)"));
   const zone = button("", (self) => openMenu(below(self), zoneMenu(app)), { class: "quiet" });
@@ -76,6 +78,7 @@ export function timeBar(app: App): View {
     "div",
     { class: "bar time-bar" },
     range,
+    steps,
     total,
     clear,
     button("Compare ▾", (self) => openMenu(below(self), commandItems(app, "Compare")), {
@@ -96,6 +99,8 @@ export function timeBar(app: App): View {
     const { main, measure, state } = setting;
     const value = part ?? measure.total;
     range.textContent = describeRanges(setting, main);
+    steps.textContent = describeSteps(setting, main.selection ?? []);
+    steps.hidden = !steps.textContent;
     total.dataset.value = String(BigInt(value));
     const hasShare = part !== undefined && showsTotals(manifest);
     const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);

@@ -1,6 +1,8 @@
 /** What the mouse and the keys do on a heatmap. */
 
 import { clamp, hull, type Range, wholeBuckets } from "../../base/ranges";
+import { isFine } from "../../data/grains";
+import type { Manifest } from "../../data/manifest";
 import { cellAt, rowsBetween } from "../../layout/heat_layout";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
@@ -64,7 +66,7 @@ export function dragSelection(
 }
 
 /** Up and down move by the selection's length, left and right by a column. Shift moves its end. */
-function stepped(grid: HeatGrid, scope: Scope, event: KeyboardEvent, bucket: number): Range[] {
+function stepped(grid: HeatGrid, scope: Scope, event: KeyboardEvent, manifest: Manifest): Range[] {
   const { layout } = grid;
   const ranges = scope.selection;
   if (!ranges?.length) return [grid.rangeOf(cellAt(layout, scope.window[0]))];
@@ -72,7 +74,14 @@ function stepped(grid: HeatGrid, scope: Scope, event: KeyboardEvent, bucket: num
   const sign = event.key === "ArrowUp" || event.key === "ArrowLeft" ? -1 : 1;
   const isAcross = event.key === "ArrowLeft" || event.key === "ArrowRight";
   const down = event.shiftKey ? layout.period / layout.rows : last[1] - last[0];
-  const step = sign * Math.max(Math.round((isAcross ? layout.period : down) / bucket), 1) * bucket;
+  // A step of less than a coarse cell would only make the selection grow.
+  const moved: Range = event.shiftKey
+    ? [last[1] + Math.min(sign, 0), last[1] + Math.max(sign, 0)]
+    : last;
+  const isCoarse = (isAcross || event.shiftKey) && !isFine(manifest, moved);
+  const bucket = manifest.resolution;
+  const unit = (isCoarse && manifest.coarse?.grain) || bucket;
+  const step = sign * Math.max(Math.round((isAcross ? layout.period : down) / unit), 1) * unit;
   if (event.shiftKey)
     return [...ranges.slice(0, -1), [last[0], last[1] + step > last[0] ? last[1] + step : last[1]]];
   const [[from, to], { extent, recorded }] = [hull(ranges), scope.timeline];
@@ -88,7 +97,7 @@ function stepSelection(app: App, { grid, scope }: HeatSurface, event: KeyboardEv
   if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
   event.preventDefault();
   const side = sideOf(app.setting, scope);
-  const ranges = stepped(grid, side, event, app.manifest.resolution);
+  const ranges = stepped(grid, side, event, app.manifest);
   app.store.updateSoon({
     ...selectionPatch(app, side.prefix, ranges),
     ...revealPatch(scope, hull(ranges)[1] - 1),

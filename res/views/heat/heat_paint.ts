@@ -160,6 +160,19 @@ export function paintCells(context: CanvasRenderingContext2D, grid: HeatGrid, he
   context.putImageData(image, left, 0);
 }
 
+/** Outlines the times in which a coarsened page has full detail. */
+export function paintFineTimes(
+  context: CanvasRenderingContext2D,
+  grid: HeatGrid,
+  times: readonly Range[],
+) {
+  context.save();
+  context.strokeStyle = theme.text;
+  context.setLineDash([3, 3]);
+  for (const range of times) context.stroke(grid.outline(range));
+  context.restore();
+}
+
 /** Labels for the columns that start at a round time, or for every few when none does. */
 function timeTicks(grid: HeatGrid, clock: Clock): { column: number; text: string }[] {
   const { period, columnEdges } = grid.layout;

@@ -1,11 +1,18 @@
 /** One heatmap with its legend, context tracks and overview. Comparing sources shows two. */
 
 import { Cache } from "../../base/cache";
-import { clamp, duration } from "../../base/ranges";
+import { clamp, duration, intersecting } from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
 import { coverageOf, sourcesIn } from "../../data/coverage";
-import { cellGrain } from "../../data/grains";
-import { formatAmount, formatMs, formatShare, formatTotal, NOT_RECORDED } from "../../data/units";
+import { cellGrain, isKnown, totalsFit } from "../../data/grains";
+import {
+  formatAmount,
+  formatEstimate,
+  formatMs,
+  formatShare,
+  formatTotal,
+  NOT_RECORDED,
+} from "../../data/units";
 import { isFolded, layoutHeat, longestWindow } from "../../layout/heat_layout";
 import type { Query } from "../../query/protocol";
 import { loadMatchQuery, loadQuery } from "../../scene/queries";
@@ -27,6 +34,7 @@ import {
   HeatGrid,
   paintAxes,
   paintCells,
+  paintFineTimes,
   paintSelections,
 } from "./heat_paint";
 import { loadHeat } from "./heat_values";
@@ -172,7 +180,10 @@ function heatmap(app: App, prefix: Prefix) {
       loadQuery(setting, scope).then((query) => heatOf("heat", query)),
       loadMatchQuery(setting, scope).then((query) => query && heatOf("found heat", query)),
     ]);
-    return { setting, scope, grid, coverage, heat, found };
+    const { manifest, profile } = setting;
+    const isExact =
+      !manifest.coarse || totalsFit(manifest, profile, edges, await loadQuery(setting, scope));
+    return { setting, scope, grid, coverage, heat, found, isExact };
   }
 
   function paint(tops: Tops): void {
@@ -186,18 +197,26 @@ function heatmap(app: App, prefix: Prefix) {
     const all = { rates: heat.rates, top: tops.all };
     const matches = found && { rates: found.rates, top: tops.matches };
     paintCells(context, grid, { all, matches, coverage, extent });
+    const fine = intersecting(setting.manifest.coarse?.fine ?? [], grid.range);
+    paintFineTimes(context, grid, fine);
     paintAxes(context, grid, setting.clock);
     const cellMs = grid.layout.period / grid.layout.rows;
     const rate = (matches ?? all).top;
     const most = setting.state["base-sources"]
       ? Infinity
       : (found ?? heat).values.reduce((a, b) => Math.max(a, b), 0);
-    const top = formatAmount(Math.min(rate * cellMs, most), setting.measure);
+    const ceiling = Math.min(rate * cellMs, most);
+    const top = formatAmount(
+      setting.manifest.coarse ? Math.max(Math.round(ceiling), 1) : ceiling,
+      setting.measure,
+    );
     legend.style.visibility = rate ? "" : "hidden";
     const ramp = swatch((found ? theme.match : theme.heat).gradient, "ramp");
     const hasGaps = duration(scope.recorded(setting.profile)) < extent[1] - extent[0];
     fill(
       legend,
+      fine.length > 0 && swatch("", "swatch fine"),
+      fine.length > 0 && el("span", { class: "apart" }, "full detail"),
       hasGaps && swatch("", "swatch hatched"),
       hasGaps && el("span", { class: "apart" }, "not recorded"),
       "0",
@@ -218,18 +237,21 @@ function heatmap(app: App, prefix: Prefix) {
   }
 
   function describeCell(event: MouseEvent, cell: number): void {
-    const { setting, scope, grid, coverage, heat, found } = shown;
+    const { setting, scope, grid, coverage, heat, found, isExact } = shown;
     const { manifest } = setting;
     const column = Math.floor(cell / grid.layout.rows);
     const range = isFolded(grid.layout, column) ? grid.columnRange(column) : grid.rangeOf(cell);
     const sources = manifest.sources.length > 1 ? sourcesIn(manifest, scope.sources, range) : [];
     const value = heat.values[cell];
+    const hasRows = isKnown(manifest, grid.rangeOf(cell));
+    const format = isExact || hasRows ? formatTotal : formatEstimate;
+    const matching = found && formatShare(Math.min(found.values[cell], value), value);
     const show = (pauses: string[]) =>
       showTooltip(
         event,
         setting.clock.range(range),
-        coverage[cell] || value ? formatTotal(value, setting.measure) : NOT_RECORDED,
-        found && value > 0 && `${formatShare(found.values[cell], value)} match the search`,
+        coverage[cell] || value ? format(value, setting.measure) : NOT_RECORDED,
+        found && value > 0 && `${hasRows ? "" : "about "}${matching} match the search`,
         ...pauses,
         sources.length > 0 && muted(nameSources(manifest, sources)),
       );

@@ -1,7 +1,10 @@
-/** Dimensions, and choices of threads and sources, in words. */
+/** Dimensions, and choices of threads, sources and time, in words. */
+import type { Range } from "../../base/ranges";
 import { THREAD_DIMENSIONS } from "../../data/dimensions";
+import { isFine } from "../../data/grains";
 import type { Manifest } from "../../data/manifest";
 import { partsMergedPool, poolName, threadLabel, threadsBehind } from "../../data/threads";
+import { formatMs } from "../../data/units";
 import type { Setting } from "../../scene/setting";
 import { flaggedIds, parseIds } from "../../state/state";
 import { parseThreads } from "../../state/thread_lists";
@@ -28,6 +31,13 @@ export async function describeThreads(setting: Setting, text: string): Promise<s
   const { length } = threadsBehind(manifest, present);
   const count = `${length} thread${length === 1 ? "" : "s"}${caveat}`;
   return pools.size === 1 ? `${[...pools][0]}, ${count}` : count;
+}
+
+/** Why a selection in a coarsened page may be longer than what was asked for. */
+export function describeSteps({ manifest }: Setting, ranges: readonly Range[]): string {
+  const { coarse } = manifest;
+  const isCoarse = coarse && !ranges.every((range) => isFine(manifest, range));
+  return isCoarse ? `in steps of ${formatMs(coarse.grain)}` : "";
 }
 
 export function describeSources({ sources }: Manifest, text: string): string {

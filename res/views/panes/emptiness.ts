@@ -1,7 +1,15 @@
 /** Why a view has nothing to show. */
 import { hasDimension, NO_VALUE } from "../../data/dimensions";
+import type { Manifest } from "../../data/manifest";
 import type { Scene } from "../../scene/scene";
 import { admits, describeCondition, isOpen } from "../../state/conditions";
+
+/** Whether the recording may have these values, behind stand-ins or among those that were folded. */
+function isDisguised({ fields, labelFields }: Manifest, name: string, values: readonly string[]) {
+  const shown = labelFields.find((field) => field.name === name)?.values ?? [];
+  const isPartial = [...fields.stand_ins, ...fields.folded].includes(name);
+  return isPartial && !values.some((value) => value === NO_VALUE || shown.includes(value));
+}
 
 /** Nothing if there are samples. */
 export function whyNoSamples({
@@ -27,6 +35,11 @@ export function whyNoSamples({
   }
   const isNarrowed = state.transforms || state.threads || state.within;
   if (isNarrowed) return "Nothing in this selection is left by the filters, transforms and zoom.";
+  const hidden = conditions.find(
+    ({ name, only }) => only.length && isDisguised(manifest, name, only),
+  );
+  if (hidden)
+    return `This page does not tell ${describeCondition(hidden)} apart. Convert again with --where ${hidden.name}=${hidden.only[0]}.`;
   const wanted = conditions.map(describeCondition).join(" and ");
   return `Nothing in this selection${wanted && ` has ${wanted}`}.`;
 }

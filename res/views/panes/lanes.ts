@@ -1,12 +1,12 @@
 /** Threads against time: a lane for each, grouped by pool. */
 
 import { Cache } from "../../base/cache";
-import { clamp, hull, lowerBound, type Range } from "../../base/ranges";
+import { clamp, complement, hull, lowerBound, type Range } from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
 import { coverageOf } from "../../data/coverage";
-import { laneGrain } from "../../data/grains";
-import { poolsOf, threadLabel } from "../../data/threads";
-import { formatAmount, formatShare, formatValue } from "../../data/units";
+import { isFine, isKnown, laneGrain } from "../../data/grains";
+import { isMerged, poolsOf, siblingsOf, threadLabel, threadsBehind } from "../../data/threads";
+import { formatAmount, formatEstimate, formatShare, formatValue } from "../../data/units";
 import { colourCeiling, ROUND_TIMES } from "../../layout/heat_layout";
 import type { Query } from "../../query/protocol";
 import { loadMatchQuery, loadQuery } from "../../scene/queries";
@@ -15,7 +15,7 @@ import { loadEarlierZooms } from "../../scene/stacks";
 import { formatThreads } from "../../state/thread_lists";
 import { narrowed } from "../../state/zoom";
 import { dragSelection } from "../heat/heat_gestures";
-import { AXIS_HEIGHT, heatShare, paintTimeAxis } from "../heat/heat_paint";
+import { AXIS_HEIGHT, hatching, heatShare, paintTimeAxis } from "../heat/heat_paint";
 import type { App, Draw, View } from "../kit/app";
 import { fitText, positionIn, prepare, ScrollCanvas, snap } from "../kit/canvas";
 import { el } from "../kit/dom";
@@ -33,6 +33,8 @@ interface Lane {
   threads: number[];
   pool?: { id: string; isOpen: boolean };
   isMember?: boolean;
+  /** Outside the times of full detail, its pool's merged lane has what it did. */
+  isPartial?: boolean;
 }
 
 interface Arrangement {
@@ -48,15 +50,18 @@ interface Arrangement {
 }
 
 function lanesOf({ manifest, state }: Setting, totals: Float64Array, listed: Float64Array): Lane[] {
-  const closed = new Set(state.open.split(","));
+  const toggled = new Set(state.open.split(","));
   return poolsOf(manifest, totals, listed).flatMap(({ name, threads }): Lane[] => {
     const isMember = threads.length > 1;
+    const hasMerged = threads.some((id) => isMerged(manifest, id));
     const members = threads.map((id) => {
-      return { label: threadLabel(manifest, id), threads: [id], isMember };
+      const isPartial = hasMerged && !isMerged(manifest, id);
+      return { label: threadLabel(manifest, id), threads: [id], isMember, isPartial };
     });
     if (!isMember) return members;
-    const pool = { id: String(threads[0]), isOpen: !closed.has(String(threads[0])) };
-    const label = `${pool.isOpen ? "▾" : "▸"} ${name} (${threads.length})`;
+    // A merged pool starts closed, as only its own lane is whole.
+    const pool = { id: String(threads[0]), isOpen: toggled.has(String(threads[0])) === hasMerged };
+    const label = `${pool.isOpen ? "▾" : "▸"} ${name} (${threadsBehind(manifest, threads).length})`;
     return [{ label, threads, pool }, ...(pool.isOpen ? members : [])];
   });
 }
@@ -112,8 +117,10 @@ export function lanesView(app: App, pane: HTMLElement): View {
     return { setting, query, isSearch: Boolean(matching), edges, lanes, order, totals, whole };
   }
 
-  function amountOf({ threads }: Lane): string {
+  function amountOf({ threads, isPartial }: Lane): string {
     const total = threads.reduce((sum, id) => sum + shown.totals[id], 0);
+    const isWhole = !isPartial || shown.setting.main.ranges.every((own) => isFine(manifest, own));
+    if (!isWhole) return total ? `≥ ${formatValue(total, shown.setting.measure.unit)}` : "merged";
     return `${formatValue(total, shown.setting.measure.unit)} · ${formatShare(total, shown.whole)}`;
   }
 
@@ -138,9 +145,16 @@ export function lanesView(app: App, pane: HTMLElement): View {
         edges.length - 1,
         coverageOf(setting.main.recorded(setting.profile), edges),
       ];
+      // An estimate is a share of all of its cell, whether that was recorded or not.
+      const lengths = coverage.map((recorded, cell) => {
+        const [from, to] = edges.subarray(cell, cell + 2);
+        if (isKnown(manifest, [from, to])) return recorded || manifest.resolution;
+        return recorded ? to - from : Infinity;
+      });
+      const sizes = near.map(({ threads }) => threadsBehind(manifest, threads).length);
       const rates = values.map((value, at) => {
-        const threads = near[Math.floor(at / count)].threads.length;
-        return value && value / threads / (coverage[at % count] || manifest.resolution);
+        const threads = sizes[Math.floor(at / count)];
+        return value && value / threads / lengths[at % count];
       });
       const top = cache.get("top", [lanes], () => colourCeiling(rates));
       return { first, count, values, coverage, rates, top };
@@ -171,6 +185,11 @@ export function lanesView(app: App, pane: HTMLElement): View {
     if (first !== lanesNear()[0]) app.work(followScroll());
     const xs = Array.from(edges, (_, cell) => xOf(cell));
     const ramp = shown.isSearch ? theme.match : theme.heat;
+    const hatch = hatching(context);
+    const coarse = manifest.coarse
+      ? complement(manifest.coarse.fine, [edges[0], edges[count]])
+      : [];
+    const unknown = coarse.map((range) => range.map((time) => xs[lowerBound(edges, time)]));
     for (let index = firstInSight(); index < lanes.length; index++) {
       const lane = lanes[index];
       const y = snap(index * LANE_HEIGHT - scroll.element.scrollTop);
@@ -185,6 +204,9 @@ export function lanesView(app: App, pane: HTMLElement): View {
       context.fillStyle = theme.muted;
       context.textAlign = "right";
       context.fillText(amountOf(lane), LABEL_WIDTH - 8, y + LANE_HEIGHT / 2);
+      context.fillStyle = hatch;
+      for (const [from, to] of lane.isPartial ? unknown : [])
+        context.fillRect(from, y, to - from, LANE_HEIGHT - 1);
       for (let cell = 0, at = (index - first) * count; cell < count; cell++, at++) {
         if (!rates[at]) continue;
         context.fillStyle = ramp.colour(0.1 + 0.9 * heatShare(rates[at] / top));
@@ -225,7 +247,11 @@ export function lanesView(app: App, pane: HTMLElement): View {
 
   function choose(lane?: Lane): void {
     if (lane?.pool) store.update({ open: toggleOpen(store.state.open, lane.pool.id) });
-    else if (lane) store.update({ threads: formatThreads(manifest, lane.threads) });
+    else if (lane) {
+      const [id] = lane.threads;
+      const threads = isMerged(manifest, id) ? siblingsOf(manifest, id) : [id];
+      store.update({ threads: formatThreads(manifest, threads) });
+    }
   }
 
   scroll.canvas.addEventListener("pointerleave", () => {
@@ -236,16 +262,23 @@ export function lanesView(app: App, pane: HTMLElement): View {
     const [index, cell] = [laneAt(event), cellAt(event)];
     const lane = shown.lanes[index];
     if (!lane) return hideTooltip();
-    const advice = !lane.pool && "Click to keep only this thread.";
+    const advice =
+      !lane.pool &&
+      (isMerged(manifest, lane.threads[0])
+        ? "The pool's threads where the page has no full detail. Click to keep only the pool."
+        : "Click to keep only this thread.");
     if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH)
       return showTooltip(event, lane.label, amountOf(lane), advice);
     if (lane.pool?.isOpen) return hideTooltip();
     const { first, count, values, coverage } = cells;
     const value = values[(index - first) * count + cell];
     if (value === undefined) return hideTooltip();
-    const amount =
-      value || coverage[cell] ? formatAmount(value, shown.setting.measure) : "Not recorded";
-    showTooltip(event, lane.label, shown.setting.clock.range(rangeOf(cell)), amount);
+    const time = shown.setting.clock.range(rangeOf(cell));
+    if (lane.isPartial && !value && !isFine(manifest, rangeOf(cell)))
+      return showTooltip(event, lane.label, time, "Merged with its pool");
+    const format = isKnown(manifest, rangeOf(cell)) ? formatAmount : formatEstimate;
+    const amount = value || coverage[cell] ? format(value, shown.setting.measure) : "Not recorded";
+    showTooltip(event, lane.label, time, amount);
   });
   scroll.canvas.addEventListener("pointerdown", (event) => {
     if (event.button) return;
