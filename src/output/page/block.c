@@ -182,7 +182,9 @@ TimeRange block_write(Buffer *out, BlockWriter *writer, Rows *rows, size_t first
         write_stack_steps(&b);
     else
         write_stacks(&b, writer);
-    FOR_EACH_COLUMN (c, rows->columns & ~BASIC_COLUMNS)
+    FOR_EACH_COLUMN (c, rows->columns & ~(BASIC_COLUMNS | COLUMN_BIT(COLUMN_WEIGHT)))
         write_value(&b, (Column)c);
+    if (rows->columns & COLUMN_BIT(COLUMN_WEIGHT))
+        write_value(&b, COLUMN_WEIGHT);
     return time;
 }
