@@ -4,8 +4,8 @@ import type { BlockInfo, Manifest, TableInfo } from "../data/manifest";
 import { inflate, type PartSource } from "../data/payload";
 
 /** Beyond the first a block is kept only packed, and beyond the second not at all. */
-const DECODED_BYTES = 80e6;
-const MOST_BYTES = 128e6;
+const DECODED_BYTES = 64e6;
+const MOST_BYTES = 112e6;
 
 interface Entry {
   table: TableInfo;

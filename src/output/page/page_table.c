@@ -12,6 +12,8 @@ enum {
     MOST_LANE_CELLS = 2000,
     /* With fewer, totals by pool and stack would be nearly as many as the rows. */
     FEWEST_ROWS_PER_STACK = 8,
+    /* With more in a source, so would those by thread and stack. */
+    MOST_THREADS_APART = 500,
 };
 
 /* The shortest of some times that divide the cells which the page chooses for so long a time. */
@@ -90,6 +92,18 @@ static void cut_partitions(PageTable *page, const Dataset *dataset)
     }
 }
 
+static Grouping stack_grouping(const PageTable *page, const Partition *partition)
+{
+    if (partition->row_count < FEWEST_ROWS_PER_STACK * page->stacks.stacks.count)
+        return BY_SIDE;
+    TimeRange ids = {INT64_MAX, 0};
+    for (size_t i = 0; i < partition->segment_count; i++) {
+        ValueRange own = segment_range(partition->segments[i], COLUMN_THREAD);
+        ids = range_hull(ids, (TimeRange){own.least, own.most + 1});
+    }
+    return range_length(ids) <= MOST_THREADS_APART ? BY_THREAD : BY_POOL;
+}
+
 static void drop_parts(PageTable *page)
 {
     for (size_t p = 0; p < page->partitions.count; p++) {
@@ -128,11 +142,10 @@ void page_table_plan(PageTable *page, const Dataset *dataset, const Detail *deta
     page->totals[TOTALS_BY_STACK] = (Totals){BY_SIDE, .has_stacks = true};
     for (size_t p = 0; p < page->partitions.count; p++) {
         Partition *partition = &page->partitions.items[p];
-        bool repeats = partition->row_count >= FEWEST_ROWS_PER_STACK * page->stacks.stacks.count;
         partition->totals[TOTALS_BY_TIME] =
             (Totals){BY_THREAD, .grain_ms = choose_grain_ms(dataset, MOST_LANE_CELLS)};
         partition->totals[TOTALS_BY_STACK] =
-            (Totals){repeats ? BY_POOL : BY_SIDE, .has_stacks = true};
+            (Totals){stack_grouping(page, partition), .has_stacks = true};
     }
 }
 

@@ -137,18 +137,21 @@ static void place(Payload *payload, Parts *parts)
     }
 }
 
-/* What a table's first view needs, or else the rest. */
-static void place_table(Payload *payload, PageTable *page, bool for_first_view)
+/* What is needed sooner comes first. */
+typedef enum { FOR_FIRST_VIEW, FOR_WIDE_QUESTIONS, FOR_THE_REST, NEED_COUNT } Need;
+
+static void place_table(Payload *payload, PageTable *page, Need need)
 {
-    for (size_t i = 0; for_first_view && i < TOTALS_COUNT; i++)
+    for (size_t i = 0; need == FOR_FIRST_VIEW && i < TOTALS_COUNT; i++)
         place(payload, &page->totals[i].blocks);
-    for (size_t p = 0; !for_first_view && p < page->partitions.count; p++)
+    for (size_t p = 0; need == FOR_WIDE_QUESTIONS && p < page->partitions.count; p++)
         for (size_t i = 0; i < TOTALS_COUNT; i++)
             place(payload, &page->partitions.items[p].totals[i].blocks);
-    bool needs_rows = !page->has_totals || !kind_is_profile(page->table->kind);
-    for (size_t p = 0; for_first_view == needs_rows && p < page->partitions.count; p++)
+    Need rows =
+        page->has_totals && kind_is_profile(page->table->kind) ? FOR_THE_REST : FOR_FIRST_VIEW;
+    for (size_t p = 0; need == rows && p < page->partitions.count; p++)
         place(payload, &page->partitions.items[p].blocks);
-    if (for_first_view)
+    if (need == FOR_FIRST_VIEW)
         place(payload, &page->stack_parts);
 }
 
@@ -158,9 +161,9 @@ static bool finish(Payload *payload)
     payload->order.count = 0;
     for (size_t i = 0; i < FIXED_PARTS; i++)
         VEC_PUSH(&payload->order, &payload->fixed[i]);
-    for (int for_first_view = 1; for_first_view >= 0; for_first_view--)
+    for (Need need = FOR_FIRST_VIEW; need < NEED_COUNT; need++)
         for (size_t i = 0; i < payload->tables.count; i++)
-            place_table(payload, &payload->tables.items[i], for_first_view);
+            place_table(payload, &payload->tables.items[i], need);
     Buffer plain = {0};
     manifest_write(&plain, payload->dataset, payload->options, &payload->tables,
                    &payload->findings);
