@@ -169,7 +169,7 @@ TimeRange block_write(Buffer *out, BlockWriter *writer, Rows *rows, size_t first
     int64_t *const *work = writer->work.column;
     Block b = {
         out, style, count, .numbers = work[NUMBERS], .spare = work[SPARE], .basis = work[BASIS]};
-    FOR_EACH_COLUMN (c, rows->columns)
+    FOR_EACH_COLUMN (c, rows->columns | BASIC_COLUMNS)
         b.column[c] = rows->column[c] + first;
     write_threads(&b);
     numbers_append_forecast(out, b.column[COLUMN_COUNT], count, (Forecast){0}, b.spare);

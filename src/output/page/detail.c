@@ -121,5 +121,5 @@ void detail_describe(Buffer *out, const Detail *detail, int64_t max_bytes)
     buffer_printf(out,
                   "%s. Totals are exact. For the detail, convert a part with --from and --to, "
                   "or raise --max-size.",
-                  detail->fine_ms.count ? ", except around the findings" : "");
+                  detail->fine_ms.count ? ", except where the findings first occur" : "");
 }

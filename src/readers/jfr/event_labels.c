@@ -26,7 +26,7 @@ struct EventLabels {
 
 static bool is_column(const JfrField *field, const JfrField *const *columns, size_t count)
 {
-    static const char *const always[] = {"startTime", "duration", "eventThread"};
+    static const char *const always[] = {"startTime", "duration", "eventThread", "gcId"};
     for (size_t i = 0; i < count; i++)
         if (columns[i] == field)
             return true;

@@ -397,6 +397,8 @@ static bool has_profile_rows(const DecodedChunk *decoded, const FieldOptions *fi
 static void offer_type(Nearest *nearest, Text *whole, Text name)
 {
     size_t start = name.size;
+    if (!start)
+        return;
     while (start && name.data[start - 1] != '.')
         start--;
     nearest_offer(nearest, name);
