@@ -41,7 +41,7 @@ export class Block {
     this.starts = { steps: readPlanes(reader), offsets: readPlanes(reader) };
     const common = Uint32Array.of(...(info.isFolded ? [] : list(reader.next())), 0);
     this.stacks = { common, codes: readPlanes(reader) };
-    for (const name of [...table.columns.slice(1), "weight"])
+    for (const name of [...table.columns.slice(1), info.isFolded ? "weight" : "owner"])
       if (!reader.isDone) this.forecasts.set(name, readForecast(reader));
     this.packedBytes = part.length;
   }
@@ -51,6 +51,10 @@ export class Block {
       (sum, c) => sum + c.values.byteLength,
       this.packedBytes,
     );
+  }
+
+  has(name: string): boolean {
+    return this.forecasts.has(name);
   }
 
   /** Frees the decoded columns. */

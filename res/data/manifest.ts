@@ -31,6 +31,8 @@ export type ThreadGrouping = "thread" | "pool" | "side";
 export interface TotalsInfo {
   by: ThreadGrouping;
   hasStacks: boolean;
+  /** Without stacks: a row still names one that has its activity. */
+  hasActivities: boolean;
   /** The length of its cells; 0 when all its time is one. */
   grain: number;
   blocks: BlockInfo[];
@@ -64,6 +66,10 @@ export interface TableInfo {
   stacks: number;
   nodes: number;
   measures: Measure[];
+  /** The keys of the tables whose rows it uses. Its stacks are theirs, one table after another. */
+  members: string[];
+  /** Its rows are added up by pool and in cells this long, but for the slowest; else 0. */
+  grain: number;
 }
 
 export interface Source {
@@ -130,6 +136,8 @@ export interface Manifest {
   notes: { level: "damage" | "remark"; file: string; text: string }[];
   profiles: TableInfo[];
   tracks: TableInfo[];
+  /** Tables that only serve as members. */
+  supplements: TableInfo[];
   findings: Finding[];
   /** What to say when there are none. */
   verdict: string;

@@ -1,15 +1,14 @@
 /** Answers requests from a payload. It loads only the blocks that they need. */
 import type { Range } from "../base/ranges";
 import type { Block } from "../data/block";
-import { decodeStackLabels, type StackLabels, valuesOfSets } from "../data/labels";
-import type { Manifest, Measure, TableInfo } from "../data/manifest";
-import { inflate, LABELS_PART, type PartSource, SYMBOLS_PART } from "../data/payload";
+import type { Manifest, TableInfo } from "../data/manifest";
+import { inflate, type PartSource, SYMBOLS_PART } from "../data/payload";
 import { accumulate } from "../data/streams";
 import { decodeSymbols } from "../data/symbols";
 import { decodeStacks, type StackTree, TreeBuilder } from "../tree/stack_tree";
 import { TALLY_WIDTH } from "../tree/sums";
 import { BlockCache } from "./block_cache";
-import { planSteps, type Step } from "./plan";
+import { agreeInGroups, planSteps, type Question, type Step } from "./plan";
 import type {
   Answer,
   BinsRequest,
@@ -17,64 +16,55 @@ import type {
   Kind,
   Query,
   Request,
-  Side,
+  RowList,
+  RowsRequest,
   Sums,
   SumsRequest,
   TotalsRequest,
   TrackRequest,
   TrackValues,
 } from "./protocol";
-import { binsSink, edgesOf, type RowQuery, rangesSink, Scan, type Sink } from "./scan";
+import { layerCount, recoding } from "./recoding";
+import { RowLister } from "./row_list";
+import { binsSink, edgesOf, rangesSink, Scan, type Sink } from "./scan";
 import { splitByStack, ThreadSplit } from "./split";
+import { type Member, Tables } from "./tables";
 import { type Track, trackValues } from "./track_values";
+import { type Pace, walk } from "./walk";
 
-/** Awaited between blocks, with the share that is done. It throws to cancel the request. */
-export type Pace = (done: number) => Promise<void> | void;
-
-/** The main thread hands out the parts, and may be busy when the next one is due. */
-const PARTS_AHEAD = 4;
-
-/** Visits what `load` makes of each item, in order. */
-async function walk<Item, Loaded>(
-  items: readonly Item[],
-  load: (item: Item) => Promise<Loaded>,
-  pace: Pace,
-  visit: (loaded: Loaded, index: number) => void,
-): Promise<void> {
-  const ahead: Promise<Loaded>[] = [];
-  for (let index = 0; index < items.length; index++) {
-    await pace(index / items.length);
-    for (const item of items.slice(index + ahead.length, index + PARTS_AHEAD)) {
-      const loading = load(item);
-      // A failure counts when its turn comes.
-      loading.catch(() => {});
-      ahead.push(loading);
-    }
-    visit(await (ahead.shift() as Promise<Loaded>), index);
-  }
-}
-
-/** A scan, and the blocks that it has to see. */
+/** The blocks of one table that a question needs, and what is done with each. */
 interface Pass {
   table: TableInfo;
-  scan: Scan;
   steps: Step[];
+  visit: (block: Block, hull: Range) => void;
+}
+
+/** What a scan is asked, besides its query. */
+interface Errand {
+  ranges: readonly Range[];
+  edges: Float64Array;
+  sink: Sink;
+  groups?: Grouping;
+  layers?: BinsRequest["layers"];
+  afterRun?: (block: Block, run: number, firstStack: number) => void;
 }
 
 export class Engine {
   private readonly blocks: BlockCache;
   private readonly tracks = new Map<TableInfo, Track>();
   private lastTable?: TableInfo;
-  private readonly labels = new Map<TableInfo, StackLabels>();
+  private readonly tables: Tables;
   private readonly handlers: {
     [K in Kind]: (request: Request<K>, pace: Pace) => Promise<Answer<K>>;
   } = {
     sums: this.sums,
     bins: this.bins,
     totals: this.totals,
+    rows: this.rows,
     track: this.track,
     tree: this.tree,
-    stackValues: this.stackValues,
+    stackValues: ({ table, field }, pace) =>
+      this.tables.stackValues(this.tables.named(table), field, pace),
     symbols: async () => decodeSymbols(await inflate(this.source, SYMBOLS_PART)),
   };
 
@@ -83,6 +73,7 @@ export class Engine {
     private readonly source: PartSource,
   ) {
     this.blocks = new BlockCache(manifest, source);
+    this.tables = new Tables(manifest, source);
   }
 
   answer<K extends Kind>(kind: K, request: Request<K>, pace: Pace = () => {}): Promise<Answer<K>> {
@@ -105,30 +96,37 @@ export class Engine {
   }
 
   private async sums({ target, baseline, splitBy }: SumsRequest, pace: Pace): Promise<Sums> {
-    const { stacks } = this.table(target.query.table);
+    const { stacks } = this.tables.named(target.query.table);
     const width = baseline ? TALLY_WIDTH : 1;
     const split = splitBy?.by === "thread" ? new ThreadSplit(splitBy, stacks, width) : undefined;
     // Fresh memory that is read before it is written costs two page faults, not one.
     const cells = split?.numbers ?? new Float64Array((stacks + 1) * width).fill(0);
-    const passOf = ({ query, ranges }: Side, i: number) => {
-      const sink = rangesSink(cells, ranges, (split ? 0 : width) + i);
-      const byStack = { ...sink, perStack: width, squaresAt: baseline ? 2 : 0 };
-      return this.plan(query, ranges, edgesOf(ranges), byStack, split && splitBy);
-    };
-    const passes = (baseline ? [target, baseline] : [target]).map(passOf);
-    await this.run(passes, pace, split && ((block, run) => split.takeRun(block, run)));
+    const passes: Pass[] = [];
+    for (const [i, { query, ranges }] of (baseline ? [target, baseline] : [target]).entries()) {
+      const whole = rangesSink(cells, ranges, (split ? 0 : width) + i);
+      const errand: Errand = {
+        ranges,
+        edges: edgesOf(ranges),
+        sink: { ...whole, perStack: width, squaresAt: baseline ? 2 : 0 },
+        groups: split && splitBy,
+        afterRun: split?.takeRun.bind(split),
+      };
+      passes.push(...(await this.scans(query, errand, pace)));
+    }
+    await this.run(passes, pace);
     let sums = split?.finish() ?? { cells, width };
     if (splitBy && !split) sums = splitByStack(sums, splitBy);
     for (let i = 0; i < width; i++) accumulate(sums.cells, i, width);
     return sums;
   }
 
-  private async bins({ query, edges, lanes, isExact }: BinsRequest, pace: Pace) {
-    const hasSlopes = !isExact && this.measure(query).spread === "even";
-    const sink = binsSink(edges.length - 1, lanes, hasSlopes);
-    const pass = this.plan(query, [[edges[0], edges[edges.length - 1]]], edges, sink, lanes);
-    await this.run([pass], pace);
-    pass.scan.finish();
+  private async bins({ query, edges, lanes, layers, isExact }: BinsRequest, pace: Pace) {
+    const hasSlopes = !isExact && this.tables.named(query.table).spread === "even";
+    const sink = binsSink(edges.length - 1, lanes, layerCount(layers), hasSlopes);
+    const ranges: Range[] = [[edges[0], edges[edges.length - 1]]];
+    const passes = await this.scans(query, { ranges, edges, sink, groups: lanes, layers }, pace);
+    await this.run(passes, pace);
+    passes[0].scan.finish();
     return sink.numbers;
   }
 
@@ -136,8 +134,31 @@ export class Engine {
     const totals = new Float64Array(by ? this.manifest.threads.length : 1);
     const lanes = by && { by, ofId: Int32Array.from(totals.keys()), count: totals.length };
     const sink = { ...rangesSink(totals, ranges, 0), ofThread: lanes?.ofId };
-    await this.run([this.plan(query, ranges, edgesOf(ranges), sink, lanes)], pace);
+    const errand = { ranges, edges: edgesOf(ranges), sink, groups: lanes };
+    await this.run(await this.scans(query, errand, pace), pace);
     return totals;
+  }
+
+  private async rows(request: RowsRequest, pace: Pace): Promise<RowList> {
+    const { ranges, query } = request;
+    const lister = new RowLister(request, this.manifest.resolution);
+    const { threads } = query;
+    const question: Question = {
+      edges: edgesOf(ranges),
+      ranges,
+      needs: "rows",
+      threads,
+      byThread: [],
+    };
+    const passes = (await this.tables.membersOf(query, pace)).map(
+      ({ table, query: own, firstStack }): Pass => ({
+        table,
+        steps: planSteps(this.manifest, table, question),
+        visit: (block) => lister.add(block, own, firstStack),
+      }),
+    );
+    await this.run(passes, pace);
+    return lister.finish();
   }
 
   private async track(
@@ -158,7 +179,7 @@ export class Engine {
   }
 
   private async tree({ table }: Request<"tree">, pace: Pace): Promise<StackTree> {
-    const { stacks, nodes, stackParts } = this.table(table);
+    const { stacks, nodes, stackParts } = this.tables.named(table);
     const builder = new TreeBuilder(stacks, nodes);
     await walk(
       stackParts,
@@ -169,59 +190,56 @@ export class Engine {
     return builder.finish();
   }
 
-  private async stackValues({ table, field }: Request<"stackValues">, pace: Pace) {
-    const info = this.table(table);
-    const labels = this.labels.get(info) ?? { states: [], sets: [] };
-    const load = (index: number) => inflate(this.source, index);
-    if (!this.labels.has(info))
-      await walk(info.stackParts, load, pace, (part) => decodeStackLabels(labels, part));
-    this.labels.set(info, labels);
-    if (field === undefined) return Int32Array.from(labels.states);
-    const none = this.manifest.labelFields[field].values.length;
-    const ofSet = valuesOfSets(await load(LABELS_PART), field, none);
-    return Int32Array.from(labels.sets, (set) => ofSet[set] ?? none);
+  private async needsOf({ table, query }: Member, { sink, layers }: Errand, pace: Pace) {
+    if (query.durations || layers === "duration") return "rows";
+    if (!layers && sink.perStack) return "stacks";
+    if (!layers && !query.stacks) return "nothing";
+    const totals = [table, ...table.partitions].flatMap((own) => own.totals);
+    if (!totals.some(({ hasActivities }) => hasActivities)) return "stacks";
+    const activities = await this.tables.activitiesOf(table, pace);
+    const agree = agreeInGroups([query.stacks, layers?.ofId], (stack) => activities[stack]);
+    return agree ? "activities" : "stacks";
   }
 
-  private table(key: string): TableInfo {
-    return this.manifest.profiles.find((profile) => profile.key === key) as TableInfo;
-  }
-
-  private measure({ table, measure }: Query): Measure {
-    return this.table(table).measures.find(({ name }) => name === measure) as Measure;
-  }
-
-  private plan(
-    query: Query,
-    ranges: readonly Range[],
-    edges: Float64Array,
-    sink: Sink,
-    groups?: Grouping,
-  ): Pass {
-    const { manifest } = this;
-    const own: RowQuery = { ...query, measure: this.measure(query), clip: manifest.range };
+  private async scan(member: Member, whole: Errand, pace: Pace): Promise<Pass & { scan: Scan }> {
+    const { table, query, measure, firstStack } = member;
+    const { ranges, edges, groups, afterRun } = whole;
+    const layers =
+      typeof whole.layers === "object"
+        ? {
+            ...whole.layers,
+            ofId: whole.layers.ofId.subarray(firstStack, firstStack + table.stacks),
+          }
+        : whole.layers;
+    const own = { ...query, ...recoding(query, table.stacks, layers), measure };
+    const sink = { ...whole.sink, firstStack: layers ? 0 : firstStack };
+    const scan = new Scan({ ...own, clip: this.manifest.range }, edges, sink);
     const { threads, weights } = query;
-    const table = this.table(query.table);
+    const needs = await this.needsOf(member, { ...whole, layers }, pace);
+    const byThread = [threads, weights, groups?.ofId];
     this.lastTable = table;
-    const needsStacks = Boolean(own.stacks || sink.perStack);
-    const question = {
-      edges,
-      ranges,
-      needsStacks,
-      threads,
-      byThread: [threads, weights, groups?.ofId],
+    return {
+      table,
+      scan,
+      steps: planSteps(this.manifest, table, { edges, ranges, needs, threads, byThread }),
+      visit: (block, hull) =>
+        scan.add(block, hull, afterRun && ((run) => afterRun(block, run, firstStack))),
     };
-    return { table, scan: new Scan(own, edges, sink), steps: planSteps(manifest, table, question) };
+  }
+
+  private async scans(query: Query, errand: Errand, pace: Pace) {
+    const members = await this.tables.membersOf(query, pace);
+    return Promise.all(members.map((member) => this.scan(member, errand, pace)));
   }
 
   /** In the order of the page, so that a block which two passes need is loaded once. */
-  private run(passes: Pass[], pace: Pace, afterRun?: (block: Block, run: number) => void) {
+  private run(passes: Pass[], pace: Pace) {
     const visits = passes
       .flatMap((pass) => pass.steps.map((step) => ({ ...pass, ...step })))
       .sort((a, b) => a.block.part - b.block.part);
     const load = ({ table, block }: (typeof visits)[number]) => this.blocks.load(table, block);
     return walk(visits, load, pace, (block, index) => {
-      const { scan, hull } = visits[index];
-      scan.add(block, hull, afterRun && ((run) => afterRun(block, run)));
+      visits[index].visit(block, visits[index].hull);
       this.blocks.settle(block);
     });
   }

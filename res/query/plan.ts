@@ -7,7 +7,8 @@ export interface Question {
   edges: Float64Array;
   /** Only what lies in these is wanted. */
   ranges: readonly Range[];
-  needsStacks: boolean;
+  /** How finely it tells rows apart, besides by thread and time. */
+  needs: "nothing" | "activities" | "stacks" | "rows";
   /** A flag for each thread that is wanted. */
   threads?: Uint8Array;
   /** All that it gives each thread: totals will not do that mix threads which differ in it. */
@@ -23,17 +24,7 @@ export interface Step {
 function groupsThatAgree(manifest: Manifest, { byThread }: Question): Set<ThreadGrouping> {
   const { threads, pools, sides } = manifest;
   const agree = (groupOf: (source: number, pool: number) => number) =>
-    byThread.every((values) => {
-      const ofGroup = new Map<number, number>();
-      return (
-        !values ||
-        threads.every(([, , source, pool], id) => {
-          const group = groupOf(source, pool);
-          if (!ofGroup.has(group)) ofGroup.set(group, values[id]);
-          return ofGroup.get(group) === values[id];
-        })
-      );
-    });
+    agreeInGroups(byThread, (id) => groupOf(threads[id][2], threads[id][3]));
   const groupings = new Set<ThreadGrouping>(["thread"]);
   if (agree((source) => sides[source])) groupings.add("side").add("pool");
   else if (agree((source, pool) => source * pools.length + pool)) groupings.add("pool");
@@ -45,16 +36,36 @@ function cutsCells(edges: Float64Array, [from, to]: Range, grain: number): boole
   return inside.some((edge) => !grain || edge % grain);
 }
 
+function suffices({ hasStacks, hasActivities }: TotalsInfo, needs: Question["needs"]): boolean {
+  if (needs === "activities") return hasActivities || hasStacks;
+  return needs === "nothing" || (needs === "stacks" && hasStacks);
+}
+
+/** Whether each list gives all the ids of a group the same value. */
+export function agreeInGroups(
+  lists: readonly (ArrayLike<number> | undefined)[],
+  groupOf: (id: number) => number,
+): boolean {
+  return lists.every((values = []) => {
+    const ofGroup = new Map<number, number>();
+    for (let id = 0; id < values.length; id++) {
+      const group = groupOf(id);
+      if (!ofGroup.has(group)) ofGroup.set(group, values[id]);
+      else if (ofGroup.get(group) !== values[id]) return false;
+    }
+    return true;
+  });
+}
+
 export function planSteps(manifest: Manifest, table: TableInfo, question: Question): Step[] {
-  const { edges, ranges, needsStacks, threads } = question;
+  const { edges, ranges, needs, threads } = question;
   const groupings = groupsThatAgree(manifest, question);
   const isWanted = ({ time }: { time: Range }) => intersecting(ranges, time).length > 0;
   const stepsOf = (blocks: BlockInfo[], hull: Range) =>
     blocks.filter(isWanted).map((block) => ({ block, hull }));
   const totalsOf = ({ totals, time }: { totals: TotalsInfo[]; time: Range }) =>
     totals.find(
-      ({ by, hasStacks, grain }) =>
-        groupings.has(by) && (hasStacks || !needsStacks) && !cutsCells(edges, time, grain),
+      (own) => groupings.has(own.by) && suffices(own, needs) && !cutsCells(edges, time, own.grain),
     );
   const whole = totalsOf(table);
   if (whole) return stepsOf(whole.blocks, table.time);

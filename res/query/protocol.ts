@@ -5,11 +5,15 @@ import type { StackTree } from "../tree/stack_tree";
 
 /** Which rows count, and as what. A missing list of flags keeps everything. */
 export interface Query {
-  /** The key of a profile. */
+  /** The key of a profile, or of a track of pauses. */
   table: string;
   measure: string;
   threads?: Uint8Array;
   stacks?: Uint8Array;
+  /** In nanoseconds: only events that took this long themselves. Folded rows never do. */
+  durations?: Range;
+  /** Of busy time: the time that threads waited for work counts too. */
+  withIdle?: boolean;
   /** By thread: what its rows are multiplied by. */
   weights?: Float64Array;
 }
@@ -49,6 +53,8 @@ export interface BinsRequest {
   edges: Float64Array;
   /** Each gets a line of cells. */
   lanes?: Grouping;
+  /** Within a lane, each group of stacks gets a line; or each class of the events' own durations. */
+  layers?: Grouping | "duration";
   /** Without it, a duration that crosses many cells may be a nanosecond off in each. */
   isExact?: boolean;
 }
@@ -56,6 +62,34 @@ export interface BinsRequest {
 export interface TotalsRequest extends Side {
   /** Without it there is one total. */
   by?: "thread";
+}
+
+export interface RowsRequest extends Side {
+  /** Which rows come first, and so stay within the limit. */
+  order: "time" | "longest";
+  limit: number;
+}
+
+/** A sample, a batch of samples or a duration. */
+export interface Row {
+  /** Without a span it is that of its bucket, in which a thread's rows keep their true order. */
+  start: number;
+  span: number;
+  thread: number;
+  stack: number;
+  count: number;
+  /** Nanoseconds; 0 where the table has no time. */
+  duration: number;
+  /** The thread that held the lock, or -1. */
+  owner: number;
+}
+
+export interface RowList {
+  rows: Row[];
+  /** Whether the limit left some out. */
+  isCut: boolean;
+  /** How many samples or events the page holds only as sums. */
+  folded: number;
 }
 
 export interface TrackRequest {
@@ -76,6 +110,7 @@ interface Exchanges {
   sums: [SumsRequest, Sums];
   bins: [BinsRequest, Float64Array];
   totals: [TotalsRequest, Float64Array];
+  rows: [RowsRequest, RowList];
   track: [TrackRequest, TrackValues[]];
   tree: [{ table: string }, StackTree];
   /** By stack: its state, or else its value of one of `labelFields`, or their count for none. */

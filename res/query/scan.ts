@@ -11,6 +11,8 @@ export interface RowQuery extends Omit<Query, "measure"> {
   measure: Measure;
   /** Intervals count only inside it. */
   clip: Range;
+  /** Gives each row a number that takes the place of its stack, in `stacks` and in the sink. */
+  recode?: (block: Block) => Column;
 }
 
 /** A part goes to `numbers` at the sum of three places. A place below 0 leaves it out. */
@@ -20,6 +22,8 @@ export interface Sink {
   ofThread?: Int32Array;
   /** A stack's place is this many times its number. */
   perStack: number;
+  /** The number of the table's first stack, where tables share a sink. */
+  firstStack?: number;
   /** How far after a part's place its square is added; 0 for nowhere. */
   squaresAt: number;
   /**
@@ -38,14 +42,15 @@ export function rangesSink(numbers: Float64Array, ranges: readonly Range[], plac
   return { numbers, ofCell, perStack: 0, squaresAt: 0 };
 }
 
-/** A line of cells, or one for each lane. */
-export function binsSink(cells: number, lanes?: Grouping, hasSlopes = false): Sink {
-  const size = cells * (lanes?.count ?? 1);
+/** A line of cells for each layer of each lane. Layers take the place of stacks. */
+export function binsSink(cells: number, lanes?: Grouping, layers = 0, hasSlopes = false): Sink {
+  const perLane = cells * (layers || 1);
+  const size = perLane * (lanes?.count ?? 1);
   return {
     numbers: new Float64Array(size),
     ofCell: new Int32Array(cells).map((_, cell) => cell),
-    ofThread: lanes?.ofId.map((lane) => lane * cells),
-    perStack: 0,
+    ofThread: lanes?.ofId.map((lane) => lane * perLane),
+    perStack: layers ? cells : 0,
     squaresAt: 0,
     slopes: hasSlopes ? new Float64Array(size) : undefined,
   };
@@ -90,12 +95,15 @@ export class Scan {
       (info.time[0] < query.clip[0] || info.time[1] > query.clip[1]);
     const isInOneCell = time[1] <= this.edges[cell + 1] && !isClipped;
     [this.block, this.hull] = [block, hull];
+    let recoded: Column | undefined;
     for (let run = 0; run < threads.length; run++) {
       this.at = sink.ofThread?.[threads[run]] ?? 0;
       this.weight = query.weights?.[threads[run]] ?? 1;
       if (this.at < 0 || query.threads?.[threads[run]] === 0) continue;
       this.value = block.column(query.measure.column);
-      this.stack = query.stacks || sink.perStack ? block.column("stack") : ZEROS;
+      this.at += (sink.firstStack ?? 0) * sink.perStack;
+      recoded ??= query.recode?.(block);
+      this.stack = recoded ?? (query.stacks || sink.perStack ? block.column("stack") : ZEROS);
       if (isInOneCell) this.addWhole(firstRow[run], firstRow[run + 1], cell, 1);
       else if (info.isFolded) this.addFolded(firstRow[run], firstRow[run + 1]);
       else this.addTimed(firstRow[run], firstRow[run + 1]);
@@ -133,7 +141,8 @@ export class Scan {
     const like = squaresAt && this.block.info.isFolded ? this.block.column("weight") : ONES;
     for (let row = first; row < end; row++) {
       const stack = stacks[row & stackMask];
-      const value = values[row & mask] * factor * (flags ? flags[stack] : 1);
+      if (flags && !flags[stack]) continue;
+      const value = values[row & mask] * factor;
       numbers[at + stack * perStack] += value;
       if (squaresAt)
         numbers[at + stack * perStack + squaresAt] +=
@@ -198,7 +207,7 @@ export class Scan {
     const lastCell = ofCell.length - 1;
     let cell = Math.max(first, 1);
     for (let done = before(cell), second = cell + 1; cell < lastCell && done < whole; cell++) {
-      if (slopes && cell === second && clipped[cell + 4] < begin + length) {
+      if (slopes && isEven && cell === second && clipped[cell + 4] < begin + length) {
         const last = Math.min(lowerBound(clipped, begin + length), lastCell) - 1;
         slopes[at + ofCell[cell]] += (whole * weight) / length;
         slopes[at + ofCell[last]] -= (whole * weight) / length;

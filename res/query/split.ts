@@ -28,7 +28,7 @@ export class ThreadSplit {
     this.byGroup = Array.from({ length: grouping.count }, () => []);
   }
 
-  takeRun(block: Block, run: number): void {
+  takeRun(block: Block, run: number, firstStack: number): void {
     const { numbers, width } = this;
     const [first, end] = [block.firstRow[run], block.firstRow[run + 1]];
     if (this.used + end - first > this.room.stacks.length) {
@@ -40,9 +40,10 @@ export class ThreadSplit {
     const { values: stacks, mask } = block.column("stack");
     let next = this.used;
     for (let row = first; row < end; row++) {
-      const at = stacks[row & mask] * width;
+      const stack = firstStack + stacks[row & mask];
+      const at = stack * width;
       if (!numbers[at] && !(width > 1 && numbers[at + 1])) continue;
-      ownStacks[next] = stacks[row & mask];
+      ownStacks[next] = stack;
       for (let i = 0; i < width; i++) {
         own[next * width + i] = numbers[at + i];
         numbers[at + i] = 0;

@@ -73,7 +73,7 @@ function pausesIn(manifest: Manifest, track: Track, source: number, edges: Float
     key: table,
     measures: [measure],
   } = track.info;
-  const sink = binsSink(edges.length - 1, undefined, true);
+  const sink = binsSink(edges.length - 1, undefined, 0, true);
   const scan = new Scan({ table, measure, clip: manifest.range, threads }, edges, sink);
   for (const block of track.blocks)
     if (intersecting([[edges[0], edges[edges.length - 1]]], block.info.time).length)

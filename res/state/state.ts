@@ -24,6 +24,7 @@ const TEXTS = [
   ...["base-from", "base-to", "base-window", "base-threads", "base-sources"],
   ...["period", "zone", "search", "transforms", "zoom", "within", "min-width", "sort", "open"],
   ...["function", "threshold", "finding"],
+  ...["lanes", "holders"],
 ] as const;
 
 /** A link can repeat these. The state has them as text too, so that equal lists are `===`. */

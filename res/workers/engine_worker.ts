@@ -1,5 +1,6 @@
 /** The script of a worker that runs an Engine. Its requests take turns between blocks. */
-import { Engine, type Pace } from "../query/engine";
+import { Engine } from "../query/engine";
+import type { Pace } from "../query/walk";
 import { errorOf, type Failure, type FromEngine, failureOf, type ToEngine } from "./messages";
 
 /** How long a request works before it lets messages in. */

@@ -181,6 +181,7 @@ static json_t *json_of_table(const PageTable *page)
                   "columns", columns, "measures", measures, "time", json_of_range(page->time_ms),
                   "totals", json_of_totals(page->totals), "partitions", json_of_partitions(page));
     json_object_update_new(object, json_of_stacks(page));
+    json_object_set_new(object, "members", json_array());
     json_object_set_new(object, "spread",
                         json_string(SPREAD_NAMES[TABLE_TRAITS[table->kind].spread]));
     return object;
@@ -264,6 +265,7 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     json_object_set_new(manifest, "states", json_of_states());
     json_object_set_new(manifest, "tracks", json_of_tables(tables, false));
     json_object_set_new(manifest, "profiles", json_of_tables(tables, true));
+    json_object_set_new(manifest, "supplements", json_array());
     if (detail->grain_ms)
         json_object_set_new(manifest, "coarse", json_of_detail(detail, options->max_bytes));
     describe_sources(manifest, dataset);
