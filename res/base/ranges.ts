@@ -24,6 +24,12 @@ export function lowerBound(
   return low;
 }
 
+/** Along the line through the points, which is level beyond its ends. `xs` ascends. */
+export function interpolate(x: number, xs: ArrayLike<number>, ys: ArrayLike<number>): number {
+  const i = clamp(lowerBound(xs, x), 1, xs.length - 1);
+  return ys[i - 1] + clamp((x - xs[i - 1]) / (xs[i] - xs[i - 1]), 0, 1) * (ys[i] - ys[i - 1]);
+}
+
 /** Takes ranges in any order. */
 export function union(ranges: readonly Range[]): Range[] {
   const joined: [number, number][] = [];

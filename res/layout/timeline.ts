@@ -1,5 +1,5 @@
 /** The time that was recorded, on a scale where long gaps are short. */
-import { clamp, duration, hull, lowerBound, type Range } from "../base/ranges";
+import { clamp, duration, hull, interpolate, type Range } from "../base/ranges";
 
 /** No gap takes more room than this share of the recorded time. */
 const LONGEST_GAP = 0.04;
@@ -50,9 +50,4 @@ export class Timeline {
       edges.add(Math.floor(from / bucket) * bucket).add(Math.ceil(to / bucket) * bucket),
     ).sort();
   }
-}
-
-function interpolate(x: number, xs: readonly number[], ys: readonly number[]): number {
-  const i = clamp(lowerBound(xs, x), 1, xs.length - 1);
-  return ys[i - 1] + clamp((x - xs[i - 1]) / (xs[i] - xs[i - 1]), 0, 1) * (ys[i] - ys[i - 1]);
 }

@@ -1,6 +1,6 @@
 /** Draws a heatmap's cells, axes and selections. */
 
-import { clamp, type Range } from "../../base/ranges";
+import { clamp, interpolate, type Range } from "../../base/ranges";
 import { formatMs } from "../../data/units";
 import { cellAt, type HeatLayout, isFolded, ROUND_TIMES } from "../../layout/heat_layout";
 import type { Clock } from "../../state/time/clock";
@@ -18,6 +18,10 @@ const HATCH_PITCH = 6;
 /** A layout at a size on the screen. */
 export class HeatGrid {
   readonly columns: number;
+  readonly left = GUTTER;
+  readonly right: number;
+  /** Where each column starts, and the last one ends. */
+  private readonly places: Float64Array;
 
   constructor(
     readonly layout: HeatLayout,
@@ -25,10 +29,21 @@ export class HeatGrid {
     readonly height: number,
   ) {
     this.columns = layout.columnEdges.length - 1;
+    this.right = GUTTER + width;
+    this.places = layout.columnEdges.map((_, column) => GUTTER + (column * width) / this.columns);
+  }
+
+  /** Time runs evenly across each column. What is not drawn lies at the nearest edge. */
+  xOf(time: number): number {
+    return interpolate(time, this.layout.columnEdges, this.places);
+  }
+
+  timeAt(x: number): number {
+    return interpolate(x, this.places, this.layout.columnEdges);
   }
 
   x(column: number): number {
-    return snap(GUTTER + (column * this.width) / this.columns);
+    return snap(this.places[column]);
   }
 
   y(row: number): number {

@@ -1,10 +1,10 @@
 /** One heatmap with its legend, context tracks and overview. Comparing sources shows two. */
 
 import { Cache } from "../../base/cache";
-import { clamp, duration, intersecting } from "../../base/ranges";
+import { duration, intersecting } from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
 import { coverageOf, sourcesIn } from "../../data/coverage";
-import { cellGrain, isKnown, totalsFit } from "../../data/grains";
+import { isKnown, totalsFit } from "../../data/grains";
 import {
   formatAmount,
   formatEstimate,
@@ -13,13 +13,12 @@ import {
   formatTotal,
   NOT_RECORDED,
 } from "../../data/units";
-import { isFolded, layoutHeat, longestWindow } from "../../layout/heat_layout";
+import { isFolded } from "../../layout/heat_layout";
 import type { Query } from "../../query/protocol";
 import { loadMatchQuery, loadQuery } from "../../scene/queries";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
 import type { Prefix } from "../../state/state";
-import { limitWindow } from "../actions/time_actions";
 import { describeScope } from "../bars/compare_bar";
 import type { App, Draw, View } from "../kit/app";
 import { positionIn, prepare } from "../kit/canvas";
@@ -31,7 +30,7 @@ import { listenForSpareArrows, listenToHeatmap } from "./heat_gestures";
 import {
   AXIS_HEIGHT,
   GUTTER,
-  HeatGrid,
+  type HeatGrid,
   paintAxes,
   paintCells,
   paintFineTimes,
@@ -40,17 +39,10 @@ import {
 import { loadHeat } from "./heat_values";
 import { overview } from "./overview";
 import { nameSources, sourceBand } from "./source_band";
+import { HEATMAPS_ID, timeAxis } from "./time_axis";
 import { contextTracks } from "./tracks";
 
 const SHORT_WINDOW = 850;
-
-/** Wall-clock samples of all threads come at once, so cells that miss their beat would be stripes. */
-function shortestCell({ manifest: { sources, resolution }, profile }: Setting): number {
-  const interval = profile.kind === "wall" && sources.find((s) => s.intervals.wall)?.intervals.wall;
-  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * resolution);
-  const beat = Math.round(Number(interval) / 1e6) || 1;
-  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / resolution) * resolution;
-}
 
 function selectionsOn({ main, other, state }: Setting, prefix: Prefix) {
   const isAlone = !state["base-sources"];
@@ -72,7 +64,7 @@ interface Tops {
 /** The baseline's heatmap and the main one, on one scale of colours. */
 export function heatmaps(app: App): View {
   const [base, main] = [heatmap(app, "base-"), heatmap(app, "")];
-  const element = el("div", {}, base.element, main.element);
+  const element = el("div", { id: HEATMAPS_ID }, base.element, main.element);
   const selections = new Cache();
   /** The one whose selection changed last. */
   let active = main;
@@ -80,10 +72,9 @@ export function heatmaps(app: App): View {
 
   async function load(setting: Setting): Promise<Draw> {
     const pair = setting.state["base-sources"] ? setting.other : undefined;
-    const width = Math.max(element.clientWidth - GUTTER, 50);
     const loaded = await Promise.all([
-      ...(pair ? [base.load(setting, pair, width)] : []),
-      main.load(setting, setting.main, width),
+      ...(pair ? [base.load(setting, pair)] : []),
+      main.load(setting, setting.main),
     ]);
     const tops = {
       all: Math.max(...loaded.map(({ heat }) => heat.top)),
@@ -133,42 +124,6 @@ function heatmap(app: App, prefix: Prefix) {
   let shown: Awaited<ReturnType<typeof loadCells>>;
   const pauseRequests = new Latest();
   const surface = () => shown && { grid: shown.grid, scope: app.setting.sideLike(shown.scope) };
-
-  function gridOf(setting: Setting, scope: Scope, width: number): HeatGrid {
-    const { timeline, window } = scope;
-    const { clock, state, manifest, profile } = setting;
-    const resolution = shortestCell(setting);
-    const share = state["base-sources"] ? 0.09 : state.finding ? 0.13 : 0.19;
-    const height = Math.round(clamp(innerHeight * share, 64, 260));
-    const grid = cache.get(
-      "grid",
-      [
-        timeline,
-        window,
-        width,
-        height,
-        clock,
-        state.period,
-        resolution,
-        profile.totals.length && profile,
-      ],
-      () => {
-        const period = clamp(Number(state.period) || 0, 0, 1e12);
-        // A finding's row should not be cut by the columns' ends.
-        const beat = app.manifest.findings.find((finding) => finding.period_ms === period);
-        const start = beat ? Math.round(beat.occurrences[0].from - period / 3) : timeline.extent[0];
-        const origin = period ? start : -clock.offset(window[0]);
-        const options = { window, resolution, origin, width, height, period };
-        const finest = layoutHeat(timeline, options);
-        const grain = cellGrain(manifest, profile, window, finest.period / finest.rows);
-        const layout =
-          grain > resolution ? layoutHeat(timeline, { ...options, resolution: grain }) : finest;
-        return new HeatGrid(layout, width, height);
-      },
-    );
-    limitWindow(scope, Number(state.period) > 0 ? longestWindow(grid.layout, width) : Infinity);
-    return grid;
-  }
 
   async function loadCells(setting: Setting, scope: Scope, grid: HeatGrid) {
     const { edges } = grid.layout;
@@ -275,8 +230,8 @@ function heatmap(app: App, prefix: Prefix) {
     describeCell(event, shown.grid.cellAt(x, y));
   });
 
-  async function load(setting: Setting, scope: Scope, width: number) {
-    const grid = gridOf(setting, scope, width);
+  async function load(setting: Setting, scope: Scope) {
+    const grid = timeAxis(setting, scope);
     const isPair = Boolean(setting.state["base-sources"]);
     const hasRoom = !isPair && (innerHeight > SHORT_WINDOW || !setting.state.finding);
     const [loaded, description, drawTracks, drawStrip] = await Promise.all([
