@@ -14,6 +14,9 @@ import {
 } from "./numbers";
 import { accumulate, Reader } from "./streams";
 
+/** What a scan reads of a block. */
+export type Rows = Pick<Block, "threads" | "firstRow" | "info" | "has" | "column">;
+
 export class Block {
   /** By run. */
   readonly threads: Uint32Array;

@@ -1,6 +1,6 @@
 /** Answers requests from a payload. It loads only the blocks that they need. */
 import type { Range } from "../base/ranges";
-import type { Block } from "../data/block";
+import type { Rows } from "../data/block";
 import type { Manifest, TableInfo } from "../data/manifest";
 import { inflate, type PartSource, SYMBOLS_PART } from "../data/payload";
 import { accumulate } from "../data/streams";
@@ -16,19 +16,24 @@ import type {
   Kind,
   Query,
   Request,
+  Row,
   RowList,
   RowsRequest,
+  Side,
   Sums,
   SumsRequest,
+  ThreadTimes,
+  TimesRequest,
   TotalsRequest,
   TrackRequest,
   TrackValues,
 } from "./protocol";
 import { layerCount, recoding } from "./recoding";
-import { RowLister } from "./row_list";
+import { RowLister, visitRows } from "./row_list";
 import { binsSink, edgesOf, rangesSink, Scan, type Sink } from "./scan";
 import { splitByStack, ThreadSplit } from "./split";
 import { type Member, Tables } from "./tables";
+import { rowsDuring, TimesGatherer } from "./thread_times";
 import { type Track, trackValues } from "./track_values";
 import { type Pace, walk } from "./walk";
 
@@ -36,7 +41,8 @@ import { type Pace, walk } from "./walk";
 interface Pass {
   table: TableInfo;
   steps: Step[];
-  visit: (block: Block, hull: Range) => void;
+  during?: ThreadTimes;
+  visit: (block: Rows, hull: Range) => void;
 }
 
 /** What a scan is asked, besides its query. */
@@ -46,7 +52,7 @@ interface Errand {
   sink: Sink;
   groups?: Grouping;
   layers?: BinsRequest["layers"];
-  afterRun?: (block: Block, run: number, firstStack: number) => void;
+  afterRun?: (block: Rows, run: number, firstStack: number) => void;
 }
 
 export class Engine {
@@ -61,6 +67,7 @@ export class Engine {
     bins: this.bins,
     totals: this.totals,
     rows: this.rows,
+    times: this.times,
     track: this.track,
     tree: this.tree,
     stackValues: ({ table, field }, pace) =>
@@ -140,9 +147,26 @@ export class Engine {
   }
 
   private async rows(request: RowsRequest, pace: Pace): Promise<RowList> {
-    const { ranges, query } = request;
-    const lister = new RowLister(request, this.manifest.resolution);
-    const { threads } = query;
+    const lister = new RowLister(request);
+    await this.eachRow(request, pace, (row, _, isFolded) => lister.add(row, isFolded));
+    return lister.finish();
+  }
+
+  private async times(request: TimesRequest, pace: Pace): Promise<ThreadTimes> {
+    const gatherer = new TimesGatherer(this.manifest, request.by);
+    await this.eachRow(request, pace, (row, { spread }, isFolded) =>
+      gatherer.add(row, isFolded ? "even" : spread),
+    );
+    return gatherer.finish();
+  }
+
+  private async eachRow(
+    { ranges, query }: Side,
+    pace: Pace,
+    visit: (row: Row, table: TableInfo, isFolded: boolean) => void,
+  ): Promise<void> {
+    const { threads, during } = query;
+    const { resolution } = this.manifest;
     const question: Question = {
       edges: edgesOf(ranges),
       ranges,
@@ -154,11 +178,14 @@ export class Engine {
       ({ table, query: own, firstStack }): Pass => ({
         table,
         steps: planSteps(this.manifest, table, question),
-        visit: (block) => lister.add(block, own, firstStack),
+        during,
+        visit: (block) =>
+          visitRows(block, { query: own, ranges }, { firstStack, resolution }, (row) =>
+            visit(row, table, block.info.isFolded),
+          ),
       }),
     );
     await this.run(passes, pace);
-    return lister.finish();
   }
 
   private async track(
@@ -191,7 +218,7 @@ export class Engine {
   }
 
   private async needsOf({ table, query }: Member, { sink, layers }: Errand, pace: Pace) {
-    if (query.durations || layers === "duration") return "rows";
+    if (query.durations || query.during || layers === "duration") return "rows";
     if (!layers && sink.perStack) return "stacks";
     if (!layers && !query.stacks) return "nothing";
     const totals = [table, ...table.partitions].flatMap((own) => own.totals);
@@ -221,6 +248,7 @@ export class Engine {
     return {
       table,
       scan,
+      during: query.during,
       steps: planSteps(this.manifest, table, { edges, ranges, needs, threads, byThread }),
       visit: (block, hull) =>
         scan.add(block, hull, afterRun && ((run) => afterRun(block, run, firstStack))),
@@ -239,7 +267,8 @@ export class Engine {
       .sort((a, b) => a.block.part - b.block.part);
     const load = ({ table, block }: (typeof visits)[number]) => this.blocks.load(table, block);
     return walk(visits, load, pace, (block, index) => {
-      visits[index].visit(block, visits[index].hull);
+      const { table, during, visit, hull } = visits[index];
+      visit(during ? rowsDuring(block, table.spread, during, this.manifest) : block, hull);
       this.blocks.settle(block);
     });
   }

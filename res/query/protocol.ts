@@ -3,6 +3,13 @@ import type { Range } from "../base/ranges";
 import type { SymbolColumns } from "../data/symbols";
 import type { StackTree } from "../tree/stack_tree";
 
+/** Some times for each of some threads, or for all threads of each of some sources. */
+export interface ThreadTimes {
+  by: "thread" | "source";
+  /** By id: the starts and ends of ranges that are apart, ascending. */
+  edges: Map<number, Float64Array>;
+}
+
 /** Which rows count, and as what. A missing list of flags keeps everything. */
 export interface Query {
   /** The key of a profile, or of a track of pauses. */
@@ -12,6 +19,8 @@ export interface Query {
   stacks?: Uint8Array;
   /** In nanoseconds: only events that took this long themselves. Folded rows never do. */
   durations?: Range;
+  /** Only the parts of rows that lie in their thread's times. */
+  during?: ThreadTimes;
   /** Of busy time: the time that threads waited for work counts too. */
   withIdle?: boolean;
   /** By thread: what its rows are multiplied by. */
@@ -92,6 +101,11 @@ export interface RowList {
   folded: number;
 }
 
+/** When the rows happened, in each source; or for each thread, when it was their `owner`. */
+export interface TimesRequest extends Side {
+  by: ThreadTimes["by"];
+}
+
 export interface TrackRequest {
   /** An index into the manifest's tracks. */
   track: number;
@@ -111,6 +125,7 @@ interface Exchanges {
   bins: [BinsRequest, Float64Array];
   totals: [TotalsRequest, Float64Array];
   rows: [RowsRequest, RowList];
+  times: [TimesRequest, ThreadTimes];
   track: [TrackRequest, TrackValues[]];
   tree: [{ table: string }, StackTree];
   /** By stack: its state, or else its value of one of `labelFields`, or their count for none. */

@@ -1,5 +1,5 @@
 /** Questions that tell rows apart by more than a flag for each stack. */
-import type { Block } from "../data/block";
+import type { Rows } from "../data/block";
 import { CLASS_COUNT, classOf } from "../data/latency";
 import type { Column } from "../data/numbers";
 import type { BinsRequest, Query } from "./protocol";
@@ -20,7 +20,7 @@ export function recoding(
   const dropped = layers ? layerCount(layers) : Math.max(stackCount, 1);
   const isByDuration = layers === "duration";
   const [shortest, tooLong] = durations ?? [0, Infinity];
-  const recode = (block: Block): Column => {
+  const recode = (block: Rows): Column => {
     const codes = new Uint32Array(block.info.rows).fill(dropped);
     const needsDurations = durations || isByDuration;
     const { values: own, mask } = block.column("stack");

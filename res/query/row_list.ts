@@ -1,52 +1,53 @@
 /** Single rows, for views that show events one by one. */
 import { intersecting } from "../base/ranges";
-import type { Block } from "../data/block";
-import type { Query, Row, RowList, RowsRequest } from "./protocol";
+import type { Rows } from "../data/block";
+import type { Row, RowList, RowsRequest, Side } from "./protocol";
 
 const ORDERS = {
   time: (a: Row, b: Row) => a.start - b.start,
   longest: (a: Row, b: Row) => b.duration - a.duration,
 };
 
+/** The side's query is that of the block's own table. */
+export function visitRows(
+  block: Rows,
+  { query: { threads, stacks, durations }, ranges }: Side,
+  { firstStack, resolution }: { firstStack: number; resolution: number },
+  visit: (row: Row) => void,
+): void {
+  const [shortest, tooLong] = (!block.info.isFolded && durations) || [0, Infinity];
+  const cell = (name: string, row: number) => {
+    const { values, mask } = block.column(name);
+    return values[row & mask];
+  };
+  const [hasDuration, hasOwner] = [block.has("duration"), block.has("owner")];
+  for (const [run, thread] of block.threads.entries()) {
+    if (threads?.[thread] === 0) continue;
+    for (let at = block.firstRow[run]; at < block.firstRow[run + 1]; at++) {
+      const stack = cell("stack", at);
+      if (stacks?.[stack] === 0) continue;
+      const [start, span] = [block.info.time[0] + cell("start", at), cell("span", at)];
+      if (!intersecting(ranges, [start, start + (span || resolution)]).length) continue;
+      const duration = hasDuration ? cell("duration", at) : 0;
+      if (duration < shortest || duration >= tooLong) continue;
+      const [count, owner] = [cell("count", at), hasOwner ? cell("owner", at) - 1 : -1];
+      visit({ start, span, thread, stack: firstStack + stack, count, duration, owner });
+    }
+  }
+}
+
 export class RowLister {
   private readonly list: RowList = { rows: [], isCut: false, folded: 0 };
   /** The last of those that stayed, once some have gone. */
   private last?: Row;
 
-  constructor(
-    private readonly request: RowsRequest,
-    private readonly resolution: number,
-  ) {}
+  constructor(private readonly request: RowsRequest) {}
 
-  /** `query` is that of the block's own table. */
-  add(block: Block, { threads, stacks, durations }: Query, firstStack: number): void {
-    const { ranges, order, limit } = this.request;
-    const [shortest, tooLong] = durations ?? [0, Infinity];
-    const cell = (name: string, row: number) => {
-      const { values, mask } = block.column(name);
-      return values[row & mask];
-    };
-    const [hasDuration, hasOwner] = [block.has("duration"), block.has("owner")];
-    for (const [run, thread] of block.threads.entries()) {
-      if (threads?.[thread] === 0) continue;
-      for (let at = block.firstRow[run]; at < block.firstRow[run + 1]; at++) {
-        const [stack, span] = [cell("stack", at), cell("span", at)];
-        const start = block.info.time[0] + cell("start", at);
-        if (stacks?.[stack] === 0) continue;
-        if (!intersecting(ranges, [start, start + (span || this.resolution)]).length) continue;
-        const count = cell("count", at);
-        if (block.info.isFolded) {
-          this.list.folded += count;
-          continue;
-        }
-        const duration = hasDuration ? cell("duration", at) : 0;
-        if (duration < shortest || duration >= tooLong) continue;
-        const owner = hasOwner ? cell("owner", at) - 1 : -1;
-        const row = { start, span, thread, stack: firstStack + stack, count, duration, owner };
-        if (this.last && ORDERS[order](row, this.last) >= 0) continue;
-        if (this.list.rows.push(row) > 2 * limit) this.finish();
-      }
-    }
+  add(row: Row, isFolded: boolean): void {
+    const { order, limit } = this.request;
+    if (isFolded) this.list.folded += row.count;
+    else if (this.last && ORDERS[order](row, this.last) >= 0) return;
+    else if (this.list.rows.push(row) > 2 * limit) this.finish();
   }
 
   finish(): RowList {

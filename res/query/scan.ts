@@ -1,6 +1,6 @@
 /** The one pass over rows: each row's part in each cell of time is added to some number. */
 import { clamp, lowerBound, type Range } from "../base/ranges";
-import type { Block } from "../data/block";
+import type { Rows } from "../data/block";
 import type { Measure } from "../data/manifest";
 import { shareOfSamples, spreadBefore } from "../data/measure";
 import { type Column, ONES } from "../data/numbers";
@@ -12,7 +12,7 @@ export interface RowQuery extends Omit<Query, "measure"> {
   /** Intervals count only inside it. */
   clip: Range;
   /** Gives each row a number that takes the place of its stack, in `stacks` and in the sink. */
-  recode?: (block: Block) => Column;
+  recode?: (block: Rows) => Column;
 }
 
 /** A part goes to `numbers` at the sum of three places. A place below 0 leaves it out. */
@@ -63,7 +63,7 @@ export class Scan {
   private readonly edges: Float64Array;
   private readonly clipped: Float64Array;
   private readonly ofCell: Int32Array;
-  private block!: Block;
+  private block!: Rows;
   private hull!: Range;
   private value = ONES;
   private stack = ZEROS;
@@ -84,7 +84,7 @@ export class Scan {
   }
 
   /** All that the rows hold lies within `hull`. `afterRun` follows each run that may have added. */
-  add(block: Block, hull: Range, afterRun?: (run: number) => void): void {
+  add(block: Rows, hull: Range, afterRun?: (run: number) => void): void {
     const { query, sink } = this;
     const { threads, firstRow, info } = block;
     const time = [Math.max(info.time[0], hull[0]), Math.min(info.time[1], hull[1])];

@@ -1,5 +1,5 @@
 /** Sums for each pair of a group and a stack that has any weight. */
-import type { Block } from "../data/block";
+import type { Rows } from "../data/block";
 import type { Grouping, Sums } from "./protocol";
 
 /** Of a pair, as against looking through a word of bits. */
@@ -28,7 +28,7 @@ export class ThreadSplit {
     this.byGroup = Array.from({ length: grouping.count }, () => []);
   }
 
-  takeRun(block: Block, run: number, firstStack: number): void {
+  takeRun(block: Rows, run: number, firstStack: number): void {
     const { numbers, width } = this;
     const [first, end] = [block.firstRow[run], block.firstRow[run + 1]];
     if (this.used + end - first > this.room.stacks.length) {
