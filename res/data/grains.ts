@@ -4,6 +4,13 @@ import type { Manifest, TableInfo, TotalsInfo } from "./manifest";
 
 const grainOf = (totals: readonly TotalsInfo[]) => totals.find(({ grain }) => grain)?.grain ?? 0;
 
+/** The tables that hold its rows. */
+const holders = ({ profiles }: Manifest, table: TableInfo) =>
+  profiles.filter(({ key }) => table.members.includes(key)).concat(table);
+
+const tableGrain = (manifest: Manifest, table: TableInfo) =>
+  grainOf(holders(manifest, table).flatMap(({ totals }) => totals));
+
 /** Whether all of this time has full detail. */
 export function isFine({ coarse }: Manifest, window: Range): boolean {
   const [shared] = coarse ? intersect(coarse.fine, [window]) : [window];
@@ -15,14 +22,16 @@ export function isFine({ coarse }: Manifest, window: Range): boolean {
  * coarsened page nothing finer is known.
  */
 export function cellGrain(manifest: Manifest, table: TableInfo, window: Range, cellMs: number) {
-  const grain = grainOf(table.totals);
+  const grain = tableGrain(manifest, table);
+  if (table.grain) return Math.max(table.grain, grain);
   return grain && (grain <= cellMs || !isFine(manifest, window)) ? grain : manifest.resolution;
 }
 
 /** The same for cells that are each of one thread. */
 export function laneGrain(manifest: Manifest, table: TableInfo, window: Range, cellMs: number) {
-  const grain = grainOf(table.partitions.flatMap(({ totals }) => totals));
-  if (grain && grain <= cellMs) return grain;
+  const partitions = holders(manifest, table).flatMap((own) => own.partitions);
+  const grain = Math.max(table.grain, grainOf(partitions.flatMap(({ totals }) => totals)));
+  if (table.grain || (grain && grain <= cellMs)) return grain;
   return manifest.coarse && !isFine(manifest, window) ? manifest.coarse.grain : manifest.resolution;
 }
 
@@ -39,7 +48,7 @@ export function totalsFit(
   rows: { threads?: Uint8Array; stacks?: Uint8Array },
 ): boolean {
   const { threads, sides } = manifest;
-  const grain = grainOf(table.totals);
+  const grain = tableGrain(manifest, table);
   const keptSides = new Set(
     threads.flatMap(([, , source], id) => (rows.threads?.[id] === 0 ? [] : sides[source])),
   );

@@ -25,9 +25,9 @@ PARSER(add_profile)
     return true;
 }
 
-PARSER(add_event)
+PARSER(add_text)
 {
-    VEC_PUSH(&options->import.events, value);
+    VEC_PUSH(FIELD(StringList), value);
     return true;
 }
 
@@ -239,8 +239,11 @@ const Option OPTIONS[] = {
     {"nativemem", 0, NULL, "native allocations", FOR_ALL, add_profile, PROFILE_NATIVEMEM},
     {"nativelock", 0, NULL, "contended native locks", FOR_ALL, add_profile, PROFILE_NATIVELOCK},
     {"trace", 0, NULL, "method traces", FOR_ALL, add_profile, PROFILE_TRACE},
+    {"busy", 0, NULL, "the time that threads spent on work, running or held up", FOR_ALL, add_profile, PROFILE_BUSY},
+    {"requests", 0, NULL, "requests: spans, method traces, endpoints and your own timed events", FOR_ALL, add_profile, PROFILE_REQUESTS},
+    {"request", 0, "TYPE", "take only events of this type as requests; repeatable", FOR_ALL, add_text, AT(import.request_types)},
     {"dumps", 0, NULL, "the threads in thread dumps", FOR_ALL, add_profile, PROFILE_DUMPS},
-    {"event", 0, "TYPE", "any event type, such as jdk.Deoptimization; repeatable", FOR_ALL, add_event},
+    {"event", 0, "TYPE", "any event type, such as jdk.Deoptimization; repeatable", FOR_ALL, add_text, AT(import.events)},
     {"measure", 0, "NAME", "samples, count, objects, time, bytes, unreleased-bytes, unreleased-count, period", FOR_ALL, set_text, AT(measure), "samples count objects time bytes unreleased-bytes unreleased-count period"},
     {"total", 0, NULL, "measure bytes or nanoseconds, not samples", FOR_ALL, set_flag, AT(total)},
 
@@ -250,9 +253,9 @@ const Option OPTIONS[] = {
     {"include", 'I', "REGEX", "keep stacks with a frame whose whole name matches; repeatable", FOR_ALL, add_pattern, AT(import.include)},
     {"exclude", 'X', "REGEX", "drop such stacks; repeatable", FOR_ALL, add_pattern, AT(import.exclude)},
     {"state", 's', "LIST", "keep these thread states, such as runnable,sleeping; implies --wall, else --cpu", FOR_ALL, parse_states, 0, "runnable sleeping default"},
-    {"where", 0, "NAME=VALUE", "keep rows with this thread, pool, state, source, class or value of a field; repeatable", FOR_ALL, add_where},
-    {"latency", 0, "MS", "keep samples within a method trace or span at least this long", FOR_ALL, parse_latency},
-    {"tag", 0, "TEXT", "keep samples within a span with this tag", FOR_ALL, set_text, AT(import.tag)},
+    {"where", 0, "NAME=VALUE", "keep rows with this thread, pool, state, source, class, request, activity or value of a field; repeatable", FOR_ALL, add_where},
+    {"latency", 0, "MS", "keep requests at least this long, and the rows within them", FOR_ALL, parse_latency},
+    {"tag", 0, "NAME", "keep requests of this name, and the rows within them", FOR_ALL, set_text, AT(import.tag)},
     {"leak", 0, NULL, "keep native allocations that were never freed", FOR_ALL, set_flag, AT(import.only_leaks)},
     {"tail", 0, "RATIO", "share of the recording's end that is too late to count as a leak (10%)", FOR_ALL, parse_tail},
 

@@ -219,6 +219,9 @@ static void apply_display_options(Options *options)
     bool is_page = options->format == FORMAT_PAGE;
     import->matched_names.normalised |= import->compares;
     import->every_profile = format_is(options->format, FOR_EVERY_PROFILE);
+    if (!import->every_profile && !import->profiles && !import->events.count &&
+        field_options_need(&import->fields, text_of(ACTIVITY_FIELD)))
+        import->profiles = TARGET_BIT(PROFILE_BUSY);
     import->matched_names.normalised |= format_is(options->format, FOR_REPORTS);
     /* The reports have lines only so that their findings are the page's. */
     import->keep_lines =
@@ -276,6 +279,7 @@ void options_release(Options *options)
 {
     free((void *)options->import.inputs.items);
     free((void *)options->import.events.items);
+    free((void *)options->import.request_types.items);
     field_options_release(&options->import.fields);
     patterns_release(&options->import.include);
     patterns_release(&options->import.exclude);

@@ -4,7 +4,7 @@ static bool is_listed(const Field *field, const Options *options)
 {
     const FieldOptions *fields = &options->import.fields;
     if (!format_is(options->format, FOR_PPROF | FOR_REPORTS) ||
-        text_list_has(&fields->by, field->name))
+        text_list_has(&fields->by, field->name) || text_is(field->name, LATENCY_FIELD))
         return false;
     return fields->keeps_all || text_list_has(&fields->kept, field->name) ||
            (field->stand_in && options->format == FORMAT_JSON);

@@ -25,7 +25,7 @@ static const Measure *find_measure(const Table *profile, const Options *options)
 {
     const char *name = options->measure;
     bool wants_count = name ? spells(name, "count") || spells(name, "samples")
-                            : !options->total && !profile->counts_mislead;
+                            : !options->total && !profile->counts_mislead && profile->kind != PROFILE_BUSY;
     for (size_t i = 0; i < profile->measure_count; i++) {
         const Measure *measure = profile->measures[i];
         if (name && !wants_count ? spells(name, measure->name) || spells(name, measure->label)

@@ -1,6 +1,7 @@
 #include "merge/catalogue.h"
 
 #include "base/sort.h"
+#include "merge/busy/busy_table.h"
 #include "merge/coverage.h"
 #include "merge/estimates/weights.h"
 
@@ -13,13 +14,15 @@ static int compare_profiles(const void *left, const void *right)
     return a->kind != b->kind ? ORDER(a->kind, b->kind) : text_compare(a->key, b->key);
 }
 
+static Table table_of_kind(TableKind kind)
+{
+    return (Table){kind, text_of(TABLE_TRAITS[kind].flag), text_of(TABLE_TRAITS[kind].title)};
+}
+
 static Table profile_for(const Piece *piece)
 {
     TableKind kind = (TableKind)piece->rule->target;
-    bool is_event = kind == PROFILE_EVENT;
-    return (Table){.kind = kind,
-                   .key = is_event ? piece->type : text_of(TABLE_TRAITS[kind].flag),
-                   .title = is_event ? piece->type : text_of(TABLE_TRAITS[kind].title)};
+    return kind == PROFILE_EVENT ? (Table){kind, piece->type, piece->type} : table_of_kind(kind);
 }
 
 static Table *find_profile(const Dataset *dataset, Table wanted)
@@ -47,6 +50,8 @@ static bool is_wanted(const ImportOptions *options, TargetSet wanted, const Piec
 {
     if (piece->rule->target == PROFILE_EVENT)
         return options->events.count || piece->has_stacks;
+    if (piece->rule->target == PROFILE_REQUESTS)
+        return options_want_derived(options, PROFILE_REQUESTS);
     return kind_is_profile(piece->rule->target) &&
            (wanted & TARGET_BIT(piece->rule->target) || !(wanted || options->events.count));
 }
@@ -62,7 +67,7 @@ static bool is_implied(const FieldOptions *fields, const Piece *piece)
     /* The recorder's own bookkeeping has fields with common names, such as `name` and `value`. */
     bool is_bookkeeping = piece->rule->target == PROFILE_EVENT && !piece->has_stacks &&
                           text_starts_with(piece->type, "jdk.");
-    return is_choosy && !is_bookkeeping && kind_is_profile(piece->rule->target) &&
+    return is_choosy && !is_bookkeeping && kind_is_profile(piece->rule->target) && !kind_is_derived(piece->rule->target) &&
            piece_has_needed_dimensions(piece, fields);
 }
 
@@ -81,6 +86,39 @@ static void list_profiles(Import *import, TargetSet wanted)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (is_wanted(options, wanted, piece))
                 VEC_PUSH(profiles, profile_for(piece));
+    if (options_want_derived(options, PROFILE_BUSY) && busy_table_is_possible(import, wanted))
+        VEC_PUSH(profiles, table_of_kind(PROFILE_BUSY));
+}
+
+static void add_members_of_busy(Import *import)
+{
+    Dataset *dataset = import->dataset;
+    for (size_t c = 0; dataset_find(dataset, PROFILE_BUSY) && c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c]) {
+            unsigned kind = piece->rule->target;
+            if (!(BUSY_MEMBERS & TARGET_BIT(kind)) || dataset_find(dataset, (TableKind)kind))
+                continue;
+            Table member = profile_for(piece);
+            member.is_only_a_member = true;
+            VEC_PUSH(&dataset->profiles, member);
+        }
+    VEC_SORT(&dataset->profiles, compare_profiles);
+}
+
+/* The profile of a type that marks requests has a row for each. */
+static void mark_request_tables(Import *import)
+{
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c]) {
+            if (piece->rule->target != PROFILE_REQUESTS)
+                continue;
+            Table twin = event_rule_find(piece->type, PROFILE_TRACE) ? table_of_kind(PROFILE_TRACE)
+                                                                     : (Table){PROFILE_EVENT, piece->type};
+            Table *const tables[] = {piece->table, find_profile(import->dataset, twin)};
+            for (size_t i = 0; i < LENGTH(tables); i++)
+                if (tables[i])
+                    tables[i]->holds_requests = true;
+        }
 }
 
 /* The name that the user may have meant by an --event, or an empty one. */
@@ -147,10 +185,8 @@ static bool explain_nothing(Import *import, Buffer *message, Error *err)
 static void open_tracks(Import *import)
 {
     Dataset *dataset = import->dataset;
-    for (TableKind kind = PROFILE_KIND_COUNT; kind < TABLE_KIND_COUNT; kind++) {
-        const TableTraits *traits = &TABLE_TRAITS[kind];
-        VEC_PUSH(&dataset->context, (Table){kind, text_of(traits->flag), text_of(traits->title)});
-    }
+    for (TableKind kind = PROFILE_KIND_COUNT; kind < TABLE_KIND_COUNT; kind++)
+        VEC_PUSH(&dataset->context, table_of_kind(kind));
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (kind_is_context(piece->rule->target))
@@ -183,10 +219,12 @@ bool catalogue_open(Import *import, Error *err)
         dataset->profiles.items[kept++] = profile;
     }
     dataset->profiles.count = kept;
+    add_members_of_busy(import);
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (kind_is_profile(piece->rule->target))
                 piece->table = find_profile(dataset, profile_for(piece));
+    mark_request_tables(import);
     open_tracks(import);
 
     Buffer missing = {0};
@@ -256,6 +294,7 @@ static void describe(Import *import, Table *profile, const Summary *summary)
         profile->measures[1] = samples;
     }
     Buffer remark = {0};
+    buffer_text(&remark, profile->remark);
     if (summary->engine.size) {
         profile->title = arena_copy(&import->dataset->storage, summary->engine);
         buffer_printf(&remark, "These samples count %.*s, not CPU time.",
@@ -276,12 +315,20 @@ static void describe(Import *import, Table *profile, const Summary *summary)
         buffer_printf(&remark, "%sThese figures are lower bounds. ", remark.size ? " " : "");
         coverage_explain(&remark, profile);
         /* The other formats say so themselves. */
-        if (!options->every_profile && kind_is_profile(profile->kind))
+        if (!options->every_profile && kind_is_profile(profile->kind) && !profile->is_only_a_member)
             notes_add(&import->dataset->notes, NOTE_REMARK, "", 0, "%s",
                       buffer_as_string(&remark) + start);
     }
     profile->remark = arena_copy(&import->dataset->storage, buffer_as_text(&remark));
     free(remark.data);
+}
+
+static const Table *first_wanted(const Dataset *dataset)
+{
+    const Table *first = dataset->profiles.items;
+    while (first->is_only_a_member)
+        first++;
+    return first;
 }
 
 static bool explain_filtered(const Import *import, Side side, Error *err)
@@ -302,7 +349,7 @@ static bool explain_filtered(const Import *import, Side side, Error *err)
                           filters[i].name);
     if (!text.size)
         buffer_printf(&text, "no samples of the %.*s profile",
-                      TEXT_ARGS(import->dataset->profiles.items->key));
+                      TEXT_ARGS(first_wanted(import->dataset)->key));
     if (options->from.kind || options->to.kind) {
         buffer_string(&text, "; the recording lasts ");
         units_append(&text, (double)range_length(import->merged->span_ns[side]), UNIT_NS);
@@ -333,7 +380,7 @@ static bool has_rows(const Import *import, Side side)
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (import->chunks.items[c]->side == side && piece->table && piece->segment &&
-                kind_is_profile(piece->rule->target))
+                kind_is_profile(piece->rule->target) && !piece->table->is_only_a_member)
                 return true;
     return false;
 }
@@ -350,12 +397,16 @@ static void close_list(Import *import, TableList *list, bool are_tracks)
     for (size_t i = 0; i < list->count; i++) {
         Table profile = list->items[i];
         describe(import, &profile, &summaries[i]);
+        if (profile.is_only_a_member) {
+            table_release(&profile);
+            continue;
+        }
         if (profile.row_count &&
             (!are_tracks || profile.measures[0] == TABLE_TRAITS[profile.kind].measures[0]))
             list->items[kept++] = profile;
         else
             table_release(&profile);
-        if (!profile.row_count && !are_tracks && profile.kind != PROFILE_EVENT && list->count > 1)
+        if (!profile.row_count && !are_tracks && profile.kind != PROFILE_EVENT && list->count > 1 && !kind_is_derived(profile.kind))
             notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,
                       "the filters leave nothing of the %.*s profile", TEXT_ARGS(profile.key));
         if (kind_is_timed(profile.kind) && profile.row_count &&

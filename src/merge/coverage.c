@@ -25,6 +25,11 @@ static size_t rows_in(const DecodedChunk *chunk, const Table *profile, bool drop
     return count;
 }
 
+static bool comes_from_traces(TableKind kind)
+{
+    return kind == PROFILE_TRACE || kind == PROFILE_REQUESTS;
+}
+
 /* Whether the recorder was looking, although the source has no such event. */
 static bool was_watching(const DecodedChunk *chunk, TableKind kind)
 {
@@ -32,8 +37,8 @@ static bool was_watching(const DecodedChunk *chunk, TableKind kind)
      * traces are on, but without any method. */
     bool is_switched_on = chunk->merged->settings_chunk->enabled_targets & TARGET_BIT(kind);
     if (chunk->producer == PRODUCER_JDK)
-        return is_switched_on && kind != PROFILE_WALL && kind != PROFILE_TRACE;
-    return is_switched_on && !kind_is_timed(kind) && kind != PROFILE_WAIT;
+        return is_switched_on && kind != PROFILE_WALL && !comes_from_traces(kind);
+    return is_switched_on && !kind_is_timed(kind) && kind != PROFILE_WAIT && kind != PROFILE_REQUESTS;
 }
 
 static bool covers(const Survey *s, const DecodedChunk *chunk)
@@ -42,7 +47,7 @@ static bool covers(const Survey *s, const DecodedChunk *chunk)
     const DecodedChunk *settings = chunk->merged->settings_chunk;
     TableKind kind = s->profile->kind;
     if (source->with_rows & 1u << chunk->producer)
-        return rows_in(chunk, s->profile, false) ||
+        return kind == PROFILE_REQUESTS || rows_in(chunk, s->profile, false) ||
                !(settings->disabled_targets & ~settings->enabled_targets & TARGET_BIT(kind));
     return !source->with_rows && was_watching(chunk, kind);
 }
@@ -60,9 +65,12 @@ static void find_shortfalls(const Survey *s, const DecodedChunk *chunk)
     TableKind kind = profile->kind;
     bool is_jdk = chunk->producer == PRODUCER_JDK, has_samples = false;
     for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)
-        if (is_jdk && rule->target == kind && TABLE_TRAITS[kind].spread == SPREAD_EVEN)
+        if (is_jdk && rule->target == kind && kind != PROFILE_REQUESTS && TABLE_TRAITS[kind].spread == SPREAD_EVEN)
             note_threshold(profile, decoded_time_setting(chunk, rule->type, "threshold"));
-    if (kind == PROFILE_TRACE) {
+    FOR_EACH_PIECE (piece, chunk)
+        if (is_jdk && kind == PROFILE_REQUESTS && piece->table == profile)
+            note_threshold(profile, decoded_time_setting(chunk, piece->type.data, "threshold"));
+    if (comes_from_traces(kind)) {
         /* Such as "my.Class.method:10ms". */
         const char *colon = strrchr(decoded_setting(chunk, "jdk.MethodTrace", "trace").data, ':');
         profile->shortfalls |= colon && strtol(colon + 1, NULL, 10) ? SHORTFALL_THRESHOLD : 0;
@@ -158,6 +166,8 @@ void coverage_explain(Buffer *out, const Table *profile)
     } reasons[] = {
         {SHORTFALL_THROTTLED, "The recorder's rate limit dropped events."},
         {SHORTFALL_POLLED, "async-profiler tells of one collection a second at most."},
+        {SHORTFALL_SAMPLED, "Spans seem to have been kept only when a sample fell in them, so short ones are missing and percentiles are too high."},
+        {SHORTFALL_UNTIMED, "Datadog keeps only some endpoints, and not their durations: here a request starts at its first sample."},
         {SHORTFALL_LOST, "The recorder lost events."},
         {SHORTFALL_VIRTUAL, "A virtual thread that parks, as on a ReentrantLock, leaves no event."},
         {SHORTFALL_ONLY_ERRORS, "Only Errors were recorded; `exceptions=all` records the others."},

@@ -1,5 +1,6 @@
 #include "merge/import.h"
 
+#include "merge/busy/busy_table.h"
 #include "merge/catalogue.h"
 #include "merge/chunks/families.h"
 #include "merge/chunks/gaps.h"
@@ -10,6 +11,7 @@
 #include "merge/estimates/corrections.h"
 #include "merge/fields/field_names.h"
 #include "merge/fields/label_numbering.h"
+#include "merge/labelling.h"
 #include "merge/placement.h"
 #include "merge/reading.h"
 #include "merge/source_facts.h"
@@ -75,6 +77,7 @@ static void join_chunks(Import *import)
 static bool choose_tables(Import *import, Error *err)
 {
     families_settle_engines(import); /* the last pieces learn their kind of table */
+    labelling_announce(import);
     if (!catalogue_open(import, err) || !field_names_check(import, err))
         return false;
     families_choose(import);     /* of rows that measure the same thing, one set stays */
@@ -90,6 +93,7 @@ static bool estimate(Import *import, Error *err)
     if (import->merged->lacks_frees && import->options->only_leaks)
         return error_set(err, "--leak: the input has no calls of free; record without `nofree`");
     coverage_find(import);
+    busy_table_cover(import);
     return true;
 }
 
@@ -102,6 +106,7 @@ static bool fill_tables(Import *import, Error *err)
     row_filter_free(filter);
     if (!placed)
         return false;
+    busy_table_fill(import);
     labels_number(import);
     field_names_list_left_out(import);
     return catalogue_close(import, err);
@@ -110,7 +115,7 @@ static bool fill_tables(Import *import, Error *err)
 static bool assemble(Import *import, Error *err)
 {
     join_chunks(import);
-    return choose_tables(import, err) && estimate(import, err) && fill_tables(import, err);
+    return choose_tables(import, err) && estimate(import, err) && labelling_apply(import, err) && fill_tables(import, err);
 }
 
 bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err)

@@ -1,4 +1,9 @@
 sources += files(
+  'busy/busy_table.c',
+  'busy/holdups.c',
+  'busy/members.c',
+  'busy/row_activities.c',
+  'busy/stack_roles.c',
   'catalogue.c',
   'chunks/clock.c',
   'chunks/copies.c',
@@ -26,8 +31,12 @@ sources += files(
   'fields/weighing.c',
   'fields/where.c',
   'import.c',
+  'labelling.c',
   'placement.c',
   'reading.c',
+  'requests/naming.c',
+  'requests/requests.c',
+  'requests/sampling.c',
   'row_filter.c',
   'source_facts.c',
 )

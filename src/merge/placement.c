@@ -213,7 +213,7 @@ static void place_piece(void *context, size_t index, unsigned worker)
     decoded_rows(task->chunk, task->piece, rows);
     weights_apply(task->chunk, task->piece, rows);
     unsigned kind = task->piece->rule->target;
-    if (kind_is_profile(kind))
+    if (kind_is_filtered(kind))
         row_filter_apply(p->filter, task->piece, rows);
     Spread spread = TABLE_TRAITS[kind].spread;
     finish_columns(task, spread, rows);

@@ -1,18 +1,11 @@
 #include "merge/row_filter.h"
 
-#include "base/sort.h"
 #include "merge/fields/where.h"
 #include "model/classify.h"
 
 #include <stdatomic.h>
 
 enum { MATCH_INCLUDE = 1, MATCH_EXCLUDE = 2, MATCHES_PER_TASK = 2048 };
-
-/* A stretch of one thread's time that --latency or --tag keeps. */
-typedef struct {
-    int64_t thread;
-    TimeRange ns;
-} Span;
 
 struct RowFilter {
     Import *import;
@@ -22,8 +15,6 @@ struct RowFilter {
     atomic_bool has_failed;                                     /* whoever sets it fills `err` */
     Error *err;
     Where *where;
-    bool needs_span;
-    VEC(Span) spans; /* by thread and time, apart */
 };
 
 /* After one failure nothing is tried, as each can take long. */
@@ -94,72 +85,11 @@ static void match_names(RowFilter *filter)
     free(label.data);
 }
 
-static int compare_spans(const void *left, const void *right)
-{
-    const Span *a = left, *b = right;
-    return a->thread != b->thread ? ORDER(a->thread, b->thread) : ORDER(a->ns.from, b->ns.from);
-}
-
-/* Returns whether the input has any span, long enough or not. */
-static bool gather_spans(RowFilter *filter)
-{
-    const Import *import = filter->import;
-    Rows rows = {0};
-    for (size_t c = 0; c < import->chunks.count; c++) {
-        FOR_EACH_PIECE (piece, import->chunks.items[c]) {
-            if (piece->rule->target != TARGET_SPAN)
-                continue;
-            decoded_rows(import->chunks.items[c], piece, &rows);
-            for (size_t i = 0; i < rows.count; i++) {
-                int64_t start = rows.column[COLUMN_START][i], length = rows.column[COLUMN_SPAN][i];
-                if (length >= filter->options->latency_ns)
-                    VEC_PUSH(&filter->spans,
-                             (Span){rows.column[COLUMN_THREAD][i], {start, start + length}});
-            }
-        }
-    }
-    bool has_any = rows.count > 0;
-    rows_release(&rows);
-
-    VEC_SORT(&filter->spans, compare_spans);
-    Span *spans = filter->spans.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < filter->spans.count; i++) {
-        if (kept && spans[kept - 1].thread == spans[i].thread &&
-            spans[i].ns.from <= spans[kept - 1].ns.to)
-            spans[kept - 1].ns.to = GREATER(spans[kept - 1].ns.to, spans[i].ns.to);
-        else
-            spans[kept++] = spans[i];
-    }
-    filter->spans.count = kept;
-    return has_any;
-}
-
-static bool is_in_span(const RowFilter *filter, int64_t thread, int64_t ns)
-{
-    const Span point = {thread, {ns, ns}}, *spans = filter->spans.items;
-    size_t at;
-    BISECT(at, filter->spans.count, compare_spans(&spans[at], &point) <= 0);
-    return at && spans[at - 1].thread == thread && ns < spans[at - 1].ns.to;
-}
-
 RowFilter *row_filter_new(Import *import, Error *err)
 {
     const ImportOptions *options = import->options;
     RowFilter *filter = NEW(RowFilter);
-    *filter = (RowFilter){.import = import,
-                          .options = options,
-                          .err = err,
-                          .needs_span = options->has_latency || options->tag};
-    if (filter->needs_span && !gather_spans(filter)) {
-        if (options->tag)
-            error_set(err, "--tag: the input has no span tagged '%s'", options->tag);
-        else
-            error_set(err, "--latency: the input has no method traces or spans (%s)",
-                      TABLE_TRAITS[PROFILE_TRACE].how_to_record);
-        row_filter_free(filter);
-        return NULL;
-    }
+    *filter = (RowFilter){.import = import, .options = options, .err = err};
     if (options->classify)
         filter->classified = classify_stacks(import->dataset->stack_table, import->symbols);
     if (options->include.count || options->exclude.count)
@@ -181,7 +111,6 @@ void row_filter_free(RowFilter *filter)
     free(filter->thread_matches);
     free(filter->classified);
     where_free(filter->where);
-    free(filter->spans.items);
     free(filter);
 }
 
@@ -202,8 +131,6 @@ void row_filter_apply(const RowFilter *filter, const Piece *piece, Rows *rows)
     uint32_t states = is_cpu && options->states >> STATE_RUNNABLE & 1 ? 0 : options->states;
     for (size_t i = 0; states && i < rows->count; i++)
         count[i] *= states >> (state ? state[i] : STATE_NONE) & 1;
-    for (size_t i = 0; filter->needs_span && i < rows->count; i++)
-        count[i] *= is_in_span(filter, thread[i], rows->column[COLUMN_START][i]);
     for (size_t i = 0;
          options->only_leaks && piece->rule->target == PROFILE_NATIVEMEM && i < rows->count; i++)
         count[i] *= rows->column[COLUMN_UNRELEASED_COUNT][i];

@@ -33,6 +33,7 @@ const ColumnTraits COLUMN_TRAITS[COLUMN_LIMIT] = {
     [COLUMN_METASPACE_AFTER] = {"metaspace_after", VALUE_BYTES},
     [COLUMN_LONGEST_PAUSE] = {"longest_pause", VALUE_NS},
     [COLUMN_RESIDENT] = {"resident", VALUE_BYTES},
+    [COLUMN_LATENCY] = {"latency", VALUE_NS},
     [COLUMN_LIVE_THREADS] = {"live_threads", VALUE_COUNT},
     [COLUMN_DAEMON_THREADS] = {"daemon_threads", VALUE_COUNT},
     [COLUMN_INTERVAL] = {"interval", VALUE_NS},
@@ -43,6 +44,7 @@ const ColumnTraits COLUMN_TRAITS[COLUMN_LIMIT] = {
     [COLUMN_POOL_THREADS] = {"pool_threads", VALUE_COUNT, .is_working = true},
     [COLUMN_TAKEN_THREADS] = {"taken_threads", VALUE_COUNT, .is_working = true},
     [COLUMN_JOIN_ID] = {"join_id", VALUE_ID, .is_working = true},
+    [COLUMN_REQUEST_ID] = {"request_id", VALUE_ID, .is_working = true},
 };
 
 ColumnSet columns_of_type(ValueType type)

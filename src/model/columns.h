@@ -45,6 +45,7 @@ typedef enum {
     COLUMN_METASPACE_AFTER,
     COLUMN_LONGEST_PAUSE,
     COLUMN_RESIDENT,
+    COLUMN_LATENCY, /* all of a request's time, even if it began before the recording */
     COLUMN_LIVE_THREADS,
     COLUMN_DAEMON_THREADS,
 
@@ -57,6 +58,7 @@ typedef enum {
     COLUMN_POOL_THREADS,  /* that a round of the wall sampler chose from */
     COLUMN_TAKEN_THREADS, /* that it chose */
     COLUMN_JOIN_ID,       /* what events about one thing share; see joins.h */
+    COLUMN_REQUEST_ID,    /* by which Datadog's samples name their request */
 
     COLUMN_LIMIT,
     COLUMN_NONE = COLUMN_LIMIT,

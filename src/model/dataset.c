@@ -60,7 +60,7 @@ void dataset_free(Dataset *dataset)
     free(dataset);
 }
 
-const Table *dataset_find(const Dataset *dataset, TableKind kind)
+Table *dataset_find(const Dataset *dataset, TableKind kind)
 {
     for (size_t i = 0; i < dataset_table_count(dataset); i++)
         if (dataset_table(dataset, i)->kind == kind)

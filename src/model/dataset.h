@@ -67,6 +67,8 @@ typedef enum {
     SHORTFALL_ONLY_ERRORS = 1 << 4,
     SHORTFALL_TABLE_FULL = 1 << 5,
     SHORTFALL_POLLED = 1 << 6,
+    SHORTFALL_SAMPLED = 1 << 7,
+    SHORTFALL_UNTIMED = 1 << 8,
 } Shortfall;
 
 typedef struct {
@@ -83,6 +85,9 @@ typedef struct {
     unsigned shortfalls;         /* `remark` explains them */
     int64_t threshold_ns;        /* the lowest among its event types, if known */
     bool counts_mislead;         /* its samples stand for unequal periods, so they are no default */
+    bool holds_requests;         /* its events are those that mark requests */
+    bool is_only_a_member;       /* of busy time; it goes once that is made */
+    TargetSet members;           /* the tables whose rows it repeats */
 } Table;
 
 typedef VEC(Table) TableList;
@@ -128,7 +133,7 @@ static inline Table *dataset_table(const Dataset *dataset, size_t index)
 }
 
 /* The first table of a kind, or NULL. */
-const Table *dataset_find(const Dataset *dataset, TableKind kind);
+Table *dataset_find(const Dataset *dataset, TableKind kind);
 
 /* Appends a segment's rows, with stacks as indexes into `stacks`. Only those and the columns whose
  * bits are set get values. */

@@ -6,6 +6,7 @@
 static const Measure
     SAMPLES          = {"samples", "samples",  UNIT_COUNT, COLUMN_COUNT,    COLUMN_NONE,     SPREAD_NONE},
     EVENTS           = {"count",   "count",    UNIT_COUNT, COLUMN_COUNT,    COLUMN_NONE,     SPREAD_NONE},
+    REQUESTS         = {"count",   "requests", UNIT_COUNT, COLUMN_COUNT,    COLUMN_NONE,     SPREAD_NONE},
     THROWS           = {"count",   "count",    UNIT_COUNT, COLUMN_COUNT,    COLUMN_NONE,     SPREAD_SAMPLES},
     OBJECTS          = {"objects", "objects",  UNIT_COUNT, COLUMN_COUNT,    COLUMN_NONE,     SPREAD_NONE},
     CPU_TIME         = {"time",    "CPU time", UNIT_NS,    COLUMN_COUNT,    COLUMN_INTERVAL, SPREAD_NONE},
@@ -99,6 +100,19 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
              "--trace my.Class.method") ", or with JDK 25 and `method-trace=my.Class::method`",
          SPREAD_EVEN,
          {&DURATION, &EVENTS}},
+    [PROFILE_BUSY] = {"busy",
+                      "Busy",
+                      "samples or durations that tell of threads' time",
+                      WITH_ASPROF("--wall 50ms") ", or " WITH_JDK("settings=profile"),
+                      SPREAD_EVEN,
+                      {&DURATION}},
+    [PROFILE_REQUESTS] = {"requests",
+                          "Requests",
+                          "requests",
+                          "mark them with a timed event of your own, with async-profiler's spans or "
+                          "`--trace`, or with JDK 25's `method-trace`",
+                          SPREAD_EVEN,
+                          {&REQUESTS, &DURATION}},
     [PROFILE_DUMPS] = {"dumps",
                        "Thread dumps",
                        "thread dumps",
@@ -175,6 +189,13 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
         {"threads", "Threads", "Java threads, without virtual ones", NULL, SPREAD_NONE, {&EVENTS}},
     [CONTEXT_RESIDENT] =
         {"resident", "Resident memory", "The process's resident set", NULL, SPREAD_NONE, {&EVENTS}},
+    [CONTEXT_HOLDUPS] = {"holdups",
+                         "Hold-ups",
+                         "Time that working threads lost to GC pauses or pinning",
+                         NULL,
+                         SPREAD_EVEN,
+                         {&DURATION},
+                         .has_stacks = true},
 };
 
 const char *const THREAD_STATE_NAMES[STATE_COUNT] = {"unknown",

@@ -18,6 +18,8 @@ typedef enum {
     PROFILE_NATIVEMEM,
     PROFILE_NATIVELOCK,
     PROFILE_TRACE,
+    PROFILE_BUSY,
+    PROFILE_REQUESTS,
     PROFILE_DUMPS,
     PROFILE_EVENT, /* one profile for each event type */
     PROFILE_KIND_COUNT,
@@ -36,6 +38,7 @@ typedef enum {
     CONTEXT_THROTTLING,
     CONTEXT_THREADS,
     CONTEXT_RESIDENT,
+    CONTEXT_HOLDUPS, /* only for busy time, so filters do apply; see holdups.h */
     TABLE_KIND_COUNT
 } TableKind;
 
@@ -44,6 +47,11 @@ typedef uint64_t TargetSet;
 #define TARGET_BIT(kind) ((TargetSet)1 << (kind))
 /* Those with a flag of their own, whose events are understood and so can be estimated from. */
 #define BUILTIN_PROFILES ((TARGET_BIT(PROFILE_KIND_COUNT) - 1) & ~TARGET_BIT(PROFILE_EVENT))
+
+/* The tables whose rows make up busy time. */
+#define BUSY_MEMBERS \
+    (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL) | TARGET_BIT(PROFILE_LOCK) | \
+     TARGET_BIT(PROFILE_WAIT) | TARGET_BIT(PROFILE_IO) | TARGET_BIT(CONTEXT_HOLDUPS))
 
 enum { MEASURE_LIMIT = 4 };
 
@@ -80,11 +88,23 @@ static inline bool kind_has_stacks(unsigned kind)
     return kind_is_profile(kind) || (kind_is_context(kind) && TABLE_TRAITS[kind].has_stacks);
 }
 
+/* It tells again of what other profiles hold, so no format of one profile takes it unasked. */
+static inline bool kind_is_derived(unsigned kind)
+{
+    return kind == PROFILE_BUSY || kind == PROFILE_REQUESTS || kind == CONTEXT_HOLDUPS;
+}
+
+/* Filters apply to its rows. */
+static inline bool kind_is_filtered(unsigned kind)
+{
+    return kind_is_profile(kind) || kind == CONTEXT_HOLDUPS;
+}
+
 /* Its rows explain those of other tables, and are no activity of their own. Links name threads by
  * number, so a thread that only such tables name is numbered after all others. */
 static inline bool kind_is_supplement(unsigned kind)
 {
-    return kind == PROFILE_DUMPS || (kind_is_context(kind) && !kind_is_track(kind));
+    return kind == PROFILE_DUMPS || kind_is_derived(kind) || (kind_is_context(kind) && !kind_is_track(kind));
 }
 
 static inline bool kind_is_builtin_profile(unsigned kind)

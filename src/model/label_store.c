@@ -86,6 +86,32 @@ uint32_t label_store_set(LabelStore *store, Label *labels, size_t count)
     return interner_add(store->sets, labels, kept * sizeof *labels);
 }
 
+static LabelSet set_at(const LabelStore *store, uint32_t id)
+{
+    Text bytes = interner_get(store->sets, id);
+    return (LabelSet){(const void *)bytes.data, bytes.size / sizeof(Label)};
+}
+
+uint32_t label_store_union(LabelStore *store, uint32_t own, uint32_t other)
+{
+    LabelSet first = set_at(store, own), second = set_at(store, other);
+    VEC(Label) both = {0};
+    for (size_t i = 0; i < first.count; i++)
+        VEC_PUSH(&both, first.items[i]);
+    for (size_t i = 0; i < second.count; i++)
+        if (!label_set_find(first, second.items[i].field))
+            VEC_PUSH(&both, second.items[i]);
+    uint32_t id = label_store_set(store, both.items, both.count);
+    free(both.items);
+    return id;
+}
+
+Text label_store_text(const LabelStore *store, uint32_t set, const StoredField *field)
+{
+    const Label *label = label_set_find(set_at(store, set), field->id);
+    return label ? interner_get(field->values, label->value) : text_of("");
+}
+
 Text label_store_keep(LabelStore *store, Text text)
 {
     return interner_get(store->kept, interner_add(store->kept, text.data, text.size));
@@ -102,9 +128,7 @@ Labels label_store_contents(const LabelStore *store)
             VEC_PUSH(&field.values, interner_get(stored->values, id));
         VEC_PUSH(&labels.fields, field);
     }
-    for (uint32_t id = 0; id < interner_count(store->sets); id++) {
-        Text bytes = interner_get(store->sets, id);
-        VEC_PUSH(&labels.sets, (LabelSet){(const void *)bytes.data, bytes.size / sizeof(Label)});
-    }
+    for (uint32_t id = 0; id < interner_count(store->sets); id++)
+        VEC_PUSH(&labels.sets, set_at(store, id));
     return labels;
 }

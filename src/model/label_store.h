@@ -22,6 +22,12 @@ Label label_store_value(StoredField *field, Text value, bool essential);
 /* Reorders `labels`. Of two values for one field, one stays. The empty set is 0. */
 uint32_t label_store_set(LabelStore *store, Label *labels, size_t count);
 
+/* The labels of both sets. Where both have a field, `own` counts. */
+uint32_t label_store_union(LabelStore *store, uint32_t own, uint32_t other);
+
+/* The set's value of the field; empty if it has none. */
+Text label_store_text(const LabelStore *store, uint32_t set, const StoredField *field);
+
 /* A copy that lives as long as the store. Equal texts share one. */
 Text label_store_keep(LabelStore *store, Text text);
 

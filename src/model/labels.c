@@ -22,6 +22,12 @@ DimensionKind dimension_kind_named(Text name)
     return kind;
 }
 
+bool dimension_is_reserved(Text name)
+{
+    return dimension_kind_named(name) != DIMENSION_FIELD || text_is(name, REQUEST_FIELD) ||
+           text_is(name, ACTIVITY_FIELD) || text_is(name, LATENCY_FIELD);
+}
+
 void labels_release(Labels *labels)
 {
     for (size_t i = 0; i < labels->fields.count; i++)

@@ -19,6 +19,11 @@ typedef struct {
 #define FOLDED_VALUE "(other values)"
 #define NO_VALUE "(none)" /* how a row without the field shows */
 
+/* Fields that the converter works out. A recorded one of such a name gets a prefix. */
+#define REQUEST_FIELD "request"
+#define ACTIVITY_FIELD "activity"
+#define LATENCY_FIELD "(latency)" /* a request's class, in decimal; no output lists it */
+
 typedef struct {
     uint32_t field, value; /* indexes */
 } Label;
@@ -73,3 +78,6 @@ extern const char *const DIMENSION_NAMES[DIMENSION_FIELD];
 
 /* DIMENSION_FIELD for any name but those. */
 DimensionKind dimension_kind_named(Text name);
+
+/* Whether a recorded field cannot have this name. */
+bool dimension_is_reserved(Text name);

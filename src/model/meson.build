@@ -1,4 +1,5 @@
 sources += files(
+  'activities.c',
   'classify.c',
   'columns.c',
   'dataset.c',

@@ -137,13 +137,20 @@ static size_t values_offset(const Segment *segment, Column column)
 Segment *segment_replace_column(Segment *segment, Column column, const int64_t *values)
 {
     ValueRange range = values_range(values, segment->count);
-    size_t head = values_offset(segment, column), after = values_offset(segment, column + 1),
+    size_t first = values_offset(segment, 0), head = values_offset(segment, column) - first,
+           after = values_offset(segment, column + 1),
            tail = values_offset(segment, COLUMN_NONE) - after;
-    Segment *result = memory_resize(
-        NULL, 1, head + segment->count * packed_bytes(range) + tail + sizeof(uint64_t));
-    memcpy(result, segment, head);
-    result->ranges[bits_count(segment->columns & (COLUMN_BIT(column) - 1))] = range;
-    memcpy(pack_values((uint8_t *)result + head, values, segment->count, range),
+    Segment *result = memory_resize(NULL, 1,
+                                    first + sizeof range + head +
+                                        segment->count * packed_bytes(range) + tail +
+                                        sizeof(uint64_t));
+    result->count = segment->count;
+    result->columns = segment->columns | COLUMN_BIT(column);
+    ValueRange *ranges = result->ranges;
+    FOR_EACH_COLUMN (c, result->columns)
+        *ranges++ = c == column ? range : segment_range(segment, (Column)c);
+    memcpy(ranges, (const uint8_t *)segment + first, head);
+    memcpy(pack_values((uint8_t *)ranges + head, values, segment->count, range),
            (const uint8_t *)segment + after, tail);
     free(segment);
     return result;

@@ -80,7 +80,7 @@ void segment_unpack_columns(const Segment *segment, Rows *rows, ColumnSet column
 void segment_unpack(const Segment *segment, Rows *rows);
 /* Writes one column's values to `out`. */
 void segment_unpack_column(const Segment *segment, Column column, int64_t *out);
-/* Frees the segment, and returns one in which a column that it had holds `values`. */
+/* Frees the segment, and returns one in which the column holds `values`. */
 Segment *segment_replace_column(Segment *segment, Column column, const int64_t *values);
 /* One value. */
 int64_t segment_value(const Segment *segment, Column column, size_t row);

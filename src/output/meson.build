@@ -24,5 +24,6 @@ sources += files(
   'text/context_json.c',
   'text/context_summary.c',
   'text/report.c',
+  'text/request_report.c',
   'text/shares.c',
 )

@@ -102,7 +102,8 @@ static inline uint32_t leader_of(const FoldRule *rule, const Rows *rows, size_t 
 
 static inline uint32_t stack_of(const FoldRule *rule, const Rows *rows, size_t row)
 {
-    return rule->keeps_stacks ? (uint32_t)rows->column[COLUMN_STACK][row] : 0;
+    uint32_t stack = (uint32_t)rows->column[COLUMN_STACK][row];
+    return rule->keeps_stacks ? stack : rule->stack_leaders ? rule->stack_leaders[stack] : 0;
 }
 
 /* Fills in how much of each of a row's values lies before a time. */

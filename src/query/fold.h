@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const uint32_t *leaders; /* by thread: the one that stands for its group; NULL keeps threads */
     bool keeps_stacks;
+    const uint32_t *stack_leaders; /* without stacks: the same for them; NULL makes them one */
     TimeCells cells;
     ColumnSet values;  /* the count, and up to MEASURE_LIMIT in all */
     Spread spread;     /* of the duration, and of the count too if it is SPREAD_SAMPLES */

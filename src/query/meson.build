@@ -3,6 +3,7 @@ sources += files(
   'dimension.c',
   'evidence.c',
   'fold.c',
+  'request_totals.c',
   'series.c',
   'stack_totals.c',
 )

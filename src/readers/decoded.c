@@ -43,10 +43,7 @@ bool piece_has_dimension(const Piece *piece, Text name)
         return piece->rule->dump || (piece->rule->leaf && piece->rule->target != PROFILE_TRACE);
     if (kind != DIMENSION_FIELD)
         return true;
-    for (Text list = piece->fields.all, own; name_list_next(&list, &own);)
-        if (text_equal(own, name))
-            return true;
-    return false;
+    return name_list_has(piece->fields.all, name) || name_list_has(piece->fields.derived, name);
 }
 
 bool piece_has_needed_dimensions(const Piece *piece, const FieldOptions *options)

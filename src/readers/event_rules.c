@@ -5,24 +5,25 @@
 /* clang-format off */
 #define GC_ID {"gcId", COLUMN_JOIN_ID}
 #define SAFEPOINT_ID {"safepointId", COLUMN_JOIN_ID}
+#define ROOT_SPAN_ID {"localRootSpanId", COLUMN_REQUEST_ID}
 #define BEFORE_GC .tag = "when", .only_tag = "Before GC"
 #define AFTER_GC .tag = "when", .only_tag = "After GC"
 
 const EventRule EVENT_RULES[] = {
     {"jdk.ExecutionSample",      PROFILE_CPU,        1, WHEN_MAIN_ENGINE},
     {"jdk.ExecutionSample",      TARGET_CPU_OR_WALL, 1, WHEN_OLD_ASPROF},
-    {"datadog.ExecutionSample",  PROFILE_CPU,        2, .count = "weight"},
+    {"datadog.ExecutionSample",  PROFILE_CPU,        2, .count = "weight", .values = {ROOT_SPAN_ID}},
     {"jdk.ExecutionSample",      PROFILE_CPU,        3, WHEN_JDK},
     {"jdk.CPUTimeSample",        PROFILE_CPU,        4, .values = {{"samplingPeriod", COLUMN_INTERVAL}}},
     {"jdk.CPUTimeSample",        PROFILE_CPU_TIME,   0, .values = {{"samplingPeriod", COLUMN_INTERVAL}}},
 
     {"jdk.ExecutionSample",      PROFILE_WALL, 1, WHEN_WALL_ENGINE},
     {"profiler.WallClockSample", PROFILE_WALL, 1, .count = "samples", .span = "timeSpan"},
-    {"datadog.MethodSample",     PROFILE_WALL, 2, .count = "weight"},
+    {"datadog.MethodSample",     PROFILE_WALL, 2, .count = "weight", .values = {ROOT_SPAN_ID}},
 
     {"jdk.ObjectAllocationInNewTLAB",   PROFILE_ALLOC, 1, .values = {{"tlabSize", COLUMN_BYTES}, {"allocationSize", COLUMN_OBJECT_SIZE}}, .leaf = "objectClass"},
     {"jdk.ObjectAllocationOutsideTLAB", PROFILE_ALLOC, 1, .values = {{"allocationSize", COLUMN_BYTES}}, .leaf = "objectClass"},
-    {"datadog.ObjectSample",            PROFILE_ALLOC, 2, .values = {{"size", COLUMN_BYTES}}, .scale = "weight", .leaf = "objectClass"},
+    {"datadog.ObjectSample",            PROFILE_ALLOC, 2, .values = {{"size", COLUMN_BYTES}, ROOT_SPAN_ID}, .scale = "weight", .leaf = "objectClass"},
     {"jdk.ObjectAllocationSample",      PROFILE_ALLOC, 3, .quirk = QUIRK_FIRST_WEIGHT, .values = {{"weight", COLUMN_BYTES}}, .leaf = "objectClass"},
 
     {"profiler.LiveObject",    PROFILE_LIVE, 1, .quirk = QUIRK_REPEATED, .start = "allocationTime", .values = {{"allocationSize", COLUMN_BYTES}}, .leaf = "objectClass"},
@@ -43,12 +44,17 @@ const EventRule EVENT_RULES[] = {
 
     {"jdk.JavaErrorThrow",      PROFILE_EXCEPTIONS, 0, .leaf = "thrownClass"},
     {"jdk.JavaExceptionThrow",  PROFILE_EXCEPTIONS, 1, .leaf = "thrownClass"},
-    {"datadog.ExceptionSample", PROFILE_EXCEPTIONS, 2, .leaf = "type"},
+    {"datadog.ExceptionSample", PROFILE_EXCEPTIONS, 2, .values = {ROOT_SPAN_ID}, .leaf = "type"},
 
     {"profiler.Malloc",     PROFILE_NATIVEMEM,  .values = {{"size", COLUMN_BYTES}, {"address", COLUMN_ADDRESS}}},
     {"profiler.NativeLock", PROFILE_NATIVELOCK, .span = "duration"},
     {"jdk.MethodTrace",     PROFILE_TRACE,      .span = "duration", .leaf = "method"},
     {"jdk.ThreadDump",      PROFILE_DUMPS,      .dump = "result"},
+
+    {"profiler.Span",    PROFILE_REQUESTS, .span = "duration", .name = "tag"},
+    {"jdk.MethodTrace",  PROFILE_REQUESTS, 0, WHEN_JDK, .span = "duration", .name = "method"},
+    {"jdk.MethodTrace",  PROFILE_REQUESTS, 0, WHEN_NOT_JDK, .span = "duration"},
+    {"datadog.Endpoint", PROFILE_REQUESTS, .span = "duration", .values = {ROOT_SPAN_ID}, .name = "endpoint"},
 
     {"jdk.GCPhasePause",       CONTEXT_PAUSES,        1, .span = "duration"},
     {"jdk.ExecuteVMOperation", CONTEXT_SAFEPOINTS, 1, WHEN_FLAGGED, .span = "duration", .flag = "safepoint"},
@@ -78,8 +84,6 @@ const EventRule EVENT_RULES[] = {
     {"jdk.ResidentSetSize",        CONTEXT_RESIDENT,      .values = {{"size", COLUMN_RESIDENT}}},
 
     {"profiler.Free",   TARGET_FREE,         .values = {{"address", COLUMN_ADDRESS}}},
-    {"profiler.Span",   TARGET_SPAN,         .span = "duration", .tag = "tag"},
-    {"jdk.MethodTrace", TARGET_SPAN,         .span = "duration"},
     {"jdk.ThreadStart", TARGET_THREAD_START, .thread = "thread"},
 
     {"jdk.ExceptionStatistics",        TARGET_THROWN,       .values = {{"throwables", COLUMN_THROWN}}},
@@ -92,6 +96,8 @@ const EventRule EVENT_RULES[] = {
 const size_t EVENT_RULE_COUNT = LENGTH(EVENT_RULES);
 
 const EventRule ANY_EVENT_RULE = {NULL, PROFILE_EVENT, .span = "duration"};
+
+const EventRule ANY_REQUEST_RULE = {NULL, PROFILE_REQUESTS, 0, WHEN_LASTING, .span = "duration"};
 
 const EventRule PERF_EVENT_RULE = {NULL, PROFILE_EVENT, .values = {{"period", COLUMN_PERIODS}}};
 

@@ -7,7 +7,6 @@
 typedef enum {
     TARGET_CPU_OR_WALL = TABLE_KIND_COUNT, /* settled once the whole run is known */
     TARGET_FREE,
-    TARGET_SPAN, /* for --latency and --tag */
     TARGET_THREAD_START,
     /* What the recorder counted but did not keep; see exceptions.h and timers.h. */
     TARGET_THROWN,
@@ -27,6 +26,7 @@ typedef enum {
     WHEN_LOCK_PARK,
     WHEN_IDLE_PARK,
     WHEN_FLAGGED, /* the field named as `flag` is true */
+    WHEN_LASTING, /* it has a duration */
 } Condition;
 
 typedef enum {
@@ -62,12 +62,13 @@ typedef struct {
     const char *leaf;  /* a class, the name of one, or a method */
     const char *tag;
     const char *only_tag; /* the value that `tag` must have, if any */
+    const char *name;     /* of a request; without it, a JVM's own is named by its stack */
     const char *dump;     /* the text of a thread dump, which gives a row for each thread */
 } EventRule;
 
 extern const EventRule EVENT_RULES[];
 extern const size_t EVENT_RULE_COUNT;
-extern const EventRule ANY_EVENT_RULE, PERF_EVENT_RULE;
+extern const EventRule ANY_EVENT_RULE, ANY_REQUEST_RULE, PERF_EVENT_RULE;
 
 /* The first rule for an event type and a target, or NULL. */
 const EventRule *event_rule_find(Text type, unsigned target);

@@ -17,5 +17,6 @@ sources += files(
   'jfr/resolver_stacks.c',
   'perf/excerpt.c',
   'perf/reader.c',
+  'request_names.c',
   'time_spec.c',
 )

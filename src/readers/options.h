@@ -23,6 +23,7 @@ typedef struct {
     /* With no profile and no event named: all that are present, or only the first. */
     TargetSet profiles;
     StringList events;
+    StringList request_types; /* if there are any, no other events are requests */
     bool every_profile;
     bool prefers_wall; /* of the profiles CPU and wall clock, take only one: the latter if it is
                           there */
@@ -47,3 +48,10 @@ typedef struct {
     int64_t latency_ns;
     const char *tag;
 } ImportOptions;
+
+/* Whether a profile that is made from others is among those to make. */
+static inline bool options_want_derived(const ImportOptions *options, TableKind kind)
+{
+    return options->profiles & TARGET_BIT(kind) ||
+           (options->every_profile && !options->profiles && !options->events.count);
+}

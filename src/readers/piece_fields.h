@@ -9,6 +9,7 @@
 /* Each is a list of names, which end in a NUL. */
 typedef struct {
     Text all, left_out;
+    Text derived; /* those that its rows may get from other events */
 } PieceFields;
 
 static inline void name_list_add(Buffer *list, Text name)
@@ -25,4 +26,12 @@ static inline bool name_list_next(Text *list, Text *name)
     *name = text_of(list->data);
     *list = text_slice(*list, name->size + 1, list->size);
     return true;
+}
+
+static inline bool name_list_has(Text list, Text name)
+{
+    for (Text own; name_list_next(&list, &own);)
+        if (text_equal(own, name))
+            return true;
+    return false;
 }

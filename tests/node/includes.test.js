@@ -8,7 +8,7 @@ import { ROOT } from "../support/program.js";
 const FOLDERS = [
   ...["base", "formats", "formats/jfr", "formats/perf", "formats/dump", "input", "model", "query"],
   ...["readers", "readers/jfr", "readers/perf", "merge/chunks", "merge/estimates"],
-  ...["merge/fields", "merge"],
+  ...["merge/fields", "merge/requests", "merge/busy", "merge"],
   ...["analysis/signals", "analysis/detectors", "analysis/explain", "analysis"],
   ...["output", "output/page", "output/text", "output/pprof", "output/svg", "cli"],
 ];

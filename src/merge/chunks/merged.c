@@ -57,7 +57,7 @@ void decoded_append_rows(const DecodedChunk *chunk, const Piece *piece, Rows *ro
 {
     size_t first = rows->count;
     segment_unpack(piece->segment, rows);
-    size_t count = rows->count;
+    size_t count = piece->is_joined ? first : rows->count;
     int64_t *start = rows->column[COLUMN_START], *span = rows->column[COLUMN_SPAN];
     int64_t *stack = rows->column[COLUMN_STACK], *thread = rows->column[COLUMN_THREAD];
     int64_t origin = decoded_range_ns(chunk).from;
@@ -83,4 +83,11 @@ void decoded_update(Piece *piece, Rows *rows)
         segment_unpack_column(piece->segment, (Column)c, rows->column[c]);
     free(piece->segment);
     piece->segment = segment_pack(rows);
+}
+
+void decoded_replace(Piece *piece, const Rows *rows)
+{
+    free(piece->segment);
+    piece->segment = segment_pack(rows);
+    piece->is_joined = true;
 }

@@ -58,3 +58,6 @@ void decoded_append_rows(const DecodedChunk *chunk, const Piece *piece, Rows *ro
 
 /* Writes back columns other than the start, span, stack and thread. `rows` is scratch after. */
 void decoded_update(Piece *piece, Rows *rows);
+
+/* Gives the piece these rows, which are as decoded_rows() gives them. There is at least one. */
+void decoded_replace(Piece *piece, const Rows *rows);

@@ -155,10 +155,12 @@ static void write_stacks(Block *b, BlockWriter *writer)
 
 static void write_value(Block *b, Column column)
 {
+    ValueType type = COLUMN_TRAITS[column].type;
     bool is_own_length =
         column == COLUMN_DURATION && b->style.spread == SPREAD_EVEN && !b->style.is_folded;
     Forecast forecast = {b->column[is_own_length ? COLUMN_SPAN : COLUMN_COUNT],
-                         b->style.may_round && COLUMN_TRAITS[column].type != VALUE_COUNT};
+                         b->style.may_round &&
+                             (type == VALUE_NS || type == VALUE_BYTES || type == VALUE_LOAD)};
     numbers_append_forecast(b->out, b->column[column], b->count, forecast, b->spare);
 }
 
@@ -182,9 +184,11 @@ TimeRange block_write(Buffer *out, BlockWriter *writer, Rows *rows, size_t first
         write_stack_steps(&b);
     else
         write_stacks(&b, writer);
-    FOR_EACH_COLUMN (c, rows->columns & ~(BASIC_COLUMNS | COLUMN_BIT(COLUMN_WEIGHT)))
+    /* Folded rows may have the one, and others the other. */
+    const ColumnSet last = COLUMN_BIT(COLUMN_WEIGHT) | COLUMN_BIT(COLUMN_OWNER);
+    FOR_EACH_COLUMN (c, rows->columns & ~(BASIC_COLUMNS | last))
         write_value(&b, (Column)c);
-    if (rows->columns & COLUMN_BIT(COLUMN_WEIGHT))
-        write_value(&b, COLUMN_WEIGHT);
+    FOR_EACH_COLUMN (c, rows->columns & last)
+        write_value(&b, (Column)c);
     return time;
 }

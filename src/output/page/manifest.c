@@ -1,6 +1,8 @@
 #include "output/page/manifest.h"
 
+#include "model/units.h"
 #include "output/descriptions.h"
+#include "query/column_totals.h"
 
 enum { PAYLOAD_VERSION = 2 };
 static const char *const SPREAD_NAMES[] = {"none", "samples", "even"};
@@ -13,12 +15,15 @@ static void add_threads(json_t *list, const Thread *threads, size_t count)
                                               (json_int_t)thread->pool));
 }
 
-static json_t *json_of_threads(const Dataset *dataset, const ThreadGroups *groups,
-                               const Detail *detail)
+static json_t *json_of_threads(const Dataset *dataset, const PageTables *tables)
 {
+    const ThreadGroups *groups = tables->items->groups;
+    bool folds_threads = false;
+    for (size_t i = 0; i < tables->count; i++)
+        folds_threads |= tables->items[i].detail.grain_ms != 0;
     json_t *threads = json_array();
     add_threads(threads, dataset->threads.items, dataset->threads.count);
-    add_threads(threads, groups->pools.items, detail->grain_ms ? groups->pools.count : 0);
+    add_threads(threads, groups->pools.items, folds_threads ? groups->pools.count : 0);
     return threads;
 }
 
@@ -68,10 +73,12 @@ static json_t *json_of_coverage(const Table *table)
     return by_source;
 }
 
-static json_t *json_of_measure(const PageTable *page, const Measure *measure)
+static json_t *json_of_measure(const Dataset *dataset, const PageTable *page,
+                               const Measure *measure)
 {
     Column column = page_column_of(measure);
-    int64_t total = 0;
+    int64_t total =
+        page->is_composed ? column_totals(dataset, page->table, EVERY_SOURCE).of[column].total : 0;
     for (size_t p = 0; p < page->partitions.count; p++)
         total = add_saturating(total, page->partitions.items[p].sums[column]);
     json_t *object =
@@ -95,16 +102,17 @@ static json_t *json_of_blocks(const Parts *parts)
     return blocks;
 }
 
-static json_t *json_of_totals(const Totals totals[TOTALS_COUNT])
+static json_t *json_of_totals(const PageTable *page, const Totals totals[TOTALS_COUNT])
 {
     static const char *const groupings[GROUPING_COUNT] = {"thread", "pool", "side"};
     json_t *list = json_array();
     for (const Totals *own = totals; own < totals + TOTALS_COUNT; own++)
         if (own->blocks.count)
             json_array_append_new(
-                list, json_pack("{s:s,s:b,s:I,s:o}", "by", groupings[own->threads], "hasStacks",
-                                own->has_stacks, "grain", (json_int_t)own->grain_ms, "blocks",
-                                json_of_blocks(&own->blocks)));
+                list, json_pack("{s:s,s:b,s:b,s:I,s:o}", "by", groupings[own->threads], "hasStacks",
+                                own->has_stacks, "hasActivities",
+                                own->grain_ms && page->stacks.activity_leaders, "grain",
+                                (json_int_t)own->grain_ms, "blocks", json_of_blocks(&own->blocks)));
     return list;
 }
 
@@ -117,7 +125,7 @@ static json_t *json_of_partitions(const PageTable *page)
             list,
             json_pack("{s:o,s:[I,I],s:o,s:o}", "time", json_of_range(own->time_ms), "sources",
                       (json_int_t)own->first_source, (json_int_t)own->last_source + 1, "totals",
-                      json_of_totals(own->totals), "blocks", json_of_blocks(&own->blocks)));
+                      json_of_totals(page, own->totals), "blocks", json_of_blocks(&own->blocks)));
     }
     return list;
 }
@@ -130,70 +138,115 @@ static bool ends_in_class(const Dataset *dataset, const PagePath *own)
                    .role == ROLE_CLASS;
 }
 
-static json_t *json_of_dimensions(const PageStacks *stacks)
+typedef struct {
+    bool has_state, has_class, *has_field;
+} Dimensions;
+
+static void find_dimensions(Dimensions *found, const PageStacks *stacks)
 {
     const Labels *labels = &stacks->dataset->labels;
-    bool *has_field = NEW_ARRAY(bool, labels->fields.count), has_state = false, has_class = false;
     for (size_t i = 0; i < stacks->stacks.count; i++) {
         uint32_t variant = page_stack_variant(stacks, i), set = variant / STATE_COUNT;
-        has_state |= variant % STATE_COUNT != STATE_NONE;
-        has_class = has_class || (!kind_is_timed(stacks->table->kind) &&
-                                  ends_in_class(stacks->dataset, page_stack_path(stacks, i)));
+        found->has_state |= variant % STATE_COUNT != STATE_NONE;
+        found->has_class =
+            found->has_class || (!kind_is_timed(stacks->table->kind) &&
+                                 ends_in_class(stacks->dataset, page_stack_path(stacks, i)));
         for (size_t k = 0; set && k < labels->sets.items[set].count; k++)
-            has_field[labels->sets.items[set].items[k].field] = true;
+            found->has_field[labels->sets.items[set].items[k].field] = true;
     }
+}
+
+static json_t *json_of_dimensions(const Dimensions *found, const Labels *labels)
+{
     json_t *names = json_array();
-    if (has_state)
+    if (found->has_state)
         json_array_append_new(names, json_string(DIMENSION_NAMES[DIMENSION_STATE]));
-    if (has_class)
+    if (found->has_class)
         json_array_append_new(names, json_string(DIMENSION_NAMES[DIMENSION_CLASS]));
     for (size_t i = 0; i < labels->fields.count; i++)
-        if (has_field[i])
+        if (found->has_field[i])
             json_array_append_new(names, json_of_text(labels->fields.items[i].name));
-    free(has_field);
     return names;
 }
 
-static json_t *json_of_stacks(const PageTable *page)
+/* A composed table has its members' stacks and time. */
+static json_t *json_of_stacks(const Dataset *dataset, const PageTables *tables,
+                              const PageTable *page)
 {
-    json_t *parts = json_array();
-    json_int_t nodes = 0;
-    for (size_t i = 0; i < page->stack_parts.count; i++) {
-        json_array_append_new(parts, json_integer((json_int_t)page->stack_parts.items[i].number));
-        nodes += (json_int_t)page->stack_parts.items[i].item_count;
+    json_t *parts = json_array(), *members = json_array();
+    json_int_t stacks = 0, nodes = 0;
+    TimeRange time_ms = {INT64_MAX, INT64_MIN};
+    Dimensions found = {.has_field = NEW_ARRAY(bool, dataset->labels.fields.count)};
+    for (const PageTable *own = tables->items; own < tables->items + tables->count; own++) {
+        if (page->is_composed ? !own->is_member : own != page)
+            continue;
+        if (page->is_composed)
+            json_array_append_new(members, json_of_text(own->table->key));
+        for (size_t i = 0; i < own->stack_parts.count; i++) {
+            json_array_append_new(parts,
+                                  json_integer((json_int_t)own->stack_parts.items[i].number));
+            nodes += (json_int_t)own->stack_parts.items[i].item_count;
+        }
+        stacks += (json_int_t)own->stacks.stacks.count;
+        time_ms = range_hull(time_ms, own->time_ms);
+        find_dimensions(&found, &own->stacks);
     }
-    return json_pack("{s:I,s:I,s:o,s:o}", "stacks", (json_int_t)page->stacks.stacks.count, "nodes",
-                     nodes, "stackParts", parts, "dimensions", json_of_dimensions(&page->stacks));
+    json_t *object =
+        json_pack("{s:I,s:I,s:o,s:o,s:o,s:o}", "stacks", stacks, "nodes", nodes, "stackParts",
+                  parts, "members", members, "time", json_of_range(time_ms), "dimensions",
+                  json_of_dimensions(&found, &dataset->labels));
+    free(found.has_field);
+    return object;
 }
 
-static json_t *json_of_table(const PageTable *page)
+static json_t *json_of_remark(const PageTable *page)
+{
+    Buffer text = {0};
+    buffer_text(&text, page->table->remark);
+    if (page->slow_ns) {
+        buffer_printf(&text, "%sThere are so many that those under ", text.size ? " " : "");
+        units_append(&text, (double)page->slow_ns, UNIT_NS);
+        buffer_string(&text, " are added up by pool, in steps of ");
+        units_append(&text, (double)page->detail.grain_ms * MS_NS, UNIT_NS);
+        buffer_string(&text, ": one thread's are not known, and a shorter time's are an estimate.");
+    }
+    json_t *remark = json_of_text(buffer_as_text(&text));
+    free(text.data);
+    return remark;
+}
+
+static json_t *json_of_table(const Dataset *dataset, const PageTables *tables,
+                             const PageTable *page)
 {
     const Table *table = page->table;
     json_t *columns = json_array(), *measures = json_array();
     FOR_EACH_COLUMN (c, page->values)
         json_array_append_new(columns, json_string(COLUMN_TRAITS[c].name));
     for (size_t m = 0; m < table->measure_count; m++)
-        json_array_append_new(measures, json_of_measure(page, table->measures[m]));
-    json_t *object =
-        json_pack("{s:o,s:s,s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "key", json_of_text(table->key),
-                  "kind", TABLE_TRAITS[table->kind].flag, "title", json_of_text(table->title),
-                  "remark", json_of_text(table->remark), "recorded", json_of_coverage(table),
-                  "columns", columns, "measures", measures, "time", json_of_range(page->time_ms),
-                  "totals", json_of_totals(page->totals), "partitions", json_of_partitions(page));
-    json_object_update_new(object, json_of_stacks(page));
-    json_object_set_new(object, "members", json_array());
-    json_object_set_new(object, "spread",
-                        json_string(SPREAD_NAMES[TABLE_TRAITS[table->kind].spread]));
+        json_array_append_new(measures, json_of_measure(dataset, page, table->measures[m]));
+    json_t *object = json_pack(
+        "{s:o,s:s,s:o,s:o,s:o,s:o,s:o,s:s,s:I,s:o,s:o}", "key", json_of_text(table->key), "kind",
+        TABLE_TRAITS[table->kind].flag, "title", json_of_text(table->title), "remark",
+        json_of_remark(page), "recorded", json_of_coverage(table), "columns", columns, "measures",
+        measures, "spread", SPREAD_NAMES[TABLE_TRAITS[table->kind].spread], "grain",
+        (json_int_t)(page->slow_ns ? page->detail.grain_ms : 0), "totals",
+        json_of_totals(page, page->totals), "partitions", json_of_partitions(page));
+    json_object_update_new(object, json_of_stacks(dataset, tables, page));
     return object;
 }
 
-static json_t *json_of_tables(const PageTables *tables, bool are_profiles)
+static void describe_tables(json_t *manifest, const Dataset *dataset, const PageTables *tables)
 {
-    json_t *list = json_array();
-    for (size_t i = 0; i < tables->count; i++)
-        if (kind_is_profile(tables->items[i].table->kind) == are_profiles)
-            json_array_append_new(list, json_of_table(&tables->items[i]));
-    return list;
+    json_t *tracks = json_array(), *profiles = json_array(), *supplements = json_array();
+    for (const PageTable *page = tables->items; page < tables->items + tables->count; page++) {
+        TableKind kind = page->table->kind;
+        json_array_append_new(kind_is_profile(kind) ? profiles
+                              : kind_is_track(kind) ? tracks
+                                                    : supplements,
+                              json_of_table(dataset, tables, page));
+    }
+    json_object_update_new(manifest, json_pack("{s:o,s:o,s:o}", "tracks", tracks, "profiles",
+                                               profiles, "supplements", supplements));
 }
 
 static json_t *json_of_detail(const Detail *detail, int64_t max_bytes)
@@ -243,9 +296,8 @@ static json_t *json_of_view(const Dataset *dataset, const PageOptions *options)
 }
 
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,
-                    const PageTables *tables, const Findings *findings)
+                    const PageTables *tables, const Detail *detail, const Findings *findings)
 {
-    const Detail *detail = tables->items->detail;
     json_t *manifest = json_object();
     json_object_set_new(manifest, "version", json_integer(PAYLOAD_VERSION));
     json_object_set_new(manifest, "title", json_of_text(options->title));
@@ -256,16 +308,13 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     json_object_set_new(manifest, "functions",
                         json_integer((json_int_t)dataset->functions.count + 1));
     json_object_set_new(manifest, "frames", json_integer((json_int_t)dataset->frames.count + 1));
-    json_object_set_new(manifest, "threads",
-                        json_of_threads(dataset, tables->items->groups, detail));
+    json_object_set_new(manifest, "threads", json_of_threads(dataset, tables));
     json_object_set_new(manifest, "pools",
                         json_of_texts(dataset->pools.items, dataset->pools.count));
     json_object_set_new(manifest, "sides", json_of_sides(dataset));
     json_object_set_new(manifest, "labelFields", json_of_fields(&dataset->labels));
     json_object_set_new(manifest, "states", json_of_states());
-    json_object_set_new(manifest, "tracks", json_of_tables(tables, false));
-    json_object_set_new(manifest, "profiles", json_of_tables(tables, true));
-    json_object_set_new(manifest, "supplements", json_array());
+    describe_tables(manifest, dataset, tables);
     if (detail->grain_ms)
         json_object_set_new(manifest, "coarse", json_of_detail(detail, options->max_bytes));
     describe_sources(manifest, dataset);

@@ -7,4 +7,4 @@
 typedef VEC(PageTable) PageTables;
 
 void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *options,
-                    const PageTables *tables, const Findings *findings);
+                    const PageTables *tables, const Detail *detail, const Findings *findings);

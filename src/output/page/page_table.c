@@ -1,6 +1,7 @@
 #include "output/page/page_table.h"
 
 #include "base/sort.h"
+#include "model/latency.h"
 #include "output/page/block.h"
 
 enum {
@@ -14,6 +15,10 @@ enum {
     FEWEST_ROWS_PER_STACK = 8,
     /* With more in a source, so would those by thread and stack. */
     MOST_THREADS_APART = 500,
+    /* More requests than this are folded, into about as many rows at most. */
+    MOST_REQUEST_ROWS = 1 << 18,
+    FEWEST_REQUEST_CELLS = 300,
+    SLOWEST_REQUESTS = 5000,
 };
 
 /* The shortest of some times that divide the cells which the page chooses for so long a time. */
@@ -70,7 +75,7 @@ static bool has_room(const PageTable *page, const Partition *partition, const Se
         return rows <= BLOCK_ROWS;
     /* A cell that several partitions share is added up in each. */
     return rows <= PARTITION_ROWS + PARTITION_ROWS / 4 ||
-           range_length(partition->time_ms) < 2 * page->detail->grain_ms;
+           range_length(partition->time_ms) < 2 * page->detail.grain_ms;
 }
 
 static void cut_partitions(PageTable *page, const Dataset *dataset)
@@ -120,21 +125,56 @@ static void drop_parts(PageTable *page)
         parts_release(&page->totals[i].blocks);
 }
 
+/* The start of the lowest class of latency that leaves few enough rows from there up. */
+static int64_t slow_limit_ns(const Table *table)
+{
+    size_t counts[LATENCY_CLASS_COUNT] = {0}, slower = 0;
+    Rows rows = {0};
+    for (size_t s = 0; s < table->segments.count; s++, rows.count = 0) {
+        segment_unpack_columns(table->segments.items[s], &rows, COLUMN_BIT(COLUMN_DURATION));
+        for (size_t i = 0; i < rows.count; i++)
+            counts[latency_class_of(rows.column[COLUMN_DURATION][i])]++;
+    }
+    rows_release(&rows);
+    unsigned class = LATENCY_CLASS_COUNT;
+    while (class && slower + counts[class - 1] <= SLOWEST_REQUESTS)
+        slower += counts[--class];
+    return (int64_t)ceil(pow(10, (double)class / CLASSES_PER_DECADE));
+}
+
+/* A page's size follows its samples, and not the number of its requests. */
+static void fold_requests(PageTable *page, const Dataset *dataset)
+{
+    if (!page->table->holds_requests || page->table->row_count <= MOST_REQUEST_ROWS)
+        return;
+    int64_t cells =
+        GREATER(MOST_REQUEST_ROWS / (int64_t)page->stacks.stacks.count, FEWEST_REQUEST_CELLS);
+    int64_t grain_ms = choose_grain_ms(dataset, cells);
+    if (grain_ms > page->detail.grain_ms)
+        page->detail.grain_ms = grain_ms;
+    page->detail.fine_ms = (TimeRanges){0};
+    page->slow_ns = page->slow_ns ? page->slow_ns : slow_limit_ns(page->table);
+}
+
 void page_table_plan(PageTable *page, const Dataset *dataset, const Detail *detail)
 {
     const Table *table = page->table;
     drop_parts(page);
+    bool has_stacks = page->segments && !page->detail.rare_share && !detail->rare_share;
+    page->detail = *detail;
+    if (page->is_composed)
+        return;
     if (!page->segments)
         sort_segments(page, dataset);
-    if (!page->detail || page->detail->rare_share || detail->rare_share) {
+    if (!has_stacks) {
         page_stacks_release(&page->stacks);
         page->stacks = page_stacks_make(dataset, table, detail);
     }
-    page->detail = detail;
-    page->values = COLUMN_BIT(COLUMN_COUNT);
+    fold_requests(page, dataset);
+    page->values = COLUMN_BIT(COLUMN_COUNT) | (page->is_member ? COLUMN_BIT(COLUMN_DURATION) : 0);
     for (size_t i = 0; i < table->measure_count; i++)
         page->values |= COLUMN_BIT(page_column_of(table->measures[i]));
-    page->has_totals = detail->grain_ms || table->row_count >= FEWEST_ROWS_WITH_TOTALS;
+    page->has_totals = page->detail.grain_ms || table->row_count >= FEWEST_ROWS_WITH_TOTALS;
     cut_partitions(page, dataset);
 
     page->totals[TOTALS_BY_TIME] =

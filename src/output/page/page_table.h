@@ -30,7 +30,10 @@ typedef struct {
 
 typedef struct {
     const Table *table;
-    const Detail *detail;
+    bool is_composed; /* it has no rows or stacks but its members' */
+    bool is_member;   /* of a composed one */
+    Detail detail;    /* the page's, or with a grain of its own if it has very many requests */
+    int64_t slow_ns;  /* in that case, rows this long are not folded; else 0 */
     const ThreadGroups *groups;
     ColumnSet values; /* the count, and a column for each measure */
     bool has_totals;
@@ -49,6 +52,6 @@ static inline Column page_column_of(const Measure *measure)
 }
 
 /* Cuts it up for some level of detail, and drops what was encoded for another. Of a new one, only
- * `table` and `groups` are set. */
+ * `table`, `groups` and the two flags are set. */
 void page_table_plan(PageTable *page, const Dataset *dataset, const Detail *detail);
 void page_table_release(PageTable *page);

@@ -60,7 +60,7 @@ static void list_tasks(Payload *payload, bool is_trial)
     for (int is_small = 0; is_small <= 1; is_small++) {
         for (PageTable *page = tables; page < end; page++) {
             size_t count = page->partitions.count, rows = page->table->row_count, taken = 0;
-            size_t step = is_trial ? CLAMP(rows / TRIAL_ROWS, 1, count) : 1;
+            size_t step = is_trial && count ? CLAMP(rows / TRIAL_ROWS, 1, count) : 1;
             for (size_t i = step / 2; i < count; i += step)
                 taken += page->partitions.items[i].row_count;
             for (size_t i = step / 2; (rows < TRIAL_ROWS) == is_small && i < count; i += step)
@@ -165,7 +165,7 @@ static bool finish(Payload *payload)
         for (size_t i = 0; i < payload->tables.count; i++)
             place_table(payload, &payload->tables.items[i], need);
     Buffer plain = {0};
-    manifest_write(&plain, payload->dataset, payload->options, &payload->tables,
+    manifest_write(&plain, payload->dataset, payload->options, &payload->tables, payload->detail,
                    &payload->findings);
     free(payload->fixed[PART_MANIFEST].base64.data);
     payload->fixed[PART_MANIFEST] = part_pack(&plain, true);
@@ -212,12 +212,26 @@ static void explain_least_size(Payload *payload, Error *err)
     free(least.data);
 }
 
+/* The members of busy time, if the page can have them all; it then needs no rows of its own. */
+static TargetSet shared_members(const Dataset *dataset)
+{
+    const Table *busy = dataset_find(dataset, PROFILE_BUSY);
+    TargetSet present = 0;
+    for (size_t i = 0; i < dataset_table_count(dataset); i++)
+        present |= TARGET_BIT(dataset_table(dataset, i)->kind);
+    return busy && !(busy->members & ~present) ? busy->members : 0;
+}
+
 static void add_tables(Payload *payload, const TableList *tables)
 {
+    TargetSet members = shared_members(payload->dataset);
     for (const Table *table = tables->items; table && table < tables->items + tables->count;
-         table++)
-        if (kind_is_profile(table->kind) || TABLE_TRAITS[table->kind].is_track)
-            VEC_PUSH(&payload->tables, (PageTable){table, .groups = &payload->groups});
+         table++) {
+        bool is_member = members & TARGET_BIT(table->kind);
+        if (kind_is_profile(table->kind) || kind_is_track(table->kind) || is_member)
+            VEC_PUSH(&payload->tables, (PageTable){table, members && table->members, is_member,
+                                                   .groups = &payload->groups});
+    }
 }
 
 Payload *payload_new(const Dataset *dataset, const PageOptions *options, int64_t room,

@@ -2,6 +2,7 @@
 
 #include "base/key_map.h"
 #include "base/sort.h"
+#include "model/activities.h"
 
 enum { RECENT_BITS = 14 };
 #define VARIANT_COLUMNS (COLUMN_BIT(COLUMN_STATE) | COLUMN_BIT(COLUMN_LABELS))
@@ -71,10 +72,29 @@ static void list_variants(PageStacks *stacks)
     free(known.slots);
 }
 
+static void find_activity_leaders(PageStacks *stacks)
+{
+    uint8_t *activities = activities_of_sets(&stacks->dataset->labels);
+    uint32_t leaders[ACTIVITY_NONE + 1], count = (uint32_t)stacks->stacks.count;
+    memset(leaders, 0xff, sizeof leaders);
+    stacks->activity_leaders = NEW_ARRAY(uint32_t, count);
+    bool has_any = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Activity own = activities[page_stack_variant(stacks, i) / STATE_COUNT];
+        stacks->activity_leaders[i] = leaders[own] = LESSER(leaders[own], i);
+        has_any |= own != ACTIVITY_NONE;
+    }
+    if (!has_any) {
+        free(stacks->activity_leaders);
+        stacks->activity_leaders = NULL;
+    }
+    free(activities);
+}
+
 PageStacks page_stacks_make(const Dataset *dataset, const Table *table, const Detail *detail)
 {
     PageStacks stacks = {dataset, table};
-    if (!kind_is_profile(table->kind))
+    if (!kind_has_stacks(table->kind))
         return stacks;
     stacks.paths = paths_list(dataset, table);
     if (detail->rare_share)
@@ -84,6 +104,7 @@ PageStacks page_stacks_make(const Dataset *dataset, const Table *table, const De
         list_variants(&stacks);
     for (int64_t path = 0; variant >= 0 && path < (int64_t)stacks.paths.count; path++)
         VEC_PUSH(&stacks.stacks, path << 32 | variant);
+    find_activity_leaders(&stacks);
     return stacks;
 }
 
@@ -93,6 +114,7 @@ void page_stacks_release(PageStacks *stacks)
     free(stacks->path_of_rank);
     free(stacks->stacks.items);
     free(stacks->first_of_path);
+    free(stacks->activity_leaders);
 }
 
 void page_stacks_unpack(const PageStacks *stacks, const Segment *segment, Rows *rows,

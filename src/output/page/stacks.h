@@ -13,7 +13,8 @@ typedef struct {
     /* For each stack: its path above 32 bits, and below them its variant, which is its labels times
      * STATE_COUNT, plus its state. */
     VEC(int64_t) stacks;
-    uint32_t *first_of_path; /* its first stack; NULL if each has one */
+    uint32_t *first_of_path;    /* its first stack; NULL if each has one */
+    uint32_t *activity_leaders; /* by stack: the first with its activity; NULL if none has any */
 } PageStacks;
 
 PageStacks page_stacks_make(const Dataset *dataset, const Table *table, const Detail *detail);

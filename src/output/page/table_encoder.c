@@ -48,7 +48,7 @@ static void write_blocks(Parts *parts, const PageTable *page, Rows *rows, bool i
     BlockStyle style = {.resolution_ms = page->stacks.dataset->resolution_ms,
                         .spread = TABLE_TRAITS[page->table->kind].spread,
                         .is_folded = is_folded,
-                        .may_round = !is_folded && !page->detail->grain_ms &&
+                        .may_round = !is_folded && !page->detail.grain_ms &&
                                      page->table->row_count >= FEWEST_ROUNDED_ROWS,
                         .stack_count = page->stacks.stacks.count};
     if (!is_folded)
@@ -70,6 +70,7 @@ static FoldRule rule_for(const PageTable *page, Totals totals, TimeRange time_ms
 {
     return (FoldRule){.leaders = page->groups->leaders[totals.threads],
                       .keeps_stacks = totals.has_stacks,
+                      .stack_leaders = totals.grain_ms ? page->stacks.activity_leaders : NULL,
                       .cells = {time_ms, totals.grain_ms},
                       .values = page->values,
                       .spread = TABLE_TRAITS[page->table->kind].spread,
@@ -94,11 +95,11 @@ static void start_folds(Job *job)
         fold_new(rule_for(page, page->totals[TOTALS_BY_TIME], partition->time_ms));
     job->budgets[OWN_TIMES] = job->budgets[TABLE_TIMES] =
         MOST_CELLS_PER_ROW * partition->row_count + SPARE_CELLS;
-    if (!page->detail->grain_ms)
+    if (!page->detail.grain_ms)
         return;
     FoldRule rule =
-        rule_for(page, (Totals){BY_THREAD, true, page->detail->grain_ms}, partition->time_ms);
-    rule.cells.gaps = &page->detail->fine_ms;
+        rule_for(page, (Totals){BY_THREAD, true, page->detail.grain_ms}, partition->time_ms);
+    rule.cells.gaps = &page->detail.fine_ms;
     job->folds[COARSE_ROWS] = fold_new(rule);
 }
 
@@ -117,9 +118,11 @@ static size_t load_rows(Job *job, size_t first)
 {
     const PageTable *page = job->page;
     const Partition *partition = job->partition;
-    ColumnSet wanted = BASIC_COLUMNS;
-    for (size_t i = 0; i < page->table->measure_count; i++)
-        wanted |= measure_columns(page->table->measures[i]);
+    ColumnSet wanted = BASIC_COLUMNS | page->values;
+    if (page->values & COLUMN_BIT(COLUMN_DURATION))
+        wanted |= page->table->columns & COLUMN_BIT(COLUMN_INTERVAL);
+    if (page->table->kind == PROFILE_LOCK)
+        wanted |= page->table->columns & COLUMN_BIT(COLUMN_OWNER);
     Rows *rows = &job->scratch->rows;
     rows->count = 0;
     do
@@ -128,9 +131,9 @@ static size_t load_rows(Job *job, size_t first)
     while (first < partition->segment_count &&
            rows->count + partition->segments[first]->count <= BLOCK_ROWS);
     if (rows->column[COLUMN_INTERVAL]) {
-        int64_t *durations = rows_add_column(rows, COLUMN_DURATION);
+        int64_t *durations = rows->column[COLUMN_DURATION];
         for (size_t i = 0; i < rows->count; i++)
-            durations[i] = rows->column[COLUMN_COUNT][i] * rows->column[COLUMN_INTERVAL][i];
+            durations[i] += rows->column[COLUMN_COUNT][i] * rows->column[COLUMN_INTERVAL][i];
         rows_drop_column(rows, COLUMN_INTERVAL);
     }
     return first;
@@ -145,7 +148,9 @@ static void write_kept(Job *job)
 static bool is_fine(const Job *job, const Rows *rows, size_t row)
 {
     int64_t start = rows->column[COLUMN_START][row];
-    return detail_is_fine(job->page->detail, start, start + rows->column[COLUMN_SPAN][row]);
+    if (job->page->slow_ns && rows->column[COLUMN_DURATION][row] >= job->page->slow_ns)
+        return true;
+    return detail_is_fine(&job->page->detail, start, start + rows->column[COLUMN_SPAN][row]);
 }
 
 static void fold_threads(const Job *job, Rows *rows)
@@ -162,7 +167,7 @@ static void coarsen(Job *job, Rows *rows)
     if (!kept->count)
         rows_start(kept, rows->columns);
     rows_reserve(kept, rows->count);
-    int64_t longest_ms = LONGEST_FOLDED_CELLS * job->page->detail->grain_ms;
+    int64_t longest_ms = LONGEST_FOLDED_CELLS * job->page->detail.grain_ms;
     size_t folded = 0;
     for (size_t i = 0; i < rows->count; i++) {
         if (rows->column[COLUMN_SPAN][i] <= longest_ms && !is_fine(job, rows, i)) {

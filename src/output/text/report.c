@@ -6,6 +6,7 @@
 #include "output/descriptions.h"
 #include "output/text/context_json.h"
 #include "output/text/context_summary.h"
+#include "output/text/request_report.h"
 #include "output/text/shares.h"
 #include "query/stack_totals.h"
 
@@ -101,6 +102,9 @@ static void print_profiles(FILE *out, const Dataset *dataset, const Measure *fir
                       TABLE_TRAITS[profile->kind].flag);
         profile_append_amount(line, profile, ranking.measure, (double)ranking.total);
         print_line(out, line);
+        /* They have a table of their own. */
+        if (profile->kind == PROFILE_REQUESTS)
+            continue;
         if (profile->shortfalls) {
             buffer_printf(line, "    %.*s", TEXT_ARGS(profile->remark));
             print_line(out, line);
@@ -143,6 +147,7 @@ void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
     print_sources(out, dataset, &line);
     print_context(out, dataset, &line);
     print_profiles(out, dataset, first, &line);
+    requests_append_text(&line, dataset);
     shares_append_text(&line, dataset, dimensions, first);
     fputs(buffer_as_string(&line), out);
     line.size = 0;
@@ -178,6 +183,7 @@ void json_report_write(FILE *out, const Dataset *dataset, const Findings *findin
                               json_of_profile(dataset, &dataset->profiles.items[i], first));
     json_object_set_new(report, "profiles", profiles);
     json_object_set_new(report, "splits", json_of_shares(dataset, dimensions, first));
+    describe_requests(report, dataset);
     describe_fields(report, dataset);
     json_object_set_new(report, "context", json_of_context(dataset));
     describe_findings(report, dataset, findings);

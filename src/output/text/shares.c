@@ -29,7 +29,7 @@ static const Measure *measure_of(const Table *table, const Measure *first)
 static void add_shares(ShareList *list, const Dataset *dataset, Shares shares)
 {
     Dimension *dimension = shares.dimension;
-    if (!(shares.table->columns & COLUMN_BIT(dimension->column)))
+    if (!(shares.table->columns & COLUMN_BIT(dimension->column)) || shares.table->kind == CONTEXT_HOLDUPS)
         return;
     StackTotals totals = stack_totals(dataset, shares.table, shares.measure, (Split){dimension, 1});
     shares.values = NEW_ARRAY(SortItem, dimension->values.count);

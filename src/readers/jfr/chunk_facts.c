@@ -1,6 +1,7 @@
 #include "readers/jfr/chunk_facts.h"
 
 #include "formats/jfr/event_reader.h"
+#include "readers/request_names.h"
 
 enum { SETTING_LIMIT = 1024, FACT_LIMIT_BYTES = 200 };
 
@@ -169,7 +170,8 @@ static void read_settings(Reader *reader)
         if (is_switch) {
             *(text_is(peek_text(reader, VALUE), "true") ? &decoded->enabled_targets
                                                         : &decoded->disabled_targets) |= targets;
-        } else if (targets || text_is(type->name, "jdk.ActiveRecording")) {
+        } else if (targets || is_application_event(type->name) ||
+                   text_is(type->name, "jdk.ActiveRecording")) {
             Setting setting = {.event = keep(reader, type->name), .name = keep(reader, name)};
             setting.value = keep(reader, peek_text(reader, VALUE));
             VEC_PUSH(&decoded->settings, setting);

@@ -4,6 +4,7 @@
 #include "readers/field_rules.h"
 #include "readers/jfr/field_text.h"
 #include "readers/jfr/resolver_state.h"
+#include "readers/request_names.h"
 
 enum { VALUE_LIMIT_BYTES = 1000 };
 
@@ -12,6 +13,7 @@ typedef struct {
     Text name;
     StoredField *stored;
     const StandIn *stand_in;
+    bool names_request;
 } KeptField;
 
 struct EventLabels {
@@ -78,8 +80,33 @@ static bool choose(EventLabels *labels, unsigned target, const JfrField *field, 
     return !is_asked_for && !rule;
 }
 
+static const JfrField *naming_field(const JfrType *type, const EventRule *rule)
+{
+    if (rule->type)
+        return jfr_field_named(type, rule->name);
+    const JfrField *best = NULL;
+    unsigned best_rank = NO_NAME_RANK;
+    for (const JfrField *own = type->fields; own < type->fields + type->field_count; own++) {
+        unsigned rank = request_name_rank(own->name);
+        if (field_type_of(own) == FIELD_STRING && rank < best_rank) {
+            best = own;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static void keep_request_name(EventLabels *labels, const EventRule *rule)
+{
+    const JfrField *field = naming_field(labels->type, rule);
+    if (!field || field_type_of(field) == FIELD_UNREADABLE || field_type_of(field) == FIELD_CLASS)
+        return;
+    keep(labels, field, (Field){text_of(REQUEST_FIELD)}, NULL);
+    labels->kept.items[labels->kept.count - 1].names_request = field_type_of(field) != FIELD_METHOD;
+}
+
 EventLabels *event_labels_new(Import *import, const Resolver *resolver, const JfrType *type,
-                              unsigned target, const JfrField *const *columns, size_t column_count)
+                              const EventRule *rule, const JfrField *const *columns, size_t column_count)
 {
     EventLabels *labels = NEW(EventLabels);
     *labels = (EventLabels){import, resolver, type, .is_used = NEW_ARRAY(bool, type->field_count)};
@@ -89,16 +116,18 @@ EventLabels *event_labels_new(Import *import, const Resolver *resolver, const Jf
         if (field_type_of(field) == FIELD_UNREADABLE)
             continue;
         bool is_a_column = is_column(field, columns, column_count);
-        if (dimension_kind_named(field->name) != DIMENSION_FIELD) {
+        if (dimension_is_reserved(field->name)) {
             if (is_a_column)
                 continue;
             buffer_string(&name, SHADOWED_FIELD_PREFIX);
         }
         buffer_text(&name, field->name);
         name_list_add(&all, buffer_as_text(&name));
-        if (choose(labels, target, field, buffer_as_text(&name), is_a_column))
+        if (choose(labels, rule->target, field, buffer_as_text(&name), is_a_column))
             name_list_add(&left_out, buffer_as_text(&name));
     }
+    if (rule->target == PROFILE_REQUESTS)
+        keep_request_name(labels, rule);
     labels->fields = (PieceFields){label_store_keep(import->labels, buffer_as_text(&all)),
                                    label_store_keep(import->labels, buffer_as_text(&left_out))};
     free(name.data);
@@ -126,7 +155,7 @@ typedef struct {
     const EventLabels *labels;
     JfrValue *values; /* by field of the type */
     Label *set;
-    Buffer bytes, text, stand_in;
+    Buffer bytes, text, recorded;
 } Reader;
 
 static bool append_value(Reader *reader, Buffer *out, const JfrField *field)
@@ -139,7 +168,7 @@ static bool spell_stand_in(Reader *reader, const KeptField *kept)
 {
     const StandIn *stand_in = kept->stand_in;
     const DecodedChunk *chunk = reader->labels->resolver->decoded;
-    Buffer *own = &reader->stand_in, *out = &reader->text;
+    Buffer *own = &reader->recorded, *out = &reader->text;
     own->size = 0;
     bool has_value = append_value(reader, own, kept->field);
     if (stand_in->shown_part)
@@ -153,9 +182,26 @@ static bool spell_stand_in(Reader *reader, const KeptField *kept)
     return append_value(reader, out, kept->second) || has_value;
 }
 
+/* A name that --tag gives in full stays so. */
+static bool spell_request_name(Reader *reader, const KeptField *kept)
+{
+    const char *tag = reader->labels->import->options->tag;
+    Buffer *own = &reader->recorded;
+    own->size = 0;
+    append_value(reader, own, kept->field);
+    if (tag && text_is(buffer_as_text(own), tag))
+        buffer_string(&reader->text, tag);
+    else
+        request_name_append(&reader->text, buffer_as_text(own));
+    return reader->text.size;
+}
+
 static bool is_essential(const Reader *reader, const KeptField *kept)
 {
-    return field_options_want(&reader->labels->import->options->fields, kept->name,
+    const ImportOptions *options = reader->labels->import->options;
+    if (kept->names_request && options->tag && text_is(buffer_as_text(&reader->text), options->tag))
+        return true;
+    return field_options_want(&options->fields, kept->name,
                               buffer_as_text(&reader->text),
                               field_type_of(kept->field) == FIELD_CLASS);
 }
@@ -169,6 +215,7 @@ static uint32_t make_set(Reader *reader)
         const KeptField *kept = &labels->kept.items[i];
         text->size = 0;
         if (kept->stand_in ? !spell_stand_in(reader, kept)
+ : kept->names_request ? !spell_request_name(reader, kept)
                            : !append_value(reader, text, kept->field))
             continue;
         if (!is_essential(reader, kept))
@@ -220,7 +267,7 @@ void event_labels_read(const EventLabels *labels, const uint32_t *offsets, Rows 
     }
     interner_free(seen);
     void *const blocks[] = {sets.items,        reader.values,    reader.set,
-                            reader.bytes.data, reader.text.data, reader.stand_in.data};
+                            reader.bytes.data, reader.text.data, reader.recorded.data};
     for (size_t i = 0; i < LENGTH(blocks); i++)
         free(blocks[i]);
 }

@@ -5,6 +5,7 @@
 #include "readers/jfr/dump_rows.h"
 #include "readers/jfr/event_labels.h"
 #include "readers/jfr/event_values.h"
+#include "readers/request_names.h"
 
 enum { SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
 
@@ -72,19 +73,27 @@ void event_scratch_free(EventScratch *scratch, unsigned worker_count)
 
 static bool makes_profile(const EventRule *rule)
 {
-    return kind_is_profile(rule->target) || rule->target == TARGET_CPU_OR_WALL;
+    return (kind_is_profile(rule->target) && rule->target != PROFILE_REQUESTS) ||
+           rule->target == TARGET_CPU_OR_WALL;
+}
+
+static bool needs_stacks(const EventRule *rule)
+{
+    if (rule->target == PROFILE_REQUESTS)
+        return rule->type && !rule->name;
+    return makes_profile(rule) || kind_has_stacks(rule->target);
 }
 
 static EventLabels *bind_labels(const Job *job, const Binding *binding)
 {
     const EventRule *rule = binding->rule;
-    if (job->is_survey || rule->dump || !(makes_profile(rule) || kind_is_context(rule->target)))
+    if (job->is_survey || rule->dump || !(makes_profile(rule) || rule->target < TABLE_KIND_COUNT))
         return NULL;
     const JfrField *columns[JFR_PLAN_SLOTS];
     memcpy((void *)columns, (const void *)binding->plan.bound, sizeof columns);
     /* An idle park's class is read only to tell it from a lock. */
     columns[LEAF] = rule->leaf ? columns[LEAF] : NULL;
-    return event_labels_new(job->import, job->resolver, binding->plan.type, rule->target, columns,
+    return event_labels_new(job->import, job->resolver, binding->plan.type, rule, columns,
                             JFR_PLAN_SLOTS);
 }
 
@@ -97,7 +106,7 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     jfr_plan_bind(plan, START, rule->start ? rule->start : "startTime", JFR_INTEGER);
     jfr_plan_bind(plan, SPAN, rule->span, JFR_INTEGER);
     jfr_plan_bind(plan, THREAD, rule->thread ? rule->thread : "sampledThread|eventThread", JFR_KEY);
-    if (makes_profile(rule) || kind_has_stacks(rule->target))
+    if (needs_stacks(rule))
         jfr_plan_bind(plan, STACK, "stackTrace", JFR_KEY);
     jfr_plan_bind(plan, COUNT, rule->count, JFR_INTEGER);
     jfr_plan_bind(plan, FLAG, rule->flag, JFR_INTEGER);
@@ -129,20 +138,34 @@ static bool suits_chunk(const EventRule *rule, const DecodedChunk *decoded)
     }
 }
 
+static bool may_be_request(const ImportOptions *options, const JfrType *type, bool is_usual)
+{
+    return options->request_types.count ? string_list_has(&options->request_types, type->name)
+                                        : is_usual;
+}
+
 static void bind_type(Job *job, const JfrType *type, TargetSet targets)
 {
-    bool is_in_a_profile = false;
+    const ImportOptions *options = job->import->options;
+    if (!may_be_request(options, type, true))
+        targets &= ~TARGET_BIT(PROFILE_REQUESTS);
+    bool is_in_a_profile = false, has_request_rule = false;
     for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++) {
         if (!text_is(type->name, rule->type))
             continue;
         is_in_a_profile |= makes_profile(rule);
+        has_request_rule |= rule->target == PROFILE_REQUESTS;
         if (targets & TARGET_BIT(rule->target) && suits_chunk(rule, job->decoded))
             bind(job, rule, type);
     }
+    if (targets & TARGET_BIT(PROFILE_REQUESTS) && !has_request_rule &&
+        may_be_request(options, type, is_application_event(type->name)) &&
+        jfr_field_named(type, "duration") && jfr_field_named(type, "eventThread"))
+        bind(job, &ANY_REQUEST_RULE, type);
     bool is_offered = targets & TARGET_BIT(PROFILE_EVENT) && !is_in_a_profile &&
                       jfr_field_named(type, "stackTrace");
     if (is_offered ||
-        (!job->reads_supplements && string_list_has(&job->import->options->events, type->name)))
+        (!job->reads_supplements && string_list_has(&options->events, type->name)))
         bind(job, &ANY_EVENT_RULE, type);
 }
 
@@ -150,12 +173,11 @@ static bool accepts(Job *job, unsigned worker, const Binding *binding, const Jfr
                     ThreadState state)
 {
     const EventRule *rule = binding->rule;
-    const char *tag = rule->target == TARGET_SPAN ? job->import->options->tag : rule->only_tag;
-    if (tag) {
+    if (rule->only_tag) {
         Buffer *text = &job->scratch[worker].text;
         text->size = 0;
         return jfr_chunk_text(job->chunk, binding->plan.bound[TAG], values[TAG], text) &&
-               text_is(buffer_as_text(text), tag);
+               text_is(buffer_as_text(text), rule->only_tag);
     }
     switch (rule->when) {
     case WHEN_MAIN_ENGINE:
@@ -167,6 +189,8 @@ static bool accepts(Job *job, unsigned worker, const Binding *binding, const Jfr
     case WHEN_IDLE_PARK:
         return resolver_is_lock_class(job->resolver, worker, (uint64_t)values[LEAF].integer) ==
                (rule->when == WHEN_LOCK_PARK);
+    case WHEN_LASTING:
+        return values[SPAN].integer > 0;
     case WHEN_FLAGGED:
         return values[FLAG].integer != 0;
     default:
@@ -322,6 +346,9 @@ static void cut_slices(Job *job)
 /* What the profiles in `targets` need besides their own events. */
 static TargetSet with_companions(TargetSet targets, const ImportOptions *options)
 {
+    if (targets & TARGET_BIT(PROFILE_BUSY))
+        targets |= BUSY_MEMBERS | TARGET_BIT(CONTEXT_PAUSES) | TARGET_BIT(CONTEXT_PINNING) |
+                   TARGET_BIT(PROFILE_REQUESTS);
     if (targets & (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL)))
         targets |= TARGET_BIT(TARGET_CPU_OR_WALL);
     if (targets & (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_CPU_TIME)))
@@ -334,8 +361,11 @@ static TargetSet with_companions(TargetSet targets, const ImportOptions *options
         targets |= TARGET_BIT(TARGET_FREE);
     if (targets & TARGET_BIT(PROFILE_ALLOC))
         targets |= TARGET_BIT(TARGET_THREAD_START);
-    if (options->has_latency || options->tag)
-        targets |= TARGET_BIT(TARGET_SPAN);
+    const FieldOptions *fields = &options->fields;
+    if (options->has_latency || options->tag || options->request_types.count ||
+        options->every_profile || field_options_needed_count(fields) || fields->kept.count ||
+        fields->keeps_all)
+        targets |= TARGET_BIT(PROFILE_REQUESTS);
     if (options->every_profile)
         targets |= TARGET_BIT(TABLE_KIND_COUNT) - TARGET_BIT(PROFILE_KIND_COUNT);
     return targets;
@@ -450,6 +480,8 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
         TargetSet tried = 0;
         for (unsigned kind = 0;
              kind < PROFILE_KIND_COUNT && !has_profile_rows(decoded, &options->fields); kind++) {
+            if (kind_is_derived(kind))
+                continue;
             TargetSet targets = with_companions(TARGET_BIT(kind), options) & ~tried;
             malformed += decode_targets(&job, targets);
             tried |= targets;
