@@ -1,5 +1,6 @@
 /** The colours that canvases draw with. style.css has the page's own. */
 
+import { ACTIVITIES } from "../../data/activities";
 import { hashOf } from "../../data/symbols";
 import palette from "../../palette.json";
 import type { Change } from "../../tree/compare";
@@ -49,6 +50,8 @@ function readTheme(mode: "light" | "dark") {
     accent: colour("accent"),
     baseline: colour("baseline"),
     kinds: palette.kinds.map((kind) => ({ name: kind.name, colour: kind[mode] })),
+    /** In the order of ACTIVITIES. */
+    activities: ACTIVITIES.map((name) => palette.activities[name][mode]),
     heat: new Ramp(palette.heat[mode]),
     match: new Ramp(palette.match[mode]),
     change: new Ramp(palette.change[mode]),
