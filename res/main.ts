@@ -12,6 +12,7 @@ import { findingsPanel } from "./views/bars/findings";
 import { header } from "./views/bars/header";
 import { timeBar } from "./views/bars/time_bar";
 import { toolbar } from "./views/bars/toolbar";
+import { verdict } from "./views/bars/verdict";
 import { heatmaps } from "./views/heat/heatmap";
 import type { App, View } from "./views/kit/app";
 import { Busy } from "./views/kit/busy";
@@ -23,6 +24,7 @@ import { Store } from "./views/kit/store";
 import { DARK_QUERY } from "./views/kit/theme";
 import { flameView } from "./views/panes/flame";
 import { lanesView } from "./views/panes/lanes";
+import { requestTables } from "./views/panes/request_tables";
 import { sankeyView } from "./views/panes/sankey";
 import { tableView } from "./views/panes/table";
 import { EngineClient } from "./workers/engine_client";
@@ -104,13 +106,15 @@ async function start(): Promise<void> {
 
   const top = [header(app), findingsPanel(app)];
   const [time, heat, main] = [timeBar(app), heatmaps(app), pane(app)];
-  const lower = [toolbar(app), compareBar(app), breadcrumbs(app), main];
+  const requests = requestTables(app);
+  const lower = [toolbar(app), compareBar(app), breadcrumbs(app), verdict(app), main];
   const redrawer: Redrawer = new Redrawer(app, [
     { views: [...top, heat], dims: heat.element, mark: "heatmap-painted" },
     { views: [time], dims: time.element },
+    { views: [requests], dims: requests.element },
     { views: lower, dims: main.element, mark: "view-painted" },
   ]);
-  page.replaceChildren(...[...top, time, heat, ...lower].map((view) => view.element));
+  page.replaceChildren(...[...top, time, heat, requests, ...lower].map((view) => view.element));
   redrawer.redraw(false);
   listenForCommands(app);
   followPointer();

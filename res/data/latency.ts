@@ -12,3 +12,15 @@ export const classOf = (ns: number) =>
 
 /** The nanoseconds at which a class starts. A class plus a half gives its middle. */
 export const classStart = (durationClass: number) => 10 ** (durationClass / CLASSES_PER_DECADE);
+
+export const classMiddle = (durationClass: number) => classStart(durationClass + 0.5);
+
+/** The index of the count that holds a percentile, by nearest rank; -1 where all are 0. */
+export function percentileAt(counts: readonly number[], share: number): number {
+  const rank = share * counts.reduce((a, b) => a + b, 0);
+  let below = 0;
+  return counts.findIndex((count) => {
+    below += count;
+    return count > 0 && below >= rank * (1 - 1e-12);
+  });
+}

@@ -69,7 +69,7 @@ export function formatBriefly(value: number, measure: Measure): string {
 export function formatAmount(value: number, measure: Measure): string {
   const text = formatValue(value, measure.unit);
   if (measure.unit !== "count") return text;
-  const noun = measure.name.endsWith("count") ? "events" : measure.label;
+  const noun = measure.label.endsWith("count") ? "events" : measure.label;
   return `${text} ${value === 1 ? noun.slice(0, -1) : noun}`;
 }
 

@@ -32,6 +32,7 @@ import { layerCount, recoding } from "./recoding";
 import { RowLister, visitRows } from "./row_list";
 import { binsSink, edgesOf, rangesSink, Scan, type Sink } from "./scan";
 import { splitByStack, ThreadSplit } from "./split";
+import { weighStacks } from "./stack_weights";
 import { type Member, Tables } from "./tables";
 import { rowsDuring, TimesGatherer } from "./thread_times";
 import { type Track, trackValues } from "./track_values";
@@ -123,6 +124,8 @@ export class Engine {
     await this.run(passes, pace);
     let sums = split?.finish() ?? { cells, width };
     if (splitBy && !split) sums = splitByStack(sums, splitBy);
+    for (const [i, side] of [target, baseline].entries())
+      if (side?.stackWeights) weighStacks(sums, i, side.stackWeights);
     for (let i = 0; i < width; i++) accumulate(sums.cells, i, width);
     return sums;
   }

@@ -39,9 +39,14 @@ export interface Grouping {
   count: number;
 }
 
+export interface WeighedSide extends Side {
+  /** What each stack's sum is multiplied by. */
+  stackWeights?: Float64Array;
+}
+
 export interface SumsRequest {
-  target: Side;
-  baseline?: Side;
+  target: WeighedSide;
+  baseline?: WeighedSide;
   splitBy?: Grouping;
 }
 

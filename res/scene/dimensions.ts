@@ -1,4 +1,6 @@
 /** A profile's dimensions, and the rows that conditions on them leave. */
+
+import type { Range } from "../base/ranges";
 import {
   type Dimension,
   dimensionOf,
@@ -9,8 +11,10 @@ import {
   THREAD_DIMENSIONS,
   threadDimension,
 } from "../data/dimensions";
+import { CLASS_COUNT, LATENCY_FIELD } from "../data/latency";
 import { ROLE } from "../data/symbols";
 import { threadLabel } from "../data/threads";
+import { hasClass } from "../state/bands";
 import { admits, type Condition } from "../state/conditions";
 import { type Narrowing, narrowed } from "../state/zoom";
 import { loadStacks } from "./recorded_stacks";
@@ -20,7 +24,7 @@ import type { Setting } from "./setting";
 export function dimensionNames({ manifest, profile }: Setting): string[] {
   const hasSources = manifest.sources.length > 1;
   return [...THREAD_DIMENSIONS.keys(), ...profile.dimensions].filter(
-    (name) => hasSources || name !== "source",
+    (name) => name !== LATENCY_FIELD && (hasSources || name !== "source"),
   );
 }
 
@@ -77,4 +81,20 @@ export async function loadRowsMeeting(
     return rowsWith(dimension, admits(condition, dimension.holdsClasses));
   });
   return narrowed({}, ...(await Promise.all(rows)));
+}
+
+/** By stack: the class of its request's duration, or -1. */
+export function loadLatencyClasses(setting: Setting): Promise<Int32Array> {
+  return setting.load("latency classes", [setting.profile], async (signal) => {
+    const { values, ofId } = await loadStackDimension(setting.until(signal), LATENCY_FIELD);
+    const classes = values.map((value) => (Number(value) >= 0 ? Number(value) : -1));
+    return ofId.map((value) => classes[value]);
+  });
+}
+
+/** A flag for each stack of a request that took this long. */
+export async function loadStacksTaking(setting: Setting, band: Range): Promise<Uint8Array> {
+  const classes = await loadLatencyClasses(setting);
+  const wanted = new Uint8Array(CLASS_COUNT).map((_, own) => Number(hasClass(band, own)));
+  return new Uint8Array(classes.length).map((_, stack) => wanted[classes[stack]] ?? 0);
 }

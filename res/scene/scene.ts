@@ -18,7 +18,7 @@ import { type FunctionRow, functionTable } from "../tree/function_table";
 import type { StackTree } from "../tree/stack_tree";
 import type { StackSums } from "../tree/sums";
 import { loadSplit } from "./dimensions";
-import { loadWeights, type Weights } from "./queries";
+import { loadPairing, type Pairing } from "./fast_baseline";
 import { loadSymbols } from "./recorded_stacks";
 import type { Scope } from "./scope";
 import { Setting } from "./setting";
@@ -30,6 +30,7 @@ import {
   type Matches,
   type Shaped,
 } from "./stacks";
+import { loadWeights, type Weights } from "./weights";
 
 async function loadWeightsOfViews(setting: Setting) {
   const earlier = await loadEarlierZooms(setting);
@@ -50,6 +51,7 @@ export async function loadScene(setting: Setting): Promise<Scene> {
     loadShape(setting),
     loadMatches(setting),
     loadSplit(setting, setting.state.split),
+    loadPairing(setting),
     loadWeightsOfViews(setting),
   ]);
   return new Scene(setting, ...parts);
@@ -70,14 +72,15 @@ export class Scene extends Setting {
   private readonly treeWeights: Weights;
 
   constructor(
-    { recording, state, cache, signal }: Setting,
+    { recording, state, cache, signal, profile }: Setting,
     readonly symbols: Symbols,
     readonly shape: Shaped,
     readonly matches: Matches,
     readonly split: Dimension | undefined,
+    readonly pairing: Pairing | undefined,
     weights: { earlier: EarlierZooms } & Record<"selection" | "within" | "ofTree", Weights>,
   ) {
-    super(recording, state, cache, signal);
+    super(recording, state, cache, signal, profile);
     this.tree = shape.tree;
     this.found = matches.found;
     this.earlierZooms = weights.earlier.zooms;
@@ -191,7 +194,7 @@ export class Scene extends Setting {
 
   /** Only in a comparison. */
   get scaling(): Scaling | undefined {
-    const { baseline, target, selectionSums: sums, state } = this;
+    const { baseline, target, selectionSums: sums, state, pairing } = this;
     return this.cache.get("scaling", [sums, state.scale], () => {
       if (!baseline) return undefined;
       const { value, base } = sums.total();
@@ -201,10 +204,15 @@ export class Scene extends Setting {
         return {
           seconds,
           total,
+          requests: pairing?.divisors[scope.prefix ? "fast" : "slow"],
           interval: this.measure.name === "samples" ? interval : Number.NaN,
         };
       };
-      return scalingOf(state.scale, sideOf(target, value), sideOf(baseline, base));
+      return scalingOf(
+        pairing ? "request" : state.scale,
+        sideOf(target, value),
+        sideOf(baseline, base),
+      );
     });
   }
 }

@@ -4,6 +4,7 @@ import { complement, duration, intersect, type Range, union, wholeBuckets } from
 import { recordedRanges } from "../data/coverage";
 import type { Manifest, TableInfo } from "../data/manifest";
 import { Timeline } from "../layout/timeline";
+import { parseBand } from "../state/bands";
 import { type Condition, conditionsOf } from "../state/conditions";
 import { type Prefix, parseIds, parseRanges, type State } from "../state/state";
 import { parseThreads } from "../state/thread_lists";
@@ -39,6 +40,7 @@ export class Scope {
     const target = this.prefix ? new Scope(manifest, state, "", this.cache).ranges : undefined;
     return this.remember("ranges", [selection, target, state.base, state["base-sources"]], () => {
       if (target && state.base === "rest") return complement(target, manifest.axis);
+      if (target && state.base === "fast") return [manifest.axis];
       return selection ?? (target && !state["base-sources"] ? target : [manifest.axis]);
     });
   }
@@ -47,6 +49,16 @@ export class Scope {
     const { state, prefix } = this;
     const inputs = [state.where, state[`${prefix}where`]];
     return this.remember("conditions", inputs, () => conditionsOf(state, prefix));
+  }
+
+  /** How long a row's request must have taken. */
+  get latency(): Range | undefined {
+    const { latency, base } = this.state;
+    const isFast = Boolean(this.prefix) && base === "fast";
+    return this.remember("latency", [latency, isFast], () => {
+      const band = parseBand(latency);
+      return band && isFast ? [0, band[0]] : band;
+    });
   }
 
   get sources(): Uint8Array | undefined {

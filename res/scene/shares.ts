@@ -4,7 +4,7 @@ import type { Query } from "../query/protocol";
 import { apartFrom, conditionOn } from "../state/conditions";
 import { narrowed } from "../state/zoom";
 import { StackSums } from "../tree/sums";
-import { loadRowsMeeting } from "./dimensions";
+import { loadRowsMeeting, loadStacksTaking } from "./dimensions";
 import type { Scene } from "./scene";
 
 /** Each of its answers follows the zoom and all choices but its own. */
@@ -37,8 +37,10 @@ export class Shares {
   private async query(threads?: Uint8Array, without?: string): Promise<Query> {
     const { scene } = this;
     const conditions = apartFrom(scene.target.conditions, without ? [{ name: without }] : []);
-    const rows = { ...scene.unfiltered, threads, stacks: scene.shape.kept };
-    return narrowed(rows, await loadRowsMeeting(scene, conditions), scene.zoom);
+    const { unfiltered, shape, durations, target, zoom } = scene;
+    const rows = { ...unfiltered, threads, stacks: shape.kept, durations };
+    const stacks = target.latency && (await loadStacksTaking(scene, target.latency));
+    return narrowed(rows, await loadRowsMeeting(scene, conditions), { stacks }, zoom);
   }
 
   private async totalsOf(threads?: Uint8Array): Promise<Float64Array> {

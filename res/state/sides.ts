@@ -16,7 +16,7 @@ function exchangeConditions(state: State): Patch {
 
 /** A key that the baseline leaves empty follows the target, so "all" has to be spelled out. */
 export function exchangeSides(state: State, { axis, threads, sources }: Manifest): Patch {
-  // No keys say that the target is the rest.
+  // No keys say that the target is the rest, or the faster requests.
   if (state.swap || state.base) return { swap: state.swap ? "" : "1" };
   const exchange = (key: "threads" | "sources" | "from" | "to" | "window", all = ""): Patch => ({
     [key]: state[`base-${key}`],

@@ -13,7 +13,8 @@ const CHOICES = {
   flip: ["", "1"],
   palette: ["kind", "package"],
   theme: ["", "light", "dark"],
-  base: ["", "rest"],
+  base: ["", "rest", "fast"],
+  heat: ["", "latency", "gc"],
   swap: ["", "1"],
   scale: ["rate", "share", "absolute"],
   graph: ["", "base", "target", "base-diff", "target-diff"],
@@ -21,6 +22,7 @@ const CHOICES = {
 
 const TEXTS = [
   ...["profile", "measure", "from", "to", "window", "threads", "sources", "split"],
+  ...["latency", "duration"],
   ...["base-from", "base-to", "base-window", "base-threads", "base-sources"],
   ...["period", "zone", "search", "transforms", "zoom", "within", "min-width", "sort", "open"],
   ...["function", "threshold", "finding"],
@@ -60,6 +62,11 @@ export function formatState(state: State, opening: Record<string, string>): stri
     (LISTS.some((list) => list === key) ? parseList(value) : [value]).map((item) => [key, item]),
   );
   return String(new URLSearchParams(pairs)).replace(/%2[1CF]|%3[AD]/g, decodeURIComponent);
+}
+
+/** How the page looks, which stays as the reader has set it when a whole view is put up. */
+export function looksOf({ theme, zone, names, palette, order, flip }: State): Patch {
+  return { theme, zone, names, palette, order, flip };
 }
 
 /** `from=1,5&to=3,9` is two ranges; a missing end is the axis's. Nothing when neither is given. */

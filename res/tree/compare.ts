@@ -1,7 +1,7 @@
 /** Whether a difference between two sides is real. The method is in docs/comparing.md. */
 import type { Tally } from "./sums";
 
-export type Scale = "rate" | "share" | "absolute";
+export type Scale = "rate" | "share" | "absolute" | "request";
 
 /** What each side's values are multiplied by before they are set against each other. */
 export interface Scaling {
@@ -30,13 +30,14 @@ const NOISE_SIGMAS = 4;
 export interface Exposure {
   total: number;
   seconds: number;
+  requests?: number;
   /** The time that one unit of the measure stands for, where that differs between the sides. */
   interval: number;
 }
 
 export function scalingOf(scale: Scale, target: Exposure, baseline: Exposure): Scaling {
-  const per = ({ total, seconds }: Exposure) =>
-    scale === "absolute" ? 1 : 1 / ((scale === "share" ? total : seconds) || Infinity);
+  const per = ({ total, seconds, requests }: Exposure) =>
+    1 / ({ rate: seconds, share: total, absolute: 1, request: requests }[scale] || Infinity);
   const ratio = baseline.interval / target.interval;
   const intervalRatio = scale !== "share" && ratio > 0 && ratio < Infinity ? ratio : 1;
   const lacking = !target.seconds ? "target" : !baseline.seconds ? "baseline" : undefined;

@@ -42,7 +42,7 @@ const exported = new WeakMap();
 /** What the page shows for a fragment, given as text or as an object. */
 export async function sceneOf(opened, fragment = {}) {
   const state = model.readLink(String(new URLSearchParams(fragment)), opened.manifest);
-  const scene = await model.loadScene(new model.Setting(opened, state, opened.cache));
+  const scene = await model.loadScene(new model.Setting(opened, state, opened.cache).ofTab);
   exported.set(scene, await scene.loadCallTree(scene.zoom));
   return scene;
 }

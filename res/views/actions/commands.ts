@@ -6,6 +6,7 @@ import type { App } from "../kit/app";
 import { copyText } from "../kit/clipboard";
 import { el } from "../kit/dom";
 import { type MenuItem, openDialog, openMenu, type Point, say } from "../kit/popups";
+import { compareWithFast, stepHeat } from "./band_actions";
 import {
   clearSelection,
   compareWithRest,
@@ -61,8 +62,7 @@ function addRange(app: App): void {
 function stepProfile(step: number) {
   return (app: App) => {
     const { profiles } = app.manifest;
-    const index =
-      (profiles.indexOf(app.setting.profile) + step + profiles.length) % profiles.length;
+    const index = (profiles.indexOf(app.setting.tab) + step + profiles.length) % profiles.length;
     showProfile(app, profiles[index]);
   };
 }
@@ -111,9 +111,11 @@ const COMMANDS = {
     [",", "Pan to earlier", (app) => app.store.update(panPatch(app.setting.main, -0.25))],
     [".", "Pan to later", (app) => app.store.update(panPatch(app.setting.main, 0.25))],
     ["t", "Go to a time…", askForTime],
+    ["l", "Plot time, durations or GC pauses", stepHeat],
   ],
   Compare: [
     ["R", "The selection against the rest", withSelection(compareWithRest)],
+    ["L", "Slow requests against faster ones", compareWithFast],
     ["b", "Make the selection the baseline", withSelection(pinBaseline)],
     ["T", "Filter, split or compare by thread or field…", showFilters],
     ["x", "Swap the sides", swapSides],
@@ -144,7 +146,7 @@ const COMMANDS = {
 } satisfies Record<string, Command[]>;
 
 const GESTURES = [
-  ["Drag", "Select time"],
+  ["Drag", "Select time; by latency, a rectangle"],
   ["Drag along a row", "With Column set: select that row"],
   ["Shift+click", "Extend the selection"],
   ["Alt+drag", "Add a range"],

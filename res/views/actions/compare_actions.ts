@@ -7,6 +7,7 @@ import { exchangeSides, unswapped } from "../../state/sides";
 import { type Patch, parseState, rangesPatch } from "../../state/state";
 import type { App } from "../kit/app";
 import { say } from "../kit/popups";
+import { withoutLatency } from "./band_actions";
 import { selectionPatch } from "./time_actions";
 
 const NO_BASELINE_TIME = rangesPatch("base-", []);
@@ -48,15 +49,21 @@ export function stopComparing({ store }: App): void {
   });
 }
 
-/** The rest ends with the selection. Threads and sources that were compared stay so. */
+/**
+ * The rest ends with the selection. Threads and sources that were compared stay so.
+ * A rectangle goes as a whole, on the heatmap that shows it.
+ */
 export function clearSelection(app: App): void {
   const { state } = app.store;
+  const { bandKey } = app.setting;
   const opening = parseState("", app.manifest.view);
   // A finding has taken over the sides; give them back.
   const sides = { sources: opening.sources, "base-sources": opening["base-sources"] };
   const endOfRest: Patch = { base: "", swap: "", graph: "" };
   app.store.update({
-    ...(state.base && endOfRest),
+    ...(state.base === "rest" && endOfRest),
+    ...(bandKey === "latency" && withoutLatency(state)),
+    ...(bandKey === "duration" && { duration: "" }),
     ...(state.finding && sides),
     ...(state["base-sources"] && NO_BASELINE_TIME),
     ...selectionPatch(app, "", []),

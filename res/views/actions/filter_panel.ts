@@ -1,9 +1,10 @@
 /** Lists the profile's dimensions, to choose values, a baseline and a split. */
 
 import { Latest } from "../../base/shared_work";
+import { THREAD_DIMENSIONS } from "../../data/dimensions";
 import type { Manifest } from "../../data/manifest";
 import { allPools, poolsOf, threadLabel, threadsBehind } from "../../data/threads";
-import { loadDimension } from "../../scene/dimensions";
+import { dimensionNames, loadDimension } from "../../scene/dimensions";
 import { loadScene, type Scene } from "../../scene/scene";
 import type { Setting } from "../../scene/setting";
 import { Shares } from "../../scene/shares";
@@ -92,7 +93,9 @@ async function loadSections(scene: Scene): Promise<Section[]> {
   const shares = new Shares(scene);
   const sections = await Promise.all([
     ...(scene.manifest.sources.length > 1 ? [sourceSection(scene, shares)] : []),
-    ...scene.profile.dimensions.map((name) => valueSection(scene, shares, name)),
+    ...dimensionNames(scene)
+      .filter((name) => !THREAD_DIMENSIONS.has(name))
+      .map((name) => valueSection(scene, shares, name)),
     threadSection(scene, shares),
   ]);
   // Samples of the CPU all have one state, which tells nothing.

@@ -2,8 +2,10 @@
 import { Latest } from "../../base/shared_work";
 import { hasDimension } from "../../data/dimensions";
 import type { TableInfo } from "../../data/manifest";
+import { profileUnder } from "../../data/requests";
 import { loadDimension } from "../../scene/dimensions";
 import { Setting } from "../../scene/setting";
+import { describeBand } from "../../state/bands";
 import {
   apartFrom,
   type Condition,
@@ -30,17 +32,22 @@ function splitPatch(state: State, profile: TableInfo): Patch {
   };
 }
 
-function switchTo({ store }: App, profile: TableInfo, unmet: readonly Condition[]): void {
+function switchTo({ store, setting }: App, profile: TableInfo, unmet: readonly Condition[]): void {
   const { state } = store;
+  // How long one profile's events took says nothing of another's.
+  const durations = profile === setting.tab ? undefined : setting.durations;
   const patch = {
     ...{ profile: profile.key, measure: "", open: "" },
     ...conditionsPatch("", apartFrom(ownConditions(state, ""), unmet)),
     ...conditionsPatch("base-", apartFrom(ownConditions(state, "base-"), unmet)),
-    ...splitPatch(state, profile),
+    ...splitPatch(state, profileUnder(setting.manifest, profile)),
+    ...(durations && { duration: "" }),
+    ...(state.heat === "gc" && { heat: "" as const }),
   };
   store.update(patch);
   const gone = unmet.filter((own) => !isOpen(own)).map(describeCondition);
   if ("split" in patch) gone.push(`the split by ${state.split}`);
+  if (durations) gone.push(`the durations of ${describeBand(durations)}`);
   const list = new Intl.ListFormat("en-GB").format(gone);
   if (list) say(`${profile.title} is shown without ${list}. Back returns to your view.`);
 }
@@ -50,14 +57,18 @@ export function showProfile(app: App, profile: TableInfo): void {
   const { state } = app.store;
   const signal = switches.next();
   const conditions = [...ownConditions(state, ""), ...ownConditions(state, "base-")];
-  if (!conditions.some(({ name }) => hasDimension(profile, name))) {
+  const next = new Setting(recording, { ...state, profile: profile.key }, cache, signal);
+  if (!conditions.some(({ name }) => hasDimension(next.profile, name))) {
     switchTo(app, profile, conditions);
     return;
   }
   // Both may have a class or a state, and yet not the same ones.
-  const next = new Setting(recording, { ...state, profile: profile.key }, cache, signal);
-  const isMet = async (own: Condition) =>
-    hasDimension(profile, own.name) && canBeMet(own, await loadDimension(next, own.name));
+  const isMet = async (own: Condition) => {
+    const judge = hasDimension(profile, own.name) ? next.ofTab : next;
+    return (
+      hasDimension(judge.profile, own.name) && canBeMet(own, await loadDimension(judge, own.name))
+    );
+  };
   app.work(
     Promise.all(conditions.map(isMet)).then((met) => {
       signal.throwIfAborted();

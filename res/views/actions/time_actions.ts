@@ -58,11 +58,17 @@ export function revealPatch(scope: Scope, time: number): Patch {
   return windowPatch(scope, place - length / 2, length);
 }
 
+/** A window that shows a range with a little time on each side. */
+export function framePatch(app: App, scope: Scope, [from, to]: Range): Patch {
+  const [start, end] = [scope.timeline.fold(from), scope.timeline.fold(to)];
+  const length = Math.max(1.2 * (end - start), FEWEST_BUCKETS * app.manifest.resolution);
+  return windowPatch(scope, (start + end - length) / 2, length);
+}
+
 export function zoomToSelection(app: App): void {
   const { main, other, state } = app.setting;
   const scope = !main.selection && state["base-sources"] && other?.selection ? other : main;
-  const [from, to] = hull(scope.ranges.length ? scope.ranges : [scope.window]);
-  const [start, end] = [scope.timeline.fold(from), scope.timeline.fold(to)];
-  const length = Math.max(1.2 * (end - start), FEWEST_BUCKETS * app.manifest.resolution);
-  app.store.update(windowPatch(scope, (start + end - length) / 2, length));
+  app.store.update(
+    framePatch(app, scope, hull(scope.ranges.length ? scope.ranges : [scope.window])),
+  );
 }

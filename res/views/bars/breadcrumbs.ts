@@ -2,12 +2,14 @@
 
 import { Cache } from "../../base/cache";
 import { hasDimension } from "../../data/dimensions";
-import { loadWeights } from "../../scene/queries";
+import { hasFoldedRows, REQUEST_FIELD } from "../../data/requests";
 import { loadSymbols } from "../../scene/recorded_stacks";
 import type { Scene } from "../../scene/scene";
 import { loadScene } from "../../scene/scene";
 import type { Setting } from "../../scene/setting";
 import { loadEarlierZooms } from "../../scene/stacks";
+import { loadWeights } from "../../scene/weights";
+import { describeBand, parseBand } from "../../state/bands";
 import {
   apartFrom,
   conditionsPatch,
@@ -19,6 +21,7 @@ import {
 import type { Patch, State } from "../../state/state";
 import { formatSteps, parseSteps, replaceStep } from "../../state/steps";
 import { type Step, TRANSFORMS } from "../../tree/transforms";
+import { withoutLatency } from "../actions/band_actions";
 import type { App, View } from "../kit/app";
 import { describeSources, describeThreads } from "../kit/choice_text";
 import { button, el, muted, refill } from "../kit/dom";
@@ -30,6 +33,11 @@ function argumentText([name, argument]: Step): string {
 }
 
 const faultText = (fault?: string) => (fault ? ` (not applied. ${fault})` : "");
+
+function durationCaveat({ durations, tab }: Setting): string {
+  if (!durations) return ` (not applied: ${tab.title} has no events with durations)`;
+  return hasFoldedRows(tab) ? " (only where this coarsened page has full detail)" : "";
+}
 
 function isFilter(state: State, key: "threads" | "sources"): boolean {
   return Boolean(state[key] && !state[`base-${key}`]);
@@ -71,16 +79,23 @@ export function breadcrumbs({ store, manifest }: App): View {
     const { profile } = scene;
     const lack = (name: string) =>
       hasDimension(profile, name) ? "" : ` (${profile.title} has no ${name})`;
+    const reach = (name: string) =>
+      lack(name) || (hasDimension(scene.tab, name) ? "" : ` (only in ${profile.title})`);
+    const [latency, duration] = [state.latency, state.duration].map(parseBand);
     const crumbs = [
       isFilter(state, "sources") &&
         crumb("Only", describeSources(manifest, state.sources), { sources: "" }),
       threads && crumb("Only", threads, { threads: "" }),
+      latency &&
+        crumb("Requests of", describeBand(latency) + lack(REQUEST_FIELD), withoutLatency(state)),
+      duration &&
+        crumb("Events of", describeBand(duration) + durationCaveat(scene), { duration: "" }),
       ...sharedConditions(state)
         .filter((own) => !isOpen(own))
         .map((own) =>
           crumb(
             "Where",
-            describeCondition(own) + lack(own.name),
+            describeCondition(own) + reach(own.name),
             conditionsPatch("", apartFrom(ownConditions(state, ""), [own])),
           ),
         ),
@@ -115,6 +130,9 @@ export function breadcrumbs({ store, manifest }: App): View {
     "where",
     "base-where",
     "split",
+    "latency",
+    "duration",
+    "base",
     "transforms",
     "profile",
     "view",

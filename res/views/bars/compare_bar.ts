@@ -1,15 +1,20 @@
 /** Says what is set against what, and on which scale. */
 
 import { Cache } from "../../base/cache";
+import type { Range } from "../../base/ranges";
+import { formatShare } from "../../data/units";
+import { loadPairing, type Pairing } from "../../scene/fast_baseline";
+import { countOf, sumOf } from "../../scene/requests";
 import type { Scene } from "../../scene/scene";
 import { loadScene } from "../../scene/scene";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
+import { describeBand } from "../../state/bands";
 import { anyValue, conditionOn, describeCondition, ownConditions } from "../../state/conditions";
 import { runCommand } from "../actions/commands";
 import type { App, View } from "../kit/app";
-import { describeSources, describeThreads } from "../kit/choice_text";
-import { button, choices, el, refill } from "../kit/dom";
+import { describeSources, describeThreads, formatRequests } from "../kit/choice_text";
+import { button, choices, el, muted, refill } from "../kit/dom";
 import { describeRanges } from "./time_bar";
 
 const SCALES = [
@@ -18,10 +23,18 @@ const SCALES = [
   ["absolute", "Absolute"],
 ] as const;
 
+async function describeRequests(setting: Setting, { prefix, latency }: Scope): Promise<string> {
+  const { slow, fastCount } = (await loadPairing(setting)) as Pairing;
+  const count = formatRequests(setting, prefix ? fastCount : sumOf(slow.values(), countOf));
+  const band = describeBand(latency as Range);
+  return prefix ? `${count} of the same names, ${band}, at any time` : `${count} of ${band}`;
+}
+
 /** Only what tells it from the other side. */
 export async function describeScope(setting: Setting, scope: Scope): Promise<string> {
   const { state, manifest } = setting;
   const { prefix } = scope;
+  if (state.base === "fast") return describeRequests(setting, scope);
   return [
     state["base-sources"] && describeSources(manifest, state[`${prefix}sources`]),
     state["base-threads"] && (await describeThreads(setting, state[`${prefix}threads`])),
@@ -34,8 +47,10 @@ export async function describeScope(setting: Setting, scope: Scope): Promise<str
     .join(" · ");
 }
 
-function caveat({ scaling, profile }: Scene): string {
+function caveat({ scaling, profile, pairing }: Scene): string {
   if (scaling?.lacking) return `The ${scaling.lacking} has no ${profile.title} profile there.`;
+  if (pairing?.unmatched)
+    return `${formatShare(pairing.unmatched, 1)} have none faster of their name`;
   const ratio = Number(scaling?.intervalRatio.toPrecision(3));
   return ratio === 1 ? "" : `Baseline × ${ratio} for its sampling interval`;
 }
@@ -60,7 +75,9 @@ export function compareBar(app: App): View {
       side("Target", sides[1]),
       el("span", { class: "side fault" }, caveat(scene)),
       el("span", { class: "spacer" }),
-      choices("Scale", SCALES, state.scale, (scale) => app.store.update({ scale })),
+      scene.pairing
+        ? muted(`${scene.profile.title}, per request`)
+        : choices("Scale", SCALES, state.scale, (scale) => app.store.update({ scale })),
       action("✕", "X", "Stop comparing (X)"),
     );
   }

@@ -3,13 +3,10 @@ import { Cache } from "../../base/cache";
 import type { Finding } from "../../data/manifest";
 import { formatMs } from "../../data/units";
 import { readLink } from "../../state/links";
-import type { Patch } from "../../state/state";
+import { looksOf, type Patch } from "../../state/state";
 import type { App, View } from "../kit/app";
 import { button, el, muted, refill } from "../kit/dom";
 import { say } from "../kit/popups";
-
-/** How the page looks stays as the reader has set it. */
-const LOOKS = ["theme", "zone", "names", "palette", "order", "flip"] as const;
 
 /** What would hide a finding or its code, and so gives way to it. */
 const SET_ASIDE = {
@@ -19,12 +16,13 @@ const SET_ASIDE = {
   threads: "the choice of threads",
   where: "the choice of values",
   split: "the split",
+  latency: "the choice of latency",
+  duration: "the choice of durations",
 } as const;
 
 export function chooseFinding({ store, manifest }: App, finding: Finding, more: Patch = {}) {
   const { state } = store;
-  const looks = Object.fromEntries(LOOKS.map((key) => [key, state[key]]));
-  const next = { ...readLink(finding.fragment, manifest), ...looks, ...more };
+  const next = { ...readLink(finding.fragment, manifest), ...looksOf(state), ...more };
   const gone = (Object.keys(SET_ASIDE) as (keyof typeof SET_ASIDE)[])
     .filter((key) => state[key] && state[key] !== next[key])
     .map((key) => SET_ASIDE[key]);

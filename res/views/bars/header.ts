@@ -13,6 +13,8 @@ import { below, openMenu } from "../kit/popups";
 
 /** Further event types go in a menu. */
 const MOST_TABS = 4;
+/** With more, each has its total under its name, to leave room for all. */
+const MOST_WIDE_TABS = 6;
 
 export function header(app: App): View {
   const { manifest, store } = app;
@@ -46,7 +48,15 @@ export function header(app: App): View {
     refill(
       bar,
       el("h1", { title: manifest.title }, manifest.title),
-      el("nav", { role: "tablist", "aria-label": "Profiles" }, ...tabs),
+      el(
+        "nav",
+        {
+          role: "tablist",
+          class: tabs.length > MOST_WIDE_TABS && "many",
+          "aria-label": "Profiles",
+        },
+        ...tabs,
+      ),
       inMenu.length > 0 && button("Events ▾", more, quiet),
       el("span", { class: "spacer" }),
       measures.length > 1 &&
@@ -84,9 +94,9 @@ export function header(app: App): View {
   }
   return {
     element,
-    sketch: (setting) => cache.get("bar", [setting.measure], () => renderBar(setting)),
-    async load({ profile }) {
-      return () => cache.get("notices", [profile], () => renderNotices(profile));
+    sketch: ({ ofTab }) => cache.get("bar", [ofTab.measure], () => renderBar(ofTab)),
+    async load({ tab }) {
+      return () => cache.get("notices", [tab], () => renderNotices(tab));
     },
   };
 }

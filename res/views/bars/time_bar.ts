@@ -2,11 +2,19 @@
 
 import { duration, intersect } from "../../base/ranges";
 import { showsTotals } from "../../data/manifest";
-import { formatMs, formatShare, formatTotal, NOT_RECORDED, parseMs } from "../../data/units";
+import {
+  formatEstimate,
+  formatMs,
+  formatShare,
+  formatTotal,
+  NOT_RECORDED,
+  parseMs,
+} from "../../data/units";
 import { loadQuery } from "../../scene/queries";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
 import { Clock } from "../../state/time/clock";
+import { chosenHeat, heatChoices } from "../actions/band_actions";
 import { commandItems, runCommand } from "../actions/commands";
 import type { App, View } from "../kit/app";
 import { describeSteps } from "../kit/choice_text";
@@ -34,7 +42,8 @@ export function describeRanges(setting: Setting, scope: Scope): string {
 async function loadTotal(setting: Setting): Promise<number | undefined> {
   const { main, manifest } = setting;
   const [query, ranges] = [await loadQuery(setting, main), main.ranges];
-  if (ranges[0] === manifest.axis && !query.threads && !query.stacks) return undefined;
+  if (ranges[0] === manifest.axis && !query.threads && !query.stacks && !query.durations)
+    return undefined;
   return (await setting.ask("total", [query, ranges], "totals", { query, ranges }))[0];
 }
 
@@ -59,6 +68,14 @@ function zoneMenu({ store, setting, manifest }: App) {
   ];
 }
 
+function heatMenu({ store, setting }: App) {
+  return heatChoices(setting).map(({ heat, label }) => ({
+    label,
+    checked: heat === chosenHeat(setting).heat,
+    run: () => store.update({ heat }),
+  }));
+}
+
 export function timeBar(app: App): View {
   const { store, manifest } = app;
   const quiet = (title: string) => ({ class: "quiet", title, "aria-label": title });
@@ -67,6 +84,11 @@ export function timeBar(app: App): View {
   const total = el("span", { id: "selection-total" });
   const clear = button("✕", () => runCommand(app, "Escape"), quiet("Clear the selection (Esc)"));
   const zone = button("", (self) => openMenu(below(self), zoneMenu(app)), { class: "quiet" });
+  const heat = button("", (self) => openMenu(below(self), heatMenu(app)), {
+    class: "quiet",
+    id: "heat-choice",
+    title: "What the heatmap plots (l)",
+  });
   const period = el("input", { id: "period", placeholder: "auto", size: "7", autocomplete: "off" });
   period.addEventListener("change", () => {
     const ms = period.value.trim() ? parseMs(period.value, 1000) : 0;
@@ -87,6 +109,7 @@ export function timeBar(app: App): View {
     el(
       "div",
       { class: "axis-controls" },
+      heat,
       el("label", { class: "muted", title: "The time in one column" }, "Column ", period),
       zone,
       button("Go to…", () => runCommand(app, "t"), { class: "quiet" }),
@@ -101,20 +124,23 @@ export function timeBar(app: App): View {
     range.textContent = describeRanges(setting, main);
     steps.textContent = describeSteps(setting, main.selection ?? []);
     steps.hidden = !steps.textContent;
-    total.dataset.value = String(BigInt(value));
+    total.dataset.value = String(BigInt(Math.round(value)));
     const hasShare = part !== undefined && showsTotals(manifest);
     const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);
+    // The selection's ends can cut the cells in which very many requests are added up.
+    const format = Number.isInteger(value) ? formatTotal : formatEstimate;
     if (!value && !recordedMs(setting, main)) fill(total, NOT_RECORDED);
-    else
-      fill(total, measure.unit !== "count" && muted("Total "), formatTotal(value, measure), share);
-    clear.hidden = !main.selection;
+    else fill(total, measure.unit !== "count" && muted("Total "), format(value, measure), share);
+    clear.hidden = !main.selection && !(setting.bandKey && state[setting.bandKey]);
+    heat.hidden = heatChoices(setting).length < 2;
+    heat.textContent = `${chosenHeat(setting).label} ▾`;
     const names: Record<string, string> = { local: "Local time", utc: "UTC", start: "Since start" };
     zone.textContent = `${names[setting.clock.zone] ?? setting.clock.zone} ▾`;
     showValue(period, Number(state.period) > 0 ? `${Number(state.period) / 1000} s` : "");
   }
   return {
     element,
-    async load(setting) {
+    async load({ ofTab: setting }) {
       const part = await loadTotal(setting);
       return () => render(setting, part);
     },

@@ -17,7 +17,15 @@ import type { HeatGrid } from "./heat_paint";
 /** A drag that rises or falls by more than this share of a column does not follow a row. */
 const THICKEST_ROW = 0.2;
 
+/** What moves up and down do, where they choose durations. */
+export interface Upright {
+  /** Between two heights on the plot. */
+  dragged(from: number, to: number): Patch;
+  stepped(step: 1 | -1, movesTop: boolean): Patch;
+}
+
 export interface HeatSurface {
+  upright?: Upright;
   /** As it is drawn. */
   grid: HeatGrid;
   /** Of the newest state. */
@@ -32,7 +40,7 @@ function sideOf(setting: Setting, own: Scope): Scope {
 
 /**
  * A drag selects; Shift extends, Alt adds a range, and Ctrl or Cmd selects the baseline. It selects
- * one range, unless `shapeTo` gives others.
+ * one range, unless `shapeTo` gives others. A plain drag also changes what `alsoTo` gives.
  */
 export function dragSelection(
   app: App,
@@ -40,6 +48,7 @@ export function dragSelection(
   own: Scope,
   at: (e: MouseEvent) => Range,
   shapeTo?: (e: MouseEvent) => Range[] | undefined,
+  alsoTo?: (e: MouseEvent) => Patch,
 ) {
   const isForBaseline = event.ctrlKey || event.metaKey;
   const side = isForBaseline ? app.setting.baseline : sideOf(app.setting, own);
@@ -51,6 +60,7 @@ export function dragSelection(
     const [from, to] = hull(before);
     anchor = pressed[0] < from ? [to, to] : [from, from];
   }
+  const isPlain = !(isForBaseline || event.shiftKey || event.altKey);
   followDrag(event, (moved, isDone) => {
     const [from, to] = at(moved);
     const range: Range = [Math.min(from, anchor[0]), Math.max(to, anchor[1])];
@@ -58,7 +68,7 @@ export function dragSelection(
     const ranges = event.altKey ? [...before, ...dragged] : dragged;
     // A swap that is left over from a link would make the target of a first baseline.
     const patch: Patch = side
-      ? selectionPatch(app, side.prefix, ranges)
+      ? { ...selectionPatch(app, side.prefix, ranges), ...(isPlain && alsoTo?.(moved)) }
       : { ...selectionPatch(app, "base-", ranges), swap: "" };
     if (isDone) app.store.update(patch);
     else app.store.preview(patch);
@@ -93,9 +103,18 @@ function stepped(grid: HeatGrid, scope: Scope, event: KeyboardEvent, manifest: M
   return ranges.map((range) => wholeBuckets([range[0] + shift, range[1] + shift], bucket));
 }
 
-function stepSelection(app: App, { grid, scope }: HeatSurface, event: KeyboardEvent): void {
+function stepSelection(
+  app: App,
+  { grid, scope, upright }: HeatSurface,
+  event: KeyboardEvent,
+): void {
   if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
   event.preventDefault();
+  const step = ({ ArrowUp: 1, ArrowDown: -1 } as const)[event.key];
+  if (upright && step) {
+    app.store.updateSoon(upright.stepped(step, event.shiftKey));
+    return;
+  }
   const side = sideOf(app.setting, scope);
   const ranges = stepped(grid, side, event, app.manifest);
   app.store.updateSoon({
@@ -122,11 +141,11 @@ export function listenToHeatmap(app: App, element: HTMLElement, surface: () => H
   const cellUnder = (event: MouseEvent) => surface().grid.cellAt(...positionIn(element, event));
   const rangeAt = (event: MouseEvent) => surface().grid.rangeOf(cellUnder(event));
   element.addEventListener("pointerdown", (event) => {
-    const { grid, scope } = surface();
+    const { grid, scope, upright } = surface();
     if (event.button || !grid.contains(...positionIn(element, event))) return;
     const [pressed, { layout }] = [cellUnder(event), grid];
     // Rows mean something only in columns of a period that the reader has chosen.
-    const hasRows = Number(app.setting.state.period) > 0 && !event.shiftKey;
+    const hasRows = Number(app.setting.state.period) > 0 && !event.shiftKey && !upright;
     const rowTo = (moved: MouseEvent) => {
       const cell = cellUnder(moved);
       const rise = Math.abs((cell % layout.rows) - (pressed % layout.rows));
@@ -134,7 +153,10 @@ export function listenToHeatmap(app: App, element: HTMLElement, surface: () => H
         hasRows && rise <= THICKEST_ROW * layout.rows ? rowsBetween(layout, pressed, cell) : [];
       return rows.length > 1 ? rows : undefined;
     };
-    dragSelection(app, event, scope, rangeAt, rowTo);
+    const heightOf = (at: MouseEvent) => positionIn(element, at)[1];
+    const bandTo =
+      upright && ((moved: MouseEvent) => upright.dragged(heightOf(event), heightOf(moved)));
+    dragSelection(app, event, scope, rangeAt, rowTo, bandTo);
   });
   // On a Mac, Ctrl and a click would open it.
   element.addEventListener("contextmenu", (event) => event.ctrlKey && event.preventDefault());

@@ -232,10 +232,9 @@ export function paintTimeAxis(
   for (const { text, left } of placed) context.fillText(text, left, textY);
 }
 
-export function paintAxes(context: CanvasRenderingContext2D, grid: HeatGrid, clock: Clock): void {
-  const { rows, period, columnEdges } = grid.layout;
-  const ticks = timeTicks(grid, clock).map(({ column, text }) => ({ x: grid.x(column), text }));
-  paintTimeAxis(context, ticks, grid.height, GUTTER + grid.width);
+/** The time down a column. */
+export function paintOffsets(context: CanvasRenderingContext2D, grid: HeatGrid): void {
+  const { rows, period } = grid.layout;
   const step =
     ROUND_TIMES.find((ms) => ms >= period / Math.min(5, rows, grid.height / 20)) ?? period;
   context.textAlign = "right";
@@ -244,6 +243,17 @@ export function paintAxes(context: CanvasRenderingContext2D, grid: HeatGrid, clo
     context.fillRect(GUTTER - 4, y, 4, 1);
     if (y < grid.height - 8) context.fillText(`+${formatMs(offset)}`, GUTTER - 7, Math.max(y, 6));
   }
+}
+
+/** The time across, and the length of each folded gap. */
+export function paintColumnLabels(
+  context: CanvasRenderingContext2D,
+  grid: HeatGrid,
+  clock: Clock,
+): void {
+  const { columnEdges } = grid.layout;
+  const ticks = timeTicks(grid, clock).map(({ column, text }) => ({ x: grid.x(column), text }));
+  paintTimeAxis(context, ticks, grid.height, grid.right);
   context.textAlign = "center";
   for (let column = 0, free = 0; column < grid.columns; column++) {
     const x = (grid.x(column) + grid.x(column + 1)) / 2;
@@ -266,12 +276,12 @@ export function paintAxes(context: CanvasRenderingContext2D, grid: HeatGrid, clo
 export function paintSelections(
   context: CanvasRenderingContext2D,
   grid: HeatGrid,
-  sides: readonly { ranges: readonly Range[]; colour: string }[],
+  sides: readonly { outlines: readonly Path2D[]; colour: string }[],
 ): void {
   if (!sides.length) return;
-  const outlines = sides.map(({ ranges }) => {
+  const outlines = sides.map((side) => {
     const path = new Path2D();
-    for (const range of ranges) path.addPath(grid.outline(range));
+    for (const outline of side.outlines) path.addPath(outline);
     return path;
   });
   context.fillStyle = theme.page;
@@ -283,7 +293,7 @@ export function paintSelections(
   context.globalCompositeOperation = "source-over";
   outlines.forEach((path, side) => {
     context.strokeStyle = sides[side].colour;
-    context.lineWidth = sides[side].ranges.length > 100 ? 0.75 : 2;
+    context.lineWidth = sides[side].outlines.length > 100 ? 0.75 : 2;
     context.stroke(path);
   });
 }

@@ -18,7 +18,8 @@ function shortestCell({ manifest: { sources, resolution }, profile }: Setting): 
 }
 
 /** Of whichever heatmap the state shows: `xOf` and `timeAt` convert, between `left` and `right`. */
-export function timeAxis(setting: Setting, scope: Scope = setting.main): HeatGrid {
+export function timeAxis({ ofTab: setting }: Setting, side?: Scope): HeatGrid {
+  const scope = side ? setting.sideLike(side) : setting.main;
   const { timeline, window } = scope;
   const { clock, state, manifest, profile } = setting;
   const resolution = shortestCell(setting);
@@ -27,7 +28,8 @@ export function timeAxis(setting: Setting, scope: Scope = setting.main): HeatGri
   const share = state["base-sources"] ? 0.09 : state.finding ? 0.13 : 0.19;
   const height = Math.round(clamp(innerHeight * share, 64, 260));
   const table = profile.totals.length && profile;
-  const inputs = [timeline, window, width, height, clock, state.period, resolution, table];
+  const hasRows = !setting.plotted;
+  const inputs = [timeline, window, width, height, clock, state.period, resolution, table, hasRows];
   const grid = setting.cache.get(`${scope.prefix}time axis`, inputs, () => {
     const period = clamp(Number(state.period) || 0, 0, 1e12);
     // A finding's row should not be cut by the columns' ends.
@@ -39,7 +41,8 @@ export function timeAxis(setting: Setting, scope: Scope = setting.main): HeatGri
     const grain = cellGrain(manifest, profile, window, finest.period / finest.rows);
     const layout =
       grain > resolution ? layoutHeat(timeline, { ...options, resolution: grain }) : finest;
-    return new HeatGrid(layout, width, height);
+    const whole = { ...layout, rows: 1, edges: layout.columnEdges };
+    return new HeatGrid(hasRows ? layout : whole, width, height);
   });
   limitWindow(scope, Number(state.period) > 0 ? longestWindow(grid.layout, width) : Infinity);
   return grid;

@@ -3,8 +3,9 @@ import type { Range } from "../../base/ranges";
 import { THREAD_DIMENSIONS } from "../../data/dimensions";
 import { isFine } from "../../data/grains";
 import type { Manifest } from "../../data/manifest";
+import { requestsOf } from "../../data/requests";
 import { partsMergedPool, poolName, threadLabel, threadsBehind } from "../../data/threads";
-import { formatMs } from "../../data/units";
+import { formatMs, grouped } from "../../data/units";
 import type { Setting } from "../../scene/setting";
 import { flaggedIds, parseIds } from "../../state/state";
 import { parseThreads } from "../../state/thread_lists";
@@ -43,4 +44,15 @@ export function describeSteps({ manifest }: Setting, ranges: readonly Range[]): 
 export function describeSources({ sources }: Manifest, text: string): string {
   const ids = idsOf(parseIds(text, sources.length), sources);
   return ids.length === 1 ? sources[ids[0]].name : `${ids.length} sources`;
+}
+
+export function formatRequests({ manifest }: Setting, count: number, kind = ""): string {
+  const isPartial = requestsOf(manifest)?.measures[0].lower_bound;
+  const words = [
+    isPartial && "at least",
+    grouped(count),
+    kind,
+    Math.round(count) === 1 ? "request" : "requests",
+  ];
+  return words.filter(Boolean).join(" ");
 }

@@ -5,14 +5,16 @@ import { ROLE } from "../../data/symbols";
 import { formatShare, formatTotal, formatValue } from "../../data/units";
 import type { Scene } from "../../scene/scene";
 import type { CallNode } from "../../tree/call_tree";
-import { changeOf, type Scaling } from "../../tree/compare";
+import { changeOf, type Scale, type Scaling } from "../../tree/compare";
 import type { Tally } from "../../tree/sums";
 import { theme } from "./theme";
+
+const PER: Partial<Record<Scale, string>> = { rate: "/s", request: " each" };
 
 /** For a value that has been multiplied by its side's scaling. */
 export function formatScaled({ measure }: Scene, { scale }: Scaling, value: number): string {
   if (scale === "share") return formatShare(value, 1);
-  return formatValue(value, measure.unit) + (scale === "rate" && value ? "/s" : "");
+  return formatValue(value, measure.unit) + ((value && PER[scale]) || "");
 }
 
 export function formatDelta(scene: Scene, scaling: Scaling, delta: number): string {

@@ -1,6 +1,7 @@
 /** Why a view has nothing to show. */
 import { hasDimension, NO_VALUE } from "../../data/dimensions";
 import type { Manifest } from "../../data/manifest";
+import { hasLatency } from "../../data/requests";
 import type { Scene } from "../../scene/scene";
 import { admits, describeCondition, isOpen } from "../../state/conditions";
 
@@ -19,6 +20,7 @@ export function whyNoSamples({
   profile,
   state,
   manifest,
+  durations,
 }: Scene): string | undefined {
   if (sums.weight(0, sums.stackCount)) return undefined;
   if (![target, baseline].some((side) => side?.exposure(profile).seconds))
@@ -33,7 +35,10 @@ export function whyNoSamples({
       ? `The field ${name} was left out of this page. Convert again with --field ${name}.`
       : `Nothing has ${describeCondition(lacking)}: ${profile.title} has no ${name}.`;
   }
-  const isNarrowed = state.transforms || state.threads || state.within;
+  if (target.latency && !hasLatency(profile))
+    return `${profile.title} has nothing inside a timed request.`;
+  const isNarrowed =
+    state.transforms || state.threads || state.within || target.latency || durations;
   if (isNarrowed) return "Nothing in this selection is left by the filters, transforms and zoom.";
   const hidden = conditions.find(
     ({ name, only }) => only.length && isDisguised(manifest, name, only),
