@@ -3,12 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { collapsed, ROOT, report, SCRATCH, scratch, sum } from "../../tests/support/program.js";
+import { asprof, jdk } from "./recorders.js";
 
 const SLACK = 0.1;
-const AGENT =
-  process.env.AGENT ?? execFileSync(join(ROOT, "tools/fetch"), ["agent"], { encoding: "utf8" });
-const asprof = (options) => (file) => `-agentpath:${AGENT.trim()}=start,${options},file=${file}`;
-const jdk = (options) => (file) => `-XX:StartFlightRecording=${options},filename=${file}`;
 
 /** A workload, its profile, and the ways to record it. */
 const CASES = [

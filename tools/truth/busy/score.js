@@ -1,0 +1,87 @@
+// Holds busy time against programs that timed their own work. Needs JDK 25 and Maven, on Linux.
+//   node tools/truth/busy/score.js [PATTERN]     KEEP names a directory whose recordings are used again
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { collapsed, SCRATCH, sum } from "../../../tests/support/program.js";
+import { asprof, jdk } from "../recorders.js";
+import { record } from "./record.js";
+
+const SLACK_POINTS = 10;
+const MAX_STRAY_PERCENT = 1;
+const FOLDER = resolve(process.env.KEEP ?? SCRATCH);
+const SAMPLING = "event=cpu,wall=20ms";
+const RECORDERS = { jdk: jdk("settings=profile"), asprof: asprof(SAMPLING) };
+
+const FRAMEWORKS = [
+  ...["tomcat", "jetty", "netty-nio", "netty-epoll", "virtual", "blocking"].map((name) => ["Servers", name]),
+  ...["fork-join", "timers", "hikari"].map((name) => ["Jobs", name]),
+  ["Kafka", "consumer"],
+];
+
+/** A name, how the service marks its requests, and the recorder. */
+const MARKINGS = [
+  ["jdk-event", "event", RECORDERS.jdk],
+  ["jdk-trace", "method", jdk("settings=profile,method-trace=Service::serveOuter;Service::serveInner")],
+  ["asprof-event", "event", asprof(`${SAMPLING},jfrsync=profile`)],
+  ["asprof-trace", "method", asprof(`${SAMPLING},trace=Service.serveOuter,trace=Service.serveInner`)],
+  ["asprof-span", "span", RECORDERS.asprof],
+  ["asprof-sampled-span", "sampled-span", RECORDERS.asprof],
+];
+
+const CASES = [
+  ...FRAMEWORKS.flatMap((program) =>
+    Object.entries(RECORDERS).map(([name, recorder]) => ({ name: `${program[1]}-${name}`, program, recorder })),
+  ),
+  ...["platform", "virtual"].flatMap((threads) =>
+    MARKINGS.map(([name, marking, recorder]) => ({
+      name: `service-${threads}-${name}`,
+      program: ["Service", threads, marking],
+      recorder,
+    })),
+  ),
+];
+
+async function recordOnce({ name, program, recorder }) {
+  const [file, truthFile] = ["jfr", "json"].map((suffix) => join(FOLDER, `${name}.${suffix}`));
+  if (!existsSync(truthFile)) writeFileSync(truthFile, JSON.stringify(await record(recorder(file), program)));
+  return { file, truth: JSON.parse(readFileSync(truthFile, "utf8")) };
+}
+
+const percent = (part, whole) => (100 * part) / whole;
+const nanosOf = (stacks, pattern) =>
+  sum(Object.entries(stacks).map(([stack, nanos]) => (pattern.test(stack) ? nanos : 0)));
+
+/** Neither recorder sees all that a virtual thread waits for while it is off its carrier. */
+function unseenIn(name) {
+  if (!name.includes("virtual")) return [];
+  return name.includes("asprof") ? ["lock", "io", "wait"] : ["lock"];
+}
+
+/** Shares are of the requests' time where requests are marked, else of the work's true time. */
+function score(name, file, truth) {
+  const isMarked = name.startsWith("service");
+  const busy = collapsed("--busy", "--total", "--by", "activity", file);
+  const work = isMarked
+    ? collapsed("--busy", "--total", "--by", "activity", "--latency", "1", file)
+    : Object.fromEntries(Object.entries(busy).filter(([stack]) => stack.includes(";Work.")));
+  const whole = isMarked ? sum(collapsed("--requests", "--total", file)) : sum(truth);
+  const waits = nanosOf(busy, /^\[activity=(lock|io|wait|pinned)\](?!.*;Work\.)/);
+  const stray = percent(waits, sum(busy));
+  let holds = stray < MAX_STRAY_PERCENT;
+  const shares = Object.entries(truth).map(([activity, nanos]) => {
+    const found = percent(nanosOf(work, new RegExp(`^\\[activity=${activity}\\]`)), whole);
+    const expected = percent(nanos, sum(truth));
+    const mayLack = unseenIn(name).includes(activity);
+    holds &&= found < expected + SLACK_POINTS && (mayLack || found > expected - SLACK_POINTS);
+    return `${activity} ${found.toFixed(0)}/${expected.toFixed(0)}`;
+  });
+  const rest = `unaccounted ${(100 - percent(sum(work), whole)).toFixed(0)}, other waiting ${stray.toFixed(1)}`;
+  console.log(`${holds ? "ok  " : "MISS"} ${name}: ${shares.join(", ")}; ${rest}`);
+  return holds;
+}
+
+console.log("In percent, found/true:");
+for (const each of CASES.filter(({ name }) => name.match(process.argv[2] ?? ""))) {
+  const { file, truth } = await recordOnce(each);
+  if (!score(each.name, file, truth)) process.exitCode = 1;
+}
