@@ -1,8 +1,11 @@
 sources += files(
   'busy/busy_table.c',
+  'busy/cues.c',
   'busy/holdups.c',
+  'busy/idle_places.c',
   'busy/members.c',
   'busy/row_activities.c',
+  'busy/row_waits.c',
   'busy/stack_roles.c',
   'catalogue.c',
   'chunks/clock.c',

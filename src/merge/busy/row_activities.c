@@ -1,14 +1,16 @@
 #include "merge/busy/row_activities.h"
 
 #include "merge/busy/holdups.h"
+#include "merge/busy/idle_places.h"
 #include "merge/busy/members.h"
-#include "merge/busy/stack_roles.h"
+#include "merge/busy/row_waits.h"
 
 struct RowActivities {
     const Import *import;
     TimeRanges *wall_ms;   /* by source */
     TimeRanges *pinned_ns; /* by thread */
     StackRoles *roles;
+    KeyMap idle_places;
 };
 
 RowActivities *row_activities_new(Import *import, const Requests *requests)
@@ -17,6 +19,7 @@ RowActivities *row_activities_new(Import *import, const Requests *requests)
     *activities = (RowActivities){import, wall_coverage_ms(import)};
     activities->pinned_ns = holdups_add(import, requests, activities->wall_ms);
     activities->roles = stack_roles_new(import);
+    activities->idle_places = idle_places_find(import, activities->roles);
     return activities;
 }
 
@@ -29,6 +32,7 @@ void row_activities_free(RowActivities *activities)
         free(activities->pinned_ns[thread].items);
     free(activities->pinned_ns);
     stack_roles_free(activities->roles);
+    free(activities->idle_places.slots);
     free(activities);
 }
 
@@ -51,18 +55,19 @@ static bool is_pinned(const RowActivities *activities, const Rows *rows, size_t 
     return next < pinned->count && pinned->items[next].from <= middle;
 }
 
-static Activity of_wall_sample(StackRole role, ThreadState state, bool may_idle)
+/* async-profiler gives a virtual thread's request to its carrier, which goes back to its pool
+ * whenever the request waits. */
+static bool is_between_tasks(Place place)
 {
-    if (state == STATE_NONE || state == STATE_DEFAULT || state == STATE_RUNNABLE)
-        return role.running;
-    return may_idle && role.awaits_work ? ACTIVITY_IDLE : role.held;
+    return place.manner == MANNER_FETCH && place.origin == ORIGIN_TASK && !place.depth;
 }
 
-static Activity of_duration(StackRole role, unsigned kind, bool may_idle)
+static bool is_idle(const RowActivities *activities, uint32_t thread, Place place,
+                    const Request *within)
 {
-    if (may_idle && role.awaits_work)
-        return ACTIVITY_IDLE;
-    return kind == PROFILE_LOCK ? ACTIVITY_LOCK : kind == PROFILE_IO ? ACTIVITY_IO : role.held;
+    return within && !within->is_interleaved
+               ? is_between_tasks(place)
+               : idle_places_have(&activities->idle_places, thread, place);
 }
 
 void row_activities_find(RowActivities *activities, const DecodedChunk *chunk, const Piece *piece,
@@ -74,18 +79,17 @@ void row_activities_find(RowActivities *activities, const DecodedChunk *chunk, c
         return;
     }
     const TimeRanges *wall_ms = &activities->wall_ms[chunk->merged->source];
-    const int64_t *states = rows->column[COLUMN_STATE];
+    RowReader reader = row_reader_make(activities->roles, piece);
     for (size_t i = 0; i < rows->count; i++) {
-        if (kind != PROFILE_WALL && (wall_covers(wall_ms, rows->column[COLUMN_START][i] + rows->column[COLUMN_SPAN][i] / 2) ||
+        if (kind != PROFILE_WALL && (wall_covers(wall_ms, rows->column[COLUMN_START][i] +
+                                                              rows->column[COLUMN_SPAN][i] / 2) ||
                                      is_pinned(activities, rows, i))) {
             out[i] = ACTIVITY_NONE;
             continue;
         }
-        StackRole role = stack_role(activities->roles, (StackId)rows->column[COLUMN_STACK][i]);
-        bool may_idle = !within || !within[i] || within[i]->is_interleaved;
-        out[i] = (uint8_t)(kind == PROFILE_CPU ? role.running
-                           : kind == PROFILE_WALL
-                               ? of_wall_sample(role, states ? states[i] : STATE_NONE, may_idle)
-                               : of_duration(role, kind, may_idle));
+        Wait wait = row_wait(&reader, rows, i);
+        uint32_t thread = (uint32_t)rows->column[COLUMN_THREAD][i];
+        out[i] = is_idle(activities, thread, wait.place, within ? within[i] : NULL) ? ACTIVITY_IDLE
+                                                                                    : wait.activity;
     }
 }

@@ -1,14 +1,36 @@
-/* What a stack says of its thread's activity. The one table of rules is in stack_roles.c. */
+/* What a stack alone says of its thread's activity. */
 #pragma once
 
 #include "merge/chunks/merged.h"
 #include "model/activities.h"
 
+/* How a thread waits, from the surest sign of having no work to none. */
+typedef enum {
+    MANNER_FETCH, /* a pool's own wait for a task, a selector, an acceptor */
+    MANNER_QUEUE,
+    MANNER_SIGNAL, /* a condition, a latch, a bare park */
+    MANNER_SLEEP,
+    MANNER_JOIN, /* for a result */
+    MANNER_SOCKET,
+    MANNER_STREAM, /* a file, or a pipe */
+    MANNER_WORK,
+} Manner;
+
+typedef enum { ORIGIN_THREAD, ORIGIN_MAIN, ORIGIN_TASK } Origin;
+
+enum { DEEPEST_PLACE = 7 };
+
+/* Where a thread waits. */
 typedef struct {
-    Activity running; /* if the thread is on a CPU */
-    Activity held;    /* if it is not */
-    bool awaits_work; /* unless it is in a request */
-} StackRole;
+    uint8_t manner : 3;
+    uint8_t depth : 3; /* the application's calls since the origin, without wrappers and helpers */
+    uint8_t origin : 2;
+} Place;
+
+typedef struct {
+    Place place;
+    uint8_t activity; /* unless it waits for work */
+} Wait;
 
 typedef struct StackRoles StackRoles;
 
@@ -16,5 +38,10 @@ typedef struct StackRoles StackRoles;
 StackRoles *stack_roles_new(const Import *import);
 void stack_roles_free(StackRoles *roles);
 
-/* From any thread. Each stack is looked at once. */
-StackRole stack_role(StackRoles *roles, StackId stack);
+/* These work from any thread, and look at each stack once. */
+
+/* For a thread that was sampled as running: ACTIVITY_RUNNING or ACTIVITY_GC, or ACTIVITY_WAIT where
+ * its last frames say otherwise. */
+Activity stack_running(StackRoles *roles, StackId stack);
+/* For one that is not running. */
+Wait stack_waiting(StackRoles *roles, StackId stack);

@@ -18,15 +18,31 @@ const LOAD = { rounds: 36, pauseMillis: 150, clients: 2 };
 function compile() {
   if (existsSync(join(SCRATCH, "Work.class"))) return;
   if (!existsSync(JARS))
-    execFileSync("mvn", ["-q", "-f", HERE, "dependency:copy-dependencies", `-DoutputDirectory=${JARS}`]);
+    execFileSync("mvn", [
+      "-q",
+      "-f",
+      HERE,
+      "dependency:copy-dependencies",
+      `-DoutputDirectory=${JARS}`,
+    ]);
   const sources = readdirSync(HERE).filter((name) => name.endsWith(".java"));
-  execFileSync("javac", ["-proc:none", "-cp", CLASS_PATH, "-d", SCRATCH, ...sources], { cwd: HERE });
+  execFileSync("javac", ["-proc:none", "-cp", CLASS_PATH, "-d", SCRATCH, ...sources], {
+    cwd: HERE,
+  });
 }
 
 /** A recording holds the environment, so the program gets none but the way to `java`. */
 function startJava(args) {
-  const options = { cwd: SCRATCH, env: { PATH: process.env.PATH }, stdio: ["pipe", "pipe", "inherit"] };
-  const child = spawn("java", ["-Xmx256m", "--enable-native-access=ALL-UNNAMED", "-cp", CLASS_PATH, ...args], options);
+  const options = {
+    cwd: SCRATCH,
+    env: { PATH: process.env.PATH },
+    stdio: ["pipe", "pipe", "inherit"],
+  };
+  const child = spawn(
+    "java",
+    ["-Xmx256m", "--enable-native-access=ALL-UNNAMED", "-cp", CLASS_PATH, ...args],
+    options,
+  );
   return { child, lines: createInterface(child.stdout) };
 }
 
@@ -46,7 +62,8 @@ async function startBroker() {
   const ports = reserved.map((server) => String(server.address().port));
   for (const server of reserved) server.close();
   const { child, lines } = startJava(["-XX:TieredStopAtLevel=1", "Kafka", "broker", ...ports]);
-  for await (const line of lines) if (line.startsWith("listening")) return { child, port: ports[0] };
+  for await (const line of lines)
+    if (line.startsWith("listening")) return { child, port: ports[0] };
   throw new Error("the broker did not start");
 }
 
@@ -64,7 +81,11 @@ export async function record(recorderOption, program) {
   const backend = await listen(answerLate);
   const broker = program[0] === "Kafka" ? await startBroker() : undefined;
   const args = broker ? [...program, broker.port] : program;
-  const { child, lines } = startJava([recorderOption, `-Dbackend=${backend.address().port}`, ...args]);
+  const { child, lines } = startJava([
+    recorderOption,
+    `-Dbackend=${backend.address().port}`,
+    ...args,
+  ]);
   const truth = {};
   for await (const line of lines) {
     const [, port] = line.match(/^listening on (\d+)$/) ?? [];

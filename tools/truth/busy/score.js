@@ -13,7 +13,10 @@ const SAMPLING = "event=cpu,wall=20ms";
 const RECORDERS = { jdk: jdk("settings=profile"), asprof: asprof(SAMPLING) };
 
 const FRAMEWORKS = [
-  ...["tomcat", "jetty", "netty-nio", "netty-epoll", "virtual", "blocking"].map((name) => ["Servers", name]),
+  ...["tomcat", "jetty", "netty-nio", "netty-epoll", "virtual", "blocking"].map((name) => [
+    "Servers",
+    name,
+  ]),
   ...["fork-join", "timers", "hikari"].map((name) => ["Jobs", name]),
   ["Kafka", "consumer"],
 ];
@@ -21,16 +24,28 @@ const FRAMEWORKS = [
 /** A name, how the service marks its requests, and the recorder. */
 const MARKINGS = [
   ["jdk-event", "event", RECORDERS.jdk],
-  ["jdk-trace", "method", jdk("settings=profile,method-trace=Service::serveOuter;Service::serveInner")],
+  [
+    "jdk-trace",
+    "method",
+    jdk("settings=profile,method-trace=Service::serveOuter;Service::serveInner"),
+  ],
   ["asprof-event", "event", asprof(`${SAMPLING},jfrsync=profile`)],
-  ["asprof-trace", "method", asprof(`${SAMPLING},trace=Service.serveOuter,trace=Service.serveInner`)],
+  [
+    "asprof-trace",
+    "method",
+    asprof(`${SAMPLING},trace=Service.serveOuter,trace=Service.serveInner`),
+  ],
   ["asprof-span", "span", RECORDERS.asprof],
   ["asprof-sampled-span", "sampled-span", RECORDERS.asprof],
 ];
 
 const CASES = [
   ...FRAMEWORKS.flatMap((program) =>
-    Object.entries(RECORDERS).map(([name, recorder]) => ({ name: `${program[1]}-${name}`, program, recorder })),
+    Object.entries(RECORDERS).map(([name, recorder]) => ({
+      name: `${program[1]}-${name}`,
+      program,
+      recorder,
+    })),
   ),
   ...["platform", "virtual"].flatMap((threads) =>
     MARKINGS.map(([name, marking, recorder]) => ({
@@ -43,7 +58,8 @@ const CASES = [
 
 async function recordOnce({ name, program, recorder }) {
   const [file, truthFile] = ["jfr", "json"].map((suffix) => join(FOLDER, `${name}.${suffix}`));
-  if (!existsSync(truthFile)) writeFileSync(truthFile, JSON.stringify(await record(recorder(file), program)));
+  if (!existsSync(truthFile))
+    writeFileSync(truthFile, JSON.stringify(await record(recorder(file), program)));
   return { file, truth: JSON.parse(readFileSync(truthFile, "utf8")) };
 }
 
