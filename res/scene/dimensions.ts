@@ -1,6 +1,5 @@
 /** A profile's dimensions, and the rows that conditions on them leave. */
 
-import type { Range } from "../base/ranges";
 import {
   type Dimension,
   dimensionOf,
@@ -12,13 +11,17 @@ import {
   threadDimension,
 } from "../data/dimensions";
 import { CLASS_COUNT, LATENCY_FIELD } from "../data/latency";
+import { isRequests, REQUEST_FIELD } from "../data/requests";
 import { ROLE } from "../data/symbols";
 import { threadLabel } from "../data/threads";
 import { hasClass } from "../state/bands";
 import { admits, type Condition } from "../state/conditions";
 import { type Narrowing, narrowed } from "../state/zoom";
 import { loadStacks } from "./recorded_stacks";
+import type { Scope } from "./scope";
 import type { Setting } from "./setting";
+
+const ALL_ROWS: Narrowing = {};
 
 /** Those in which the profile's rows can differ. */
 export function dimensionNames({ manifest, profile }: Setting): string[] {
@@ -92,9 +95,24 @@ export function loadLatencyClasses(setting: Setting): Promise<Int32Array> {
   });
 }
 
-/** A flag for each stack of a request that took this long. */
-export async function loadStacksTaking(setting: Setting, band: Range): Promise<Uint8Array> {
-  const classes = await loadLatencyClasses(setting);
-  const wanted = new Uint8Array(CLASS_COUNT).map((_, own) => Number(hasClass(band, own)));
-  return new Uint8Array(classes.length).map((_, stack) => wanted[classes[stack]] ?? 0);
+/**
+ * A flag for each stack of a request of a side's latency. Without one, the tab of requests
+ * still shows only what lies in one.
+ */
+export async function loadStacksInRequests(
+  setting: Setting,
+  { prefix, latency: band }: Pick<Scope, "prefix" | "latency">,
+): Promise<Narrowing> {
+  const { profile, tab } = setting;
+  if (!band && (profile === tab || !isRequests(tab))) return ALL_ROWS;
+  return setting.load(`${prefix}stacks in requests`, [profile, band], async (signal) => {
+    const own = setting.until(signal);
+    if (!band)
+      return rowsWith(await loadDimension(own, REQUEST_FIELD), (name) => name !== NO_VALUE);
+    const classes = await loadLatencyClasses(own);
+    const wanted = new Uint8Array(CLASS_COUNT).map((_, id) => Number(hasClass(band, id)));
+    return {
+      stacks: new Uint8Array(classes.length).map((_, stack) => wanted[classes[stack]] ?? 0),
+    };
+  });
 }

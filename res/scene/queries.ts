@@ -2,7 +2,7 @@
 import type { Query } from "../query/protocol";
 import type { BandKey } from "../state/bands";
 import { narrowed } from "../state/zoom";
-import { loadRowsMeeting, loadStacksTaking } from "./dimensions";
+import { loadRowsMeeting, loadStacksInRequests } from "./dimensions";
 import type { Scope } from "./scope";
 import type { Setting } from "./setting";
 import { loadMatches, loadShape } from "./stacks";
@@ -21,14 +21,11 @@ export async function loadQuery(setting: Setting, scope: Scope, without?: BandKe
     setting.load(`${prefix}rows meeting`, [profile, conditions], (signal) =>
       loadRowsMeeting(setting.until(signal), conditions),
     ),
-    latency &&
-      setting.load(`${prefix}stacks taking`, [profile, latency], (signal) =>
-        loadStacksTaking(setting.until(signal), latency),
-      ),
+    loadStacksInRequests(setting, { prefix, latency }),
   ]);
   const inputs = [unfiltered, threads, meeting, stacks, taking, durations];
   return setting.cache.get(`${prefix}query ${without}`, inputs, () =>
-    narrowed({ ...unfiltered, threads, stacks, durations }, meeting, { stacks: taking }),
+    narrowed({ ...unfiltered, threads, stacks, durations }, meeting, taking),
   );
 }
 

@@ -4,7 +4,7 @@ import type { Query } from "../query/protocol";
 import { apartFrom, conditionOn } from "../state/conditions";
 import { narrowed } from "../state/zoom";
 import { StackSums } from "../tree/sums";
-import { loadRowsMeeting, loadStacksTaking } from "./dimensions";
+import { loadRowsMeeting, loadStacksInRequests } from "./dimensions";
 import type { Scene } from "./scene";
 
 /** Each of its answers follows the zoom and all choices but its own. */
@@ -39,8 +39,8 @@ export class Shares {
     const conditions = apartFrom(scene.target.conditions, without ? [{ name: without }] : []);
     const { unfiltered, shape, durations, target, zoom } = scene;
     const rows = { ...unfiltered, threads, stacks: shape.kept, durations };
-    const stacks = target.latency && (await loadStacksTaking(scene, target.latency));
-    return narrowed(rows, await loadRowsMeeting(scene, conditions), { stacks }, zoom);
+    const inside = await loadStacksInRequests(scene, target);
+    return narrowed(rows, await loadRowsMeeting(scene, conditions), inside, zoom);
   }
 
   private async totalsOf(threads?: Uint8Array): Promise<Float64Array> {

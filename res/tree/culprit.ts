@@ -1,4 +1,4 @@
-/** The one function that best explains why the target of a comparison costs more. */
+/** The one function that best explains why a target costs more. See docs/comparing.md. */
 import { ROLE, type Symbols } from "../data/symbols";
 import { type Change, changeOf, type Scaling } from "./compare";
 import { functionTable } from "./function_table";
@@ -7,109 +7,102 @@ import { type StackSums, TALLY_WIDTH, tallyAt } from "./sums";
 
 /** A function carries the growth if it has more than this share of it. */
 const CARRYING_SHARE = 0.5;
-/** A helper gets nearly all its growth from one caller... */
-const ONE_CALLER_SHARE = 0.9;
-/** ...and over this share of its cost from others. */
-const OTHER_CALLERS_SHARE = 0.01;
+const NEARLY_ALL = 0.9;
+/** Each is a bit of one integer. */
+const MOST_SUSPECTS = 31;
 
 const PLATFORM = /^(java|javax|jakarta|jdk|sun|com\/sun|kotlinx?|scala)\/|\$\$Lambda/;
 
-export interface Culprit extends Change {
+interface Carrier extends Change {
   frame: number;
+  /** Its cost in the baseline. */
+  base: number;
 }
 
-interface Cost {
-  growth: number;
-  /** Of both sides. */
-  size: number;
+export interface Culprit extends Carrier {
+  /** The frame of the shared code in which it spends that, if it does. */
+  helper?: number;
 }
 
-interface Carrier extends Culprit, Cost {
-  /** The part of its growth that is under no further carrier. */
-  ownGrowth: number;
-  /** By the nearest carrier above it. */
-  callers: Map<Carrier, Cost>;
-  /** It passes its growth on to a method of its own name, as `Util.sleep` to `Thread.sleep`. */
-  isWrapper: boolean;
+/** By function. The application's, if any of those is one. */
+function carriersOf(symbols: Symbols, tree: StackTree, sums: StackSums, scaling: Scaling) {
+  const whole = changeOf(sums.total(), scaling).delta;
+  const all = functionTable(tree, sums, symbols.keys("")).flatMap(({ frame, total }) => {
+    const change = changeOf(total, scaling);
+    const carries = whole > 0 && change.delta > CARRYING_SHARE * whole;
+    return carries
+      ? [[symbols.function[frame], { ...change, frame, base: total.base }] as const]
+      : [];
+  });
+  const own = all.filter(
+    ([fn]) => symbols.role[fn] === ROLE.java && !PLATFORM.test(symbols.owner[fn]),
+  );
+  return new Map<number, Carrier>(own.length ? own : all);
 }
 
-function link(
-  symbols: Symbols,
-  tree: StackTree,
-  costOf: (node: number) => Cost,
-  carriers: Map<number, Carrier>,
-): void {
-  const functionOf = (node: number) => symbols.function[tree.frame[node]];
-  const path: { carrier: Carrier; end: number }[] = [];
-  for (let node = 1; node < tree.frame.length; ) {
-    const { growth, size } = costOf(node);
-    while (path.length && path[path.length - 1].end <= node) path.pop();
-    const [carrier, above] = [carriers.get(functionOf(node)), path.at(-1)?.carrier];
-    if (above && !carrier && growth > CARRYING_SHARE * above.growth)
-      above.isWrapper ||=
-        symbols.member[functionOf(node)] === symbols.member[symbols.function[above.frame]];
-    if (carrier && size) {
-      carrier.ownGrowth += growth;
-      if (above) above.ownGrowth -= growth;
-      if (above && !path.some((step) => step.carrier === carrier)) {
-        const before = carrier.callers.get(above) ?? { growth: 0, size: 0 };
-        carrier.callers.set(above, { growth: before.growth + growth, size: before.size + size });
-      }
-      path.push({ carrier, end: tree.next[node] });
-    }
-    node = size ? node + 1 : tree.next[node];
+/** The carrier with the most growth under no further one, then those above it where it grows most. */
+function innermostPath(
+  { parent, leaf }: StackTree,
+  carrierAt: (node: number) => Carrier | undefined,
+  growthOf: (stack: number) => number,
+): Carrier[] {
+  const nearest = new Int32Array(parent.length);
+  for (let node = 1; node < parent.length; node++)
+    nearest[node] = carrierAt(node) ? node : nearest[parent[node]];
+  const growths = new Map<number, number>();
+  leaf.forEach((node, stack) => {
+    const growth = nearest[node] && growthOf(stack);
+    if (growth) growths.set(nearest[node], (growths.get(nearest[node]) ?? 0) + growth);
+  });
+  const own = new Map<Carrier | undefined, { growth: number; node: number }>();
+  for (const [node, growth] of [...growths].sort((a, b) => a[1] - b[1]))
+    own.set(carrierAt(node), { node, growth: growth + (own.get(carrierAt(node))?.growth ?? 0) });
+  const path = new Set<Carrier>();
+  let node = [...own.values()].sort((a, b) => b.growth - a.growth)[0]?.node;
+  for (; node; node = nearest[parent[node]]) path.add(carrierAt(node) as Carrier);
+  return [...path];
+}
+
+/** For each suspect, a bit for every suspect that is above it wherever the profile has it. */
+function alwaysUnder({ parent }: StackTree, suspectAt: (node: number) => number): Int32Array {
+  const [above, always] = [new Int32Array(parent.length), new Int32Array(MOST_SUSPECTS).fill(-1)];
+  for (let node = 1; node < parent.length; node++) {
+    const suspect = suspectAt(node);
+    above[node] = above[parent[node]] | (suspect < 0 ? 0 : 1 << suspect);
+    if (suspect >= 0) always[suspect] &= above[node];
   }
+  return always;
 }
 
-/** A helper that others call too is only the means: the blame goes to the caller that makes it grow. */
-function blame(carrier: Carrier, seen = new Set<Carrier>()): Carrier {
-  seen.add(carrier);
-  for (const [caller, { growth, size }] of carrier.callers) {
-    const isHelper = carrier.isWrapper || size < (1 - OTHER_CALLERS_SHARE) * carrier.size;
-    if (isHelper && growth >= ONE_CALLER_SHARE * carrier.growth && !seen.has(caller))
-      return blame(caller, seen);
-  }
-  return carrier;
-}
-
-/** The innermost that carries the growth, of the application's if any does. Nothing if none does. */
+/**
+ * The innermost function that carries the growth. Where other code calls that too, it is only the
+ * means, and the blame goes to the caller through which it grows. Nothing if none carries it.
+ */
 export function culpritOf(
   symbols: Symbols,
   tree: StackTree,
   sums: StackSums,
   scaling: Scaling,
 ): Culprit | undefined {
-  const whole = changeOf(sums.total(), scaling).delta;
-  if (!(whole > 0)) return undefined;
-  const all = functionTable(tree, sums, symbols.keys("")).flatMap(({ frame, total }): Carrier[] => {
-    const change = changeOf(total, scaling);
-    if (change.delta <= CARRYING_SHARE * whole) return [];
-    const cost = {
-      growth: change.delta,
-      size: total.value * scaling.value + total.base * scaling.base,
-    };
-    return [{ ...change, ...cost, frame, ownGrowth: 0, callers: new Map(), isWrapper: false }];
-  });
-  const own = all.filter(({ frame }) => {
-    const fn = symbols.function[frame];
-    return symbols.role[fn] === ROLE.java && !PLATFORM.test(symbols.owner[fn]);
-  });
-  const carriers = own.length ? own : all;
-  if (!carriers.length) return undefined;
+  const carriers = carriersOf(symbols, tree, sums, scaling);
+  const ofFrame = symbols.function.map((fn) => carriers.get(fn));
+  const carrierAt = (node: number) => ofFrame[tree.frame[node]];
   const cells = new Float64Array(TALLY_WIDTH);
-  const costOf = (node: number): Cost => {
-    sums.addTo(cells.fill(0), 0, tree.firstStack[node], tree.endStack[node]);
-    const { value, base } = tallyAt(cells, 0);
-    return {
-      growth: value * scaling.value - base * scaling.base,
-      size: value * scaling.value + base * scaling.base,
-    };
-  };
-  link(
-    symbols,
-    tree,
-    costOf,
-    new Map(carriers.map((each) => [symbols.function[each.frame], each])),
+  const growthOf = (stack: number) =>
+    sums.addTo(cells.fill(0), 0, stack, stack + 1) && changeOf(tallyAt(cells, 0), scaling).delta;
+  const [inner, ...callers] = innermostPath(tree, carrierAt, growthOf);
+  if (!inner) return undefined;
+  // What all of the baseline passes through too tells nothing.
+  const trunk = NEARLY_ALL * Math.max(...callers.map(({ base }) => base));
+  const isSuspect = ({ delta, base }: Carrier) =>
+    delta >= NEARLY_ALL * inner.delta && (!base || base < trunk);
+  const suspects = [inner, ...callers.filter(isSuspect)].slice(0, MOST_SUSPECTS);
+  const always = alwaysUnder(tree, (node) =>
+    carrierAt(node) ? suspects.indexOf(carrierAt(node) as Carrier) : -1,
   );
-  return blame(carriers.reduce((a, b) => (b.ownGrowth > a.ownGrowth ? b : a)));
+  const blamed = suspects.reduce(
+    (own, _, caller) => (always[own] & (1 << caller) ? own : caller),
+    0,
+  );
+  return blamed ? { ...suspects[blamed], helper: inner.frame } : inner;
 }

@@ -116,6 +116,8 @@ export function breadcrumbs({ store, manifest }: App): View {
     // The bar keeps its room, or the first transform would move the view under the mouse.
     refill(
       element,
+      profile !== scene.tab &&
+        el("b", { id: "profile-under" }, `${profile.title}, inside the requests`),
       ...crumbs,
       !crumbs.length &&
         state.view !== "threads" &&

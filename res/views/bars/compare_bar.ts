@@ -27,7 +27,7 @@ async function describeRequests(setting: Setting, { prefix, latency }: Scope): P
   const { slow, fastCount } = (await loadPairing(setting)) as Pairing;
   const count = formatRequests(setting, prefix ? fastCount : sumOf(slow.values(), countOf));
   const band = describeBand(latency as Range);
-  return prefix ? `${count} of the same names, ${band}, at any time` : `${count} of ${band}`;
+  return prefix ? `${count} ${band}: same names, any time` : `${count} of ${band}`;
 }
 
 /** Only what tells it from the other side. */
@@ -76,7 +76,7 @@ export function compareBar(app: App): View {
       el("span", { class: "side fault" }, caveat(scene)),
       el("span", { class: "spacer" }),
       scene.pairing
-        ? muted(`${scene.profile.title}, per request`)
+        ? muted("Per request")
         : choices("Scale", SCALES, state.scale, (scale) => app.store.update({ scale })),
       action("✕", "X", "Stop comparing (X)"),
     );

@@ -31,7 +31,7 @@ function sentence({ store }: App, scene: Scene, pairing: Pairing): Child[] {
     return [muted("These requests have no faster ones of their names to be set against.")];
   const scaling = scene.scaling as Scaling;
   const [who, s, each] = [describeSlow(scene, pairing), ...(count > 1 ? ["", " each"] : ["s", ""])];
-  const longer = `${formatValue(pairing.extraTime, "ns")} longer${each}`;
+  const longer = `${formatValue(pairing.extraTime, "ns")} longer`;
   const culprit = culpritOf(symbols, tree, sums, scaling);
   if (!culprit)
     return [
@@ -47,8 +47,9 @@ function sentence({ store }: App, scene: Scene, pairing: Pairing): Child[] {
   const isMinor =
     profile.kind === "busy" && changeOf(sums.total(), scaling).delta < MOSTLY * pairing.extraTime;
   const notes = [
-    `${longer} in all`,
-    isMinor && "most of which is not in this graph",
+    culprit.helper !== undefined && `mostly in ${symbols.label(culprit.helper, "", "simple")}`,
+    `${count > 1 ? "they take" : "it takes"} ${longer}`,
+    isMinor && "this graph lacks most of that",
     !culprit.certain && "few samples",
   ];
   return [
