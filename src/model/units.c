@@ -49,7 +49,7 @@ void units_append_amount(Buffer *out, double value, const Measure *measure)
     if (measure->unit != UNIT_COUNT)
         return;
     buffer_printf(out, " %s",
-                  text_ends_with(text_of(measure->name), "count") ? "events" : measure->label);
+                  text_ends_with(text_of(measure->label), "count") ? "events" : measure->label);
     out->size -= value == 1;
 }
 

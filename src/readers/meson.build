@@ -1,4 +1,5 @@
 sources += files(
+  'companions.c',
   'decoded.c',
   'event_rules.c',
   'field_options.c',

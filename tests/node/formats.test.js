@@ -139,7 +139,7 @@ test("a mistyped option gets a suggestion", () => {
 test("one line says what was written, unless quiet", () => {
   assert.match(
     run([INPUT, "said.html"]).stderr,
-    /^jfr2heatmap: wrote said.html \(\d+ kB\): 4 profiles, 60.\d s recorded\n$/,
+    /^jfr2heatmap: wrote said.html \(\d+ kB\): 5 profiles, 60.\d s recorded\n$/,
   );
   assert.equal(
     run(["--quiet", recording("chunk state=1\njdk.ExecutionSample stack=A.a")]).stderr,

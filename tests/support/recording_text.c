@@ -48,6 +48,14 @@ static int64_t take_number(Line *line, const char *name, const char *otherwise)
     return strtoll(take(line, name, otherwise), NULL, 10);
 }
 
+static int64_t take_ns(Line *line, const char *name)
+{
+    char *fraction;
+    const char *text = take(line, name, "0");
+    int64_t whole_ns = strtoll(text, &fraction, 10) * MS_NS;
+    return whole_ns + (*fraction == '.' ? (int64_t)(strtod(fraction, NULL) * MS_NS + 0.5) : 0);
+}
+
 /* Whether the text is new among its type's. Keys count from 1. */
 static bool is_new(Chunk *chunk, unsigned type, Text text, uint64_t *key)
 {
@@ -205,10 +213,10 @@ static void add_event(Chunk *chunk, Line *line)
 {
     JfrWriter *writer = &chunk->writer;
     declare_named_types(chunk, line);
-    int64_t at = take_number(line, "at", "0"), span = take_number(line, "for", "0");
-    int64_t times = take_number(line, "times", "1"), every = take_number(line, "every", "0");
+    int64_t at = take_ns(line, "at"), span = take_ns(line, "for");
+    int64_t times = take_number(line, "times", "1"), every = take_ns(line, "every");
     Buffer rest = {0};
-    buffer_varint(&rest, (uint64_t)(span * MS_NS));
+    buffer_varint(&rest, (uint64_t)span);
     buffer_varint(&rest, thread_key(chunk, take(line, "thread", "main")));
     buffer_varint(&rest, (uint64_t)take_number(line, "stackkey", "0") +
                              stack_key(chunk, text_of(take(line, "stack", ""))));
@@ -228,7 +236,7 @@ static void add_event(Chunk *chunk, Line *line)
         if (line->names[i])
             write_field(chunk, &rest, line->names[i], line->values[i], declare);
     for (; times; times--, at += every) {
-        int64_t since_start_ns = (TEST_EPOCH_MS + at) * MS_NS - chunk->header.start_ns;
+        int64_t since_start_ns = TEST_EPOCH_MS * MS_NS - chunk->header.start_ns + at;
         buffer_varint(&writer->event, (uint64_t)(chunk->header.start_ticks + since_start_ns));
         buffer_text(&writer->event, buffer_as_text(&rest));
         jfr_writer_end_event(writer, FIRST_EVENT + key);

@@ -59,7 +59,7 @@ static int64_t step_near(int64_t value)
 
 static int64_t value_of_step(int64_t step)
 {
-    int64_t shift = GREATER(step >> MANTISSA_BITS, 1) - 1;
+    int64_t shift = CLAMP(step >> MANTISSA_BITS, 1, 63 - MANTISSA_BITS) - 1;
     return (step - (shift << MANTISSA_BITS)) << shift;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 #include "base/sort.h"
+#include "readers/companions.h"
 #include "readers/jfr/dump_rows.h"
 #include "readers/jfr/event_labels.h"
 #include "readers/jfr/event_values.h"
@@ -164,8 +165,7 @@ static void bind_type(Job *job, const JfrType *type, TargetSet targets)
         bind(job, &ANY_REQUEST_RULE, type);
     bool is_offered = targets & TARGET_BIT(PROFILE_EVENT) && !is_in_a_profile &&
                       jfr_field_named(type, "stackTrace");
-    if (is_offered ||
-        (!job->reads_supplements && string_list_has(&options->events, type->name)))
+    if (is_offered || (!job->reads_supplements && string_list_has(&options->events, type->name)))
         bind(job, &ANY_EVENT_RULE, type);
 }
 
@@ -343,34 +343,6 @@ static void cut_slices(Job *job)
     VEC_SORT(&job->slices, compare_slices);
 }
 
-/* What the profiles in `targets` need besides their own events. */
-static TargetSet with_companions(TargetSet targets, const ImportOptions *options)
-{
-    if (targets & TARGET_BIT(PROFILE_BUSY))
-        targets |= BUSY_MEMBERS | TARGET_BIT(CONTEXT_PAUSES) | TARGET_BIT(CONTEXT_PINNING) |
-                   TARGET_BIT(PROFILE_REQUESTS);
-    if (targets & (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL)))
-        targets |= TARGET_BIT(TARGET_CPU_OR_WALL);
-    if (targets & (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_CPU_TIME)))
-        targets |= TARGET_BIT(TARGET_LOST_SAMPLES);
-    if (targets & TARGET_BIT(PROFILE_WALL))
-        targets |= TARGET_BIT(TARGET_WALL_POOL);
-    if (targets & TARGET_BIT(PROFILE_EXCEPTIONS))
-        targets |= TARGET_BIT(TARGET_THROWN);
-    if (targets & TARGET_BIT(PROFILE_NATIVEMEM))
-        targets |= TARGET_BIT(TARGET_FREE);
-    if (targets & TARGET_BIT(PROFILE_ALLOC))
-        targets |= TARGET_BIT(TARGET_THREAD_START);
-    const FieldOptions *fields = &options->fields;
-    if (options->has_latency || options->tag || options->request_types.count ||
-        options->every_profile || field_options_needed_count(fields) || fields->kept.count ||
-        fields->keeps_all)
-        targets |= TARGET_BIT(PROFILE_REQUESTS);
-    if (options->every_profile)
-        targets |= TARGET_BIT(TABLE_KIND_COUNT) - TARGET_BIT(PROFILE_KIND_COUNT);
-    return targets;
-}
-
 static size_t decode_pass(Job *job, TargetSet targets)
 {
     const JfrChunk *chunk = job->chunk;
@@ -464,9 +436,12 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
                .decoded = decoded,
                .resolver = resolver,
                .scratch = scratch};
+    const JfrType *endpoint = jfr_type_named(&chunk->metadata, "datadog.Endpoint");
+    bool has_endpoints = endpoint && jfr_chunk_events(chunk, endpoint)->count;
     size_t malformed = 0;
     if (options->profiles || options->events.count) {
-        malformed = decode_targets(&job, with_companions(options->profiles, options));
+        malformed =
+            decode_targets(&job, with_companions(options->profiles, options, has_endpoints));
         find_near_events(&job, &options->events);
         /* So that a message can say what the input holds instead. */
         job.is_survey = true;
@@ -474,7 +449,7 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
             decode_targets(&job,
                            (all & ~TARGET_BIT(PROFILE_EVENT)) | TARGET_BIT(TARGET_CPU_OR_WALL));
     } else if (options->every_profile) {
-        malformed = decode_targets(&job, with_companions(all, options));
+        malformed = decode_targets(&job, with_companions(all, options, has_endpoints));
     } else {
         /* Only the first profile is wanted, and it cannot come after this chunk's first. */
         TargetSet tried = 0;
@@ -482,7 +457,7 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
              kind < PROFILE_KIND_COUNT && !has_profile_rows(decoded, &options->fields); kind++) {
             if (kind_is_derived(kind))
                 continue;
-            TargetSet targets = with_companions(TARGET_BIT(kind), options) & ~tried;
+            TargetSet targets = with_companions(TARGET_BIT(kind), options, has_endpoints) & ~tried;
             malformed += decode_targets(&job, targets);
             tried |= targets;
         }

@@ -1,0 +1,49 @@
+#include "readers/companions.h"
+
+#define CPU_AND_WALL (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL))
+
+/* clang-format off */
+static const struct {
+    TargetSet wanted, needed;
+} COMPANIONS[] = {
+    {CPU_AND_WALL,                                           TARGET_BIT(TARGET_CPU_OR_WALL)},
+    {TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_CPU_TIME), TARGET_BIT(TARGET_LOST_SAMPLES)},
+    {TARGET_BIT(PROFILE_WALL),                               TARGET_BIT(TARGET_WALL_POOL)},
+    {TARGET_BIT(PROFILE_EXCEPTIONS),                         TARGET_BIT(TARGET_THROWN)},
+    {TARGET_BIT(PROFILE_NATIVEMEM),                          TARGET_BIT(TARGET_FREE)},
+    {TARGET_BIT(PROFILE_ALLOC),                              TARGET_BIT(TARGET_THREAD_START)},
+};
+/* clang-format on */
+
+static bool needs_requests(const ImportOptions *options)
+{
+    const FieldOptions *fields = &options->fields;
+    return options->every_profile || options->has_latency || options->tag ||
+           options->request_types.count || field_options_needed_count(fields) ||
+           fields->kept.count || fields->keeps_all;
+}
+
+static TargetSet targets_with_request_ids(void)
+{
+    TargetSet targets = 0;
+    for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)
+        for (size_t i = 0; i < RULE_VALUE_LIMIT; i++)
+            targets |= rule->values[i].column == COLUMN_REQUEST_ID ? TARGET_BIT(rule->target) : 0;
+    return targets;
+}
+
+TargetSet with_companions(TargetSet targets, const ImportOptions *options, bool has_endpoints)
+{
+    if (targets & TARGET_BIT(PROFILE_BUSY))
+        targets |= BUSY_MEMBERS | TARGET_BIT(CONTEXT_PAUSES) | TARGET_BIT(CONTEXT_PINNING) |
+                   TARGET_BIT(PROFILE_REQUESTS);
+    if (needs_requests(options))
+        targets |= TARGET_BIT(PROFILE_REQUESTS);
+    if (has_endpoints && targets & TARGET_BIT(PROFILE_REQUESTS))
+        targets |= targets_with_request_ids();
+    for (size_t i = 0; i < LENGTH(COMPANIONS); i++)
+        targets |= targets & COMPANIONS[i].wanted ? COMPANIONS[i].needed : 0;
+    if (options->every_profile)
+        targets |= TARGET_BIT(TABLE_KIND_COUNT) - TARGET_BIT(PROFILE_KIND_COUNT);
+    return targets;
+}
