@@ -4,5 +4,6 @@
 #include "readers/event_rules.h"
 #include "readers/options.h"
 
-/* `has_endpoints` says that the chunk has Datadog's, which take their time from its samples. */
+/* `has_endpoints` says that the chunk is Datadog's, whose endpoints take their time from samples.
+ */
 TargetSet with_companions(TargetSet targets, const ImportOptions *options, bool has_endpoints);

@@ -436,8 +436,7 @@ size_t events_decode(Import *import, const JfrChunk *chunk, DecodedChunk *decode
                .decoded = decoded,
                .resolver = resolver,
                .scratch = scratch};
-    const JfrType *endpoint = jfr_type_named(&chunk->metadata, "datadog.Endpoint");
-    bool has_endpoints = endpoint && jfr_chunk_events(chunk, endpoint)->count;
+    bool has_endpoints = jfr_type_named(&chunk->metadata, "datadog.Endpoint");
     size_t malformed = 0;
     if (options->profiles || options->events.count) {
         malformed =
