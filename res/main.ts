@@ -69,7 +69,7 @@ function pane(app: App): View {
     "bottom-up": flame,
     table: tableView(app),
     callers: sankeyView(app),
-    threads: lanesView(app, element),
+    threads: lanesView(app),
   };
   return {
     element,

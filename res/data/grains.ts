@@ -11,6 +11,15 @@ const holders = ({ profiles }: Manifest, table: TableInfo) =>
 const tableGrain = (manifest: Manifest, table: TableInfo) =>
   grainOf(holders(manifest, table).flatMap(({ totals }) => totals));
 
+/** Wall-clock samples of all threads come at once, so cells that miss their beat would be stripes. */
+export function shortestCell({ sources, resolution }: Manifest, table: TableInfo): number {
+  const isWall = table.kind === "wall" || table.members.includes("wall");
+  const interval = isWall && sources.find((s) => s.intervals.wall)?.intervals.wall;
+  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * resolution);
+  const beat = Math.round(Number(interval) / 1e6) || 1;
+  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / resolution) * resolution;
+}
+
 /** Whether all of this time has full detail. */
 export function isFine({ coarse }: Manifest, window: Range): boolean {
   const [shared] = coarse ? intersect(coarse.fine, [window]) : [window];

@@ -3,6 +3,7 @@ import type { Query } from "../query/protocol";
 import type { BandKey } from "../state/bands";
 import { narrowed } from "../state/zoom";
 import { loadRowsMeeting, loadStacksInRequests } from "./dimensions";
+import { loadHolderRows } from "./holders";
 import type { Scope } from "./scope";
 import type { Setting } from "./setting";
 import { loadMatches, loadShape } from "./stacks";
@@ -16,16 +17,18 @@ export async function loadQuery(setting: Setting, scope: Scope, without?: BandKe
   const { threads, conditions, prefix } = scope;
   const latency = without === "latency" ? undefined : scope.latency;
   const durations = without === "duration" ? undefined : setting.durations;
-  const [stacks, meeting, taking] = await Promise.all([
+  const [holders, stacks, meeting, taking] = await Promise.all([
+    loadHolderRows(setting),
     state.transforms ? loadShape(setting).then(({ kept }) => kept) : undefined,
     setting.load(`${prefix}rows meeting`, [profile, conditions], (signal) =>
       loadRowsMeeting(setting.until(signal), conditions),
     ),
     loadStacksInRequests(setting, { prefix, latency }),
   ]);
-  const inputs = [unfiltered, threads, meeting, stacks, taking, durations];
+  const inputs = [unfiltered, threads, meeting, stacks, taking, durations, holders];
+  const rows = { ...unfiltered, threads, stacks, durations, during: holders?.during };
   return setting.cache.get(`${prefix}query ${without}`, inputs, () =>
-    narrowed({ ...unfiltered, threads, stacks, durations }, meeting, taking),
+    narrowed(rows, meeting, holders, taking),
   );
 }
 

@@ -5,6 +5,7 @@ import { apartFrom, conditionOn } from "../state/conditions";
 import { narrowed } from "../state/zoom";
 import { StackSums } from "../tree/sums";
 import { loadRowsMeeting, loadStacksInRequests } from "./dimensions";
+import { loadHolderRows } from "./holders";
 import type { Scene } from "./scene";
 
 /** Each of its answers follows the zoom and all choices but its own. */
@@ -38,9 +39,10 @@ export class Shares {
     const { scene } = this;
     const conditions = apartFrom(scene.target.conditions, without ? [{ name: without }] : []);
     const { unfiltered, shape, durations, target, zoom } = scene;
-    const rows = { ...unfiltered, threads, stacks: shape.kept, durations };
+    const holders = await loadHolderRows(scene);
+    const rows = { ...unfiltered, threads, stacks: shape.kept, durations, during: holders?.during };
     const inside = await loadStacksInRequests(scene, target);
-    return narrowed(rows, await loadRowsMeeting(scene, conditions), inside, zoom);
+    return narrowed(rows, await loadRowsMeeting(scene, conditions), inside, holders, zoom);
   }
 
   private async totalsOf(threads?: Uint8Array): Promise<Float64Array> {

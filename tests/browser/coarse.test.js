@@ -69,9 +69,9 @@ pageTest(
     assert.match(await ui.text(".tooltip"), /▸ web-\* \(40\)\s+303,000 · 100/);
     await tab.mouse.click(x, y + 8);
     await ui.settle();
-    await tab.mouse.move(x + 1100, y + 40);
+    await tab.mouse.move(x + 1100, y + 50);
     assert.match(await ui.text(".tooltip"), /web-\d+ tid=.*Merged with its pool/s);
-    await tab.mouse.click(x, y + 24);
+    await tab.mouse.click(x - 30, y + 36);
     assert.equal(await ui.total(), 303_000);
     await ui.press("T");
     await tab.locator(".filters .count").click();

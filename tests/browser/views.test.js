@@ -130,11 +130,12 @@ pageTest(
 pageTest("threads are lanes in pools, where time can be selected too", PAGE, async (ui, tab) => {
   await ui.click("Threads");
   const selector = "#lanes .scroll-canvas canvas";
-  await ui.drag([0.3, 0.6], [0.4, 0.6], { selector });
+  await ui.drag([0.1, 0.76], [0.2, 0.76], { selector });
   assert.match(await ui.text(".tooltip"), /worker-1/);
   assert.ok((await ui.total()) < 30);
   await ui.press("Escape");
-  await tab.mouse.click(...(await ui.point(selector, 0.05, 0.9)));
+  await tab.mouse.click(...(await ui.point(selector, 0.02, 0.9)), { button: "right" });
+  await ui.click("Keep only this", "menuitem");
   assert.equal(await ui.total(), 10);
 });
 

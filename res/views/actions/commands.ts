@@ -28,6 +28,7 @@ import {
   undoTransform,
 } from "./frame_actions";
 import { askForTime, goToPastedTime } from "./go_to_time";
+import { showHolders } from "./holder_actions";
 import { savePicture } from "./picture";
 import { showProfile } from "./profile_actions";
 import { showSources } from "./sources_panel";
@@ -93,6 +94,7 @@ const COMMANDS = {
       onCode((app, name) => app.store.update({ view: "callers", function: name, open: "" })),
     ],
     ["h", "Search for it", onCode((app, search) => app.store.update({ search }))],
+    ["H", "Show who held the lock or pool", (app) => app.work(showHolders(app))],
     ["y", "Copy its name", onFrame((_, name) => copyText(name))],
   ],
   Simplify: [

@@ -26,6 +26,7 @@ import type { App, View } from "../kit/app";
 import { describeSources, describeThreads } from "../kit/choice_text";
 import { button, el, muted, refill } from "../kit/dom";
 import { formatSides } from "../kit/frame_text";
+import { describeHolders, holdersNote } from "./holders_note";
 
 function argumentText([name, argument]: Step): string {
   if (name === "subtree" || name === "leaves") return argument.slice(argument.indexOf(" ") + 1);
@@ -61,7 +62,9 @@ async function describeZoom(setting: Setting): Promise<string> {
   return `${names.join(" › ")} · ${formatSides(total, measure, Boolean(baseline))}`;
 }
 
-export function breadcrumbs({ store, manifest }: App): View {
+export function breadcrumbs(app: App): View {
+  const { store, manifest } = app;
+  const holders = holdersNote(app);
   const element = el("nav", { class: "bar crumbs", "aria-label": "Filters and transforms" });
   const cache = new Cache();
   const crumb = (title: string, text: string, undo: Patch) =>
@@ -90,6 +93,7 @@ export function breadcrumbs({ store, manifest }: App): View {
         crumb("Requests of", describeBand(latency) + lack(REQUEST_FIELD), withoutLatency(state)),
       duration &&
         crumb("Events of", describeBand(duration) + durationCaveat(scene), { duration: "" }),
+      state.holders && crumb("Holders of", describeHolders(scene), { holders: "" }),
       ...sharedConditions(state)
         .filter((own) => !isOpen(own))
         .map((own) =>
@@ -119,6 +123,7 @@ export function breadcrumbs({ store, manifest }: App): View {
       profile !== scene.tab &&
         el("b", { id: "profile-under" }, `${profile.title}, inside the requests`),
       ...crumbs,
+      holders.element,
       !crumbs.length &&
         state.view !== "threads" &&
         muted("Right-click a frame to focus on it or drop it."),
@@ -135,6 +140,7 @@ export function breadcrumbs({ store, manifest }: App): View {
     "latency",
     "duration",
     "base",
+    "holders",
     "transforms",
     "profile",
     "view",
@@ -149,7 +155,11 @@ export function breadcrumbs({ store, manifest }: App): View {
         describeZoom(setting),
       ]);
       const inputs = [...keys.map((key) => state[key]), threads, zoom, scene.isZoomCutShort];
-      return () => cache.get("", inputs, () => render(scene, threads, zoom));
+      const drawHolders = await holders.load(scene);
+      return () => {
+        cache.get("", inputs, () => render(scene, threads, zoom));
+        drawHolders();
+      };
     },
   };
 }

@@ -1,6 +1,6 @@
 /** The heatmap's columns on the screen. All that shows time below it lines up with them. */
 import { clamp } from "../../base/ranges";
-import { cellGrain } from "../../data/grains";
+import { cellGrain, shortestCell } from "../../data/grains";
 import { layoutHeat, longestWindow } from "../../layout/heat_layout";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
@@ -9,20 +9,12 @@ import { GUTTER, HeatGrid } from "./heat_paint";
 
 export const HEATMAPS_ID = "heatmaps";
 
-/** Wall-clock samples of all threads come at once, so cells that miss their beat would be stripes. */
-function shortestCell({ manifest: { sources, resolution }, profile }: Setting): number {
-  const interval = profile.kind === "wall" && sources.find((s) => s.intervals.wall)?.intervals.wall;
-  const cells = [1, 2, 3, 4, 5, 10].map((count) => count * resolution);
-  const beat = Math.round(Number(interval) / 1e6) || 1;
-  return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / resolution) * resolution;
-}
-
 /** Of whichever heatmap the state shows: `xOf` and `timeAt` convert, between `left` and `right`. */
 export function timeAxis({ ofTab: setting }: Setting, side?: Scope): HeatGrid {
   const scope = side ? setting.sideLike(side) : setting.main;
   const { timeline, window } = scope;
   const { clock, state, manifest, profile } = setting;
-  const resolution = shortestCell(setting);
+  const resolution = shortestCell(manifest, profile);
   const room = (document.getElementById(HEATMAPS_ID) as HTMLElement).clientWidth;
   const width = Math.max(room - GUTTER, 50);
   const share = state["base-sources"] ? 0.09 : state.finding ? 0.13 : 0.19;

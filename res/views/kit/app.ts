@@ -1,4 +1,5 @@
 /** What the views share. */
+import type { Range } from "../../base/ranges";
 import type { Manifest } from "../../data/manifest";
 import { loadScene, type Scene } from "../../scene/scene";
 import type { Setting } from "../../scene/setting";
@@ -10,6 +11,8 @@ export interface Pointed {
   /** Tokens of the split's group and the functions that lead to it, in views that have a tree. */
   path?: () => string[];
   isBottomUp?: boolean;
+  /** In a lane: the time that its bar covers, and the stacks in it. */
+  moment?: { range: Range; stacks: readonly number[] };
 }
 
 export interface App {

@@ -1,310 +1,291 @@
-/** Threads against time: a lane for each, grouped by pool. */
+/** Threads against time: a lane for each, grouped by pool, on the heatmap's time axis. */
 
-import { Cache } from "../../base/cache";
-import { clamp, complement, hull, lowerBound, type Range } from "../../base/ranges";
+import { clamp, intersect, lowerBound, type Range, wholeBuckets } from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
-import { coverageOf } from "../../data/coverage";
-import { isFine, isKnown, laneGrain } from "../../data/grains";
-import { isMerged, poolsOf, siblingsOf, threadLabel, threadsBehind } from "../../data/threads";
-import { formatAmount, formatEstimate, formatShare, formatValue } from "../../data/units";
-import { colourCeiling, ROUND_TIMES } from "../../layout/heat_layout";
-import type { Query } from "../../query/protocol";
-import { loadMatchQuery, loadQuery } from "../../scene/queries";
+import { ACTIVITIES } from "../../data/activities";
+import { isMerged, siblingsOf } from "../../data/threads";
+import { type Lane, togglePool } from "../../layout/lane_layout";
+import { loadLaneCells, type NearCells } from "../../scene/lane_cells";
+import { type Chart, loadCharts, MOST_ROWS, type NoChart } from "../../scene/lane_charts";
+import { type Arrangement, loadArrangement } from "../../scene/lanes";
 import type { Setting } from "../../scene/setting";
-import { loadEarlierZooms } from "../../scene/stacks";
+import { flaggedIds, formatIds, parseIds } from "../../state/state";
 import { formatThreads } from "../../state/thread_lists";
-import { narrowed } from "../../state/zoom";
+import { openFrameMenu } from "../actions/commands";
+import { zoomPatch } from "../actions/time_actions";
 import { dragSelection } from "../heat/heat_gestures";
-import { AXIS_HEIGHT, hatching, heatShare, paintTimeAxis } from "../heat/heat_paint";
+import { AXIS_HEIGHT, GUTTER } from "../heat/heat_paint";
+import { timeAxis } from "../heat/time_axis";
 import type { App, Draw, View } from "../kit/app";
-import { fitText, positionIn, prepare, ScrollCanvas, snap } from "../kit/canvas";
-import { el } from "../kit/dom";
-import { hideTooltip, showTooltip } from "../kit/popups";
+import { positionIn, prepare, ScrollCanvas, snap } from "../kit/canvas";
+import { type Child, el, fill, muted, swatch } from "../kit/dom";
+import { hideTooltip, openMenu, showTooltip } from "../kit/popups";
 import { theme } from "../kit/theme";
-import { toggleOpen } from "./table_rows";
+import { ChartView, chartHeight, LINE_HEIGHT } from "./lane_chart";
+import {
+  captionHeight,
+  LANE_GAP,
+  type LaneScene,
+  LOWEST_STRIP,
+  paintLabel,
+  paintLaneAxis,
+  paintStrip,
+  paintUnrecorded,
+  spanOf,
+  stripHeight,
+} from "./lane_paint";
+import { canOpen, describeCell, laneAmount, laneLabel, laneName } from "./lane_text";
 
-const LANE_HEIGHT = 16;
-const LABEL_WIDTH = 340;
 const CELL_WIDTH = 3;
+const FOOTER_HEIGHT = 28;
+/** Of the most rows that a chart can have, the share that zooming in aims at. */
+const READABLE_SHARE = 0.1;
+const NO_CHART: Record<NoChart["why"], string> = {
+  "many rows": "Too many samples and events to draw in order. Click to zoom in there.",
+  "many charts": "Too many lanes are open. Close some to see this one.",
+  folded: "This page has only sums here, outside its times of full detail.",
+};
 
-/** A pool's heading has no cells of its own while its threads show. */
-interface Lane {
-  label: string;
-  threads: number[];
-  pool?: { id: string; isOpen: boolean };
-  isMember?: boolean;
-  /** Outside the times of full detail, its pool's merged lane has what it did. */
-  isPartial?: boolean;
+function chartOf({ charts }: Pick<LaneScene, "charts">, lane: Lane): Chart | NoChart | undefined {
+  return lane.isOpen && lane.kind !== "pool" ? charts?.ofThread.get(lane.threads[0]) : undefined;
 }
 
-interface Arrangement {
-  setting: Setting;
-  query: Query;
-  isSearch: boolean;
-  edges: Float64Array;
-  lanes: Lane[];
-  /** By thread: what orders the lanes, and the totals in the selection. */
-  order: Float64Array;
-  totals: Float64Array;
-  whole: number;
-}
-
-function lanesOf({ manifest, state }: Setting, totals: Float64Array, listed: Float64Array): Lane[] {
-  const toggled = new Set(state.open.split(","));
-  return poolsOf(manifest, totals, listed).flatMap(({ name, threads }): Lane[] => {
-    const isMember = threads.length > 1;
-    const hasMerged = threads.some((id) => isMerged(manifest, id));
-    const members = threads.map((id) => {
-      const isPartial = hasMerged && !isMerged(manifest, id);
-      return { label: threadLabel(manifest, id), threads: [id], isMember, isPartial };
-    });
-    if (!isMember) return members;
-    // A merged pool starts closed, as only its own lane is whole.
-    const pool = { id: String(threads[0]), isOpen: toggled.has(String(threads[0])) === hasMerged };
-    const label = `${pool.isOpen ? "▾" : "▸"} ${name} (${threadsBehind(manifest, threads).length})`;
-    return [{ label, threads, pool }, ...(pool.isOpen ? members : [])];
+function topsOf(shown: Arrangement & Pick<LaneScene, "charts">): Float64Array {
+  const tops = new Float64Array(shown.lanes.length + 1);
+  shown.lanes.forEach((lane, index) => {
+    const chart = chartOf(shown, lane);
+    const body =
+      chart && "slots" in chart
+        ? chartHeight(chart)
+        : stripHeight(shown, lane) + (chart ? LINE_HEIGHT : 0);
+    tops[index + 1] = tops[index] + captionHeight(lane) + body + LANE_GAP;
   });
+  return tops;
 }
 
-/** `pane` is where it goes, and has its width before it is there. */
-export function lanesView(app: App, pane: HTMLElement): View {
+function legendOf({ activities, isSearch, setting }: LaneScene, { ofLane }: NearCells): Child[] {
+  const entry = (mark: HTMLElement, text: string) => el("span", {}, mark, text);
+  const ramp = swatch((isSearch ? theme.match : theme.heat).gradient, "ramp");
+  const colours = activities
+    ? ACTIVITIES.map(
+        (name, i) => activities.ofId.includes(i) && entry(swatch(theme.activities[i]), name),
+      )
+    : [el("span", {}, "Less", ramp, isSearch ? "more that matches" : "more")];
+  const hasGaps = [...ofLane.values()].some(({ coverage }) => coverage.includes(0));
+  const time = setting.main.selection ? "selection" : "whole recording";
+  return [
+    ...colours,
+    hasGaps && entry(swatch("", "swatch hatched"), "not recorded"),
+    el("span", { class: "spacer" }),
+    muted(`Totals are of the ${time}. Click a name to open its lane.`),
+  ];
+}
+
+export function lanesView(app: App): View {
   const { store, manifest } = app;
-  const cache = new Cache();
-  const label = "Threads. Arrow keys move, and Enter opens a pool or keeps only a thread.";
+  const label =
+    "Threads. Arrow keys move, Enter opens a pool or a thread, and Shift+Enter keeps only it.";
   const scroll = new ScrollCanvas(label, paint);
-  const axis = el("canvas");
-  const element = el("div", { class: "view", id: "lanes" }, axis, scroll.element);
-  let shown: Arrangement;
-  let cells: Awaited<ReturnType<typeof loadCells>>;
+  const [axis, footer] = [el("canvas"), el("footer")];
+  const empty = el("p", { class: "empty" });
+  const element = el("div", { class: "view", id: "lanes" }, axis, scroll.element, empty, footer);
+  let shown: LaneScene;
+  let cells: NearCells;
+  /** The first of the lanes that `cells` has. */
+  let firstNear = 0;
   const scrolls = new Latest();
   let cursor = -1;
-  /** The totals that order the lanes. A selection made in the lanes must not move them. */
-  let heldOrder: Float64Array | undefined;
+  /** A selection made in the lanes must not move them. */
+  let heldOrders: Arrangement["orders"] | undefined;
 
-  /** The lanes follow the heatmap's window, so that a selection is seen among its neighbours. */
-  async function arrange(setting: Setting): Promise<Arrangement> {
-    const { main, state } = setting;
-    const { timeline, window, ranges } = main;
-    const [all, matching, { within }] = await Promise.all([
-      loadQuery(setting, main),
-      loadMatchQuery(setting, main),
-      loadEarlierZooms(setting),
-    ]);
-    const query = cache.get("query", [all, matching, within], () =>
-      narrowed(matching ?? all, within),
-    );
-    const count = Math.max(pane.clientWidth - LABEL_WIDTH, 60) / CELL_WIDTH;
-    const cellMs = (timeline.fold(window[1]) - timeline.fold(window[0])) / count;
-    const grain = laneGrain(manifest, setting.profile, window, cellMs);
-    const edges = cache.get("edges", [window, count, grain], () =>
-      timeline.edges(window, count, grain),
-    );
-    const drawn: Range = [edges[0], edges[edges.length - 1]];
-    const totalsIn = (name: string, key: unknown, ranges: Range[]) =>
-      setting.ask(name, [query, key], "totals", { query, ranges, by: "thread" });
-    const inSight = totalsIn("lanes in sight", edges, [drawn]);
-    const isAllInSight =
-      ranges[0] === manifest.axis && drawn[0] <= ranges[0][0] && drawn[1] >= ranges[0][1];
-    const [listed, totals] = await Promise.all([
-      inSight,
-      isAllInSight ? inSight : totalsIn("lane totals", ranges, ranges),
-    ]);
-    const order = heldOrder ?? totals;
-    const lanes = cache.get("lanes", [order, listed, state.open], () =>
-      lanesOf(setting, order, listed),
-    );
-    const whole = totals.reduce((a, b) => a + b, 0);
-    return { setting, query, isSearch: Boolean(matching), edges, lanes, order, totals, whole };
-  }
-
-  function amountOf({ threads, isPartial }: Lane): string {
-    const total = threads.reduce((sum, id) => sum + shown.totals[id], 0);
-    const isWhole = !isPartial || shown.setting.main.ranges.every((own) => isFine(manifest, own));
-    if (!isWhole) return total ? `≥ ${formatValue(total, shown.setting.measure.unit)}` : "merged";
-    return `${formatValue(total, shown.setting.measure.unit)} · ${formatShare(total, shown.whole)}`;
-  }
+  const indexAt = ({ tops }: LaneScene, y: number) => lowerBound(tops, Math.floor(y) + 1) - 1;
+  const timeAt = (event: MouseEvent) => shown.grid.timeAt(positionIn(scroll.canvas, event)[0]);
+  const cellAt = (event: MouseEvent) =>
+    clamp(lowerBound(shown.edges, Math.floor(timeAt(event)) + 1) - 1, 0, shown.edges.length - 2);
 
   /** A few screens of lanes around those in sight. */
-  function lanesNear(): [first: number, end: number] {
-    const page = Math.ceil(innerHeight / LANE_HEIGHT);
-    const first = Math.floor(firstInSight() / (2 * page)) * 2 * page;
-    return [first, first + 3 * page];
+  function lanesNear(scene: LaneScene, scrollTop: number): [first: number, end: number] {
+    const page = Math.ceil(innerHeight / LOWEST_STRIP);
+    const inSight = Math.min(indexAt(scene, scrollTop), Math.max(scene.lanes.length - 1, 0));
+    const first = Math.floor(inSight / page) * page;
+    return [first, first + 2 * page];
   }
 
-  function loadCells(setting: Setting, { query, edges, lanes }: Arrangement) {
-    const [first, end] = lanesNear();
-    return setting.load("lane cells", [lanes, query, edges, first, end], async (signal) => {
-      const ofId = new Int32Array(manifest.threads.length).fill(-1);
-      const near = lanes.slice(first, end);
-      near.forEach(({ threads, pool }, index) => {
-        if (!pool?.isOpen) for (const thread of threads) ofId[thread] = index;
-      });
-      const request = { query, edges, lanes: { by: "thread", ofId, count: near.length } } as const;
-      const values = await setting.recording.ask("bins", request, signal);
-      const [count, coverage] = [
-        edges.length - 1,
-        coverageOf(setting.main.recorded(setting.profile), edges),
-      ];
-      // An estimate is a share of all of its cell, whether that was recorded or not.
-      const lengths = coverage.map((recorded, cell) => {
-        const [from, to] = edges.subarray(cell, cell + 2);
-        if (isKnown(manifest, [from, to])) return recorded || manifest.resolution;
-        return recorded ? to - from : Infinity;
-      });
-      const sizes = near.map(({ threads }) => threadsBehind(manifest, threads).length);
-      const rates = values.map((value, at) => {
-        const threads = sizes[Math.floor(at / count)];
-        return value && value / threads / lengths[at % count];
-      });
-      const top = cache.get("top", [lanes], () => colourCeiling(rates));
-      return { first, count, values, coverage, rates, top };
-    });
-  }
-
-  const xOf = (cell: number) =>
-    snap(LABEL_WIDTH + (cell * (scroll.width - LABEL_WIDTH)) / (shown.edges.length - 1));
-  const cellAt = (event: MouseEvent) => {
-    const share =
-      (positionIn(scroll.canvas, event)[0] - LABEL_WIDTH) / (scroll.width - LABEL_WIDTH);
-    return clamp(Math.floor(share * (shown.edges.length - 1)), 0, shown.edges.length - 2);
-  };
-  const rangeOf = (cell: number): Range => [shown.edges[cell], shown.edges[cell + 1]];
-  const laneAt = (event: MouseEvent) =>
-    Math.floor((positionIn(scroll.canvas, event)[1] + scroll.element.scrollTop) / LANE_HEIGHT);
-  const firstInSight = () => Math.floor(scroll.element.scrollTop / LANE_HEIGHT);
-
-  async function followScroll(): Promise<void> {
-    cells = await loadCells(shown.setting.until(scrolls.next()), shown);
+  async function followScroll(near: [number, number]): Promise<void> {
+    cells = await loadLaneCells(shown.setting.until(scrolls.next()), shown, ...near);
     paint();
   }
 
   function paint(): void {
-    const { lanes, setting, edges } = shown;
-    const context = scroll.begin();
-    const { first, count, rates, top } = cells;
-    if (first !== lanesNear()[0]) app.work(followScroll());
-    const xs = Array.from(edges, (_, cell) => xOf(cell));
-    const ramp = shown.isSearch ? theme.match : theme.heat;
-    const hatch = hatching(context);
-    const coarse = manifest.coarse
-      ? complement(manifest.coarse.fine, [edges[0], edges[count]])
-      : [];
-    const unknown = coarse.map((range) => range.map((time) => xs[lowerBound(edges, time)]));
-    for (let index = firstInSight(); index < lanes.length; index++) {
-      const lane = lanes[index];
-      const y = snap(index * LANE_HEIGHT - scroll.element.scrollTop);
-      if (y > scroll.height) break;
-      context.fillStyle = index === cursor ? theme.line : theme.panel;
-      const left = lane.pool || index === cursor ? 0 : LABEL_WIDTH;
-      context.fillRect(left, y, scroll.width, LANE_HEIGHT - 1);
-      context.fillStyle = theme.text;
-      context.textAlign = "left";
-      const text = fitText(context, [lane.label], LABEL_WIDTH - 130);
-      context.fillText(text, lane.isMember ? 16 : 4, y + LANE_HEIGHT / 2);
-      context.fillStyle = theme.muted;
-      context.textAlign = "right";
-      context.fillText(amountOf(lane), LABEL_WIDTH - 8, y + LANE_HEIGHT / 2);
-      context.fillStyle = hatch;
-      for (const [from, to] of lane.isPartial ? unknown : [])
-        context.fillRect(from, y, to - from, LANE_HEIGHT - 1);
-      for (let cell = 0, at = (index - first) * count; cell < count; cell++, at++) {
-        if (!rates[at]) continue;
-        context.fillStyle = ramp.colour(0.1 + 0.9 * heatShare(rates[at] / top));
-        context.fillRect(xs[cell], y, xs[cell + 1] - xs[cell], LANE_HEIGHT - 1);
+    const { lanes, tops, grid, setting } = shown;
+    const { scrollTop } = scroll.element;
+    const near = lanesNear(shown, scrollTop);
+    if (firstNear !== near[0]) app.work(followScroll(near));
+    firstNear = near[0];
+    const context = prepare(scroll.canvas, GUTTER + grid.width, scroll.height);
+    const { extent } = setting.main.timeline;
+    const xs = Array.from(shown.edges, (time) => snap(grid.xOf(clamp(time, ...extent))));
+    for (let index = indexAt(shown, scrollTop); index < lanes.length; index++) {
+      const [lane, top] = [lanes[index], snap(tops[index] - scrollTop)];
+      if (top > scroll.height) break;
+      const [y, chart] = [top + captionHeight(lane), chartOf(shown, lane)];
+      context.fillStyle = theme.line;
+      if (index === cursor) context.fillRect(0, top, GUTTER + grid.width, y - top || LOWEST_STRIP);
+      paintLabel(context, shown, lane, top);
+      if (chart && "slots" in chart) {
+        const recorded = cells.ofLane.get(lane)?.recorded;
+        if (recorded) paintUnrecorded(context, shown, recorded, [y, chartHeight(chart)]);
+        new ChartView(shown, chart).paint(context, y, scroll.height);
+        continue;
       }
+      paintStrip(context, shown, cells, xs, lane, y);
+      context.fillStyle = chart?.why === "many rows" ? theme.accent : theme.muted;
+      context.textAlign = "left";
+      if (chart) context.fillText(NO_CHART[chart.why], GUTTER, y + LOWEST_STRIP + LINE_HEIGHT / 2);
     }
     context.strokeStyle = theme.accent;
-    for (const [from, to] of setting.main.selection ?? []) {
-      const [left, right] = [lowerBound(edges, from + 1) - 1, lowerBound(edges, to)];
-      if (right > 0 && left < count)
-        context.strokeRect(
-          xOf(Math.max(left, 0)),
-          -1,
-          xOf(right) - xOf(Math.max(left, 0)),
-          scroll.height + 2,
-        );
+    for (const range of intersect(setting.main.selection ?? [], [grid.range])) {
+      const [x, width] = spanOf(grid, range);
+      context.strokeRect(x + 0.5, -1, width - 1, scroll.height + 2);
     }
   }
 
-  function paintAxis(): void {
-    const { edges, setting } = shown;
-    const { timeline } = setting.main;
-    const [from, to] = hull([rangeOf(0), rangeOf(edges.length - 2)]);
-    const length = timeline.fold(to) - timeline.fold(from);
-    const step = ROUND_TIMES.find((ms) => ms >= (length * 130) / scroll.width) ?? length;
-    const ticks = [...edges.keys()].slice(0, -1).flatMap((cell) => {
-      const offset = setting.clock.offset(edges[cell]);
-      const time = Math.ceil((edges[cell] + offset) / step) * step - offset;
-      const share = (time - edges[cell]) / (edges[cell + 1] - edges[cell]);
-      return share < 1 ? [{ x: xOf(cell + share), text: setting.clock.time(time, step) }] : [];
-    });
-    const context = prepare(axis, scroll.width, AXIS_HEIGHT);
-    const time = setting.main.selection ? "selection" : "whole recording";
-    context.fillText(`Thread, and its total in the ${time}`, 4, AXIS_HEIGHT / 2);
-    context.translate(0, AXIS_HEIGHT);
-    paintTimeAxis(context, ticks, -4, scroll.width, -AXIS_HEIGHT / 2 - 1);
+  function toggle(lane: Lane): void {
+    const { open, lanes } = store.state;
+    if (lane.kind === "pool") store.update({ open: togglePool(manifest, open, lane) });
+    else if (!canOpen(shown, lane)) keepOnly(lane);
+    else {
+      const flags = parseIds(lanes || "none", manifest.threads.length) as Uint8Array;
+      flags[lane.threads[0]] = Number(!lane.isOpen);
+      store.update({ lanes: flags.includes(1) ? formatIds(flaggedIds(flags)) : "" });
+    }
   }
 
-  function choose(lane?: Lane): void {
-    if (lane?.pool) store.update({ open: toggleOpen(store.state.open, lane.pool.id) });
-    else if (lane) {
-      const [id] = lane.threads;
-      const threads = isMerged(manifest, id) ? siblingsOf(manifest, id) : [id];
-      store.update({ threads: formatThreads(manifest, threads) });
+  function keepOnly({ kind, threads }: Lane): void {
+    const isAll = (id: number) => isMerged(manifest, id);
+    const pool = kind === "pool" ? threads[0] : threads.find(isAll);
+    const isOneSource = kind !== "pool" || manifest.sources.length === 1;
+    const kept = pool !== undefined && isOneSource ? siblingsOf(manifest, pool) : threads;
+    store.update({ threads: formatThreads(manifest, kept) });
+  }
+
+  function zoomIn({ count }: NoChart, time: number): void {
+    const { main } = app.setting;
+    const factor = Math.min((READABLE_SHARE * MOST_ROWS) / count, 0.5);
+    store.update(zoomPatch(app, main, factor, time));
+  }
+
+  /** `below` counts from under the lane's caption. */
+  function placeOf(event: MouseEvent) {
+    const [x, y] = positionIn(scroll.canvas, event);
+    const index = indexAt(shown, y + scroll.element.scrollTop);
+    const lane = shown.lanes[index];
+    if (!lane) return undefined;
+    const below = y + scroll.element.scrollTop - shown.tops[index] - captionHeight(lane);
+    const chart = chartOf(shown, lane);
+    const isOffer = chart && "why" in chart && chart.why === "many rows" && below > LOWEST_STRIP;
+    return {
+      ...{ lane, x, below },
+      isOnName: below < 0 || (x < GUTTER && !chart),
+      chart: chart && "slots" in chart ? new ChartView(shown, chart) : undefined,
+      offer: isOffer ? chart : undefined,
+    };
+  }
+
+  function describe(event: MouseEvent) {
+    const place = placeOf(event);
+    app.pointed = undefined;
+    scroll.canvas.style.cursor = place?.isOnName || place?.offer ? "" : "crosshair";
+    if (!place || place.offer) return hideTooltip();
+    const { lane, x, below, isOnName, chart } = place;
+    if (isOnName) {
+      const opens = lane.kind === "pool" ? "its threads" : "its stacks in order of time";
+      const advice = canOpen(shown, lane)
+        ? `Click to ${lane.isOpen ? "hide" : "show"} ${opens}, or Shift+click to keep only it.`
+        : "Click to keep only these threads.";
+      return showTooltip(event, laneLabel(shown, lane), laneAmount(shown, lane), muted(advice));
     }
+    const [spot, own] = [chart?.spotAt(x, below), cells.ofLane.get(lane)];
+    app.pointed = spot?.pointed;
+    if (spot) showTooltip(event, spot.title, ...spot.lines);
+    else if (chart || !own) hideTooltip();
+    else
+      showTooltip(event, laneName(shown, lane), ...describeCell(shown, lane, own, cellAt(event)));
   }
 
   scroll.canvas.addEventListener("pointerleave", () => {
     hideTooltip();
-    heldOrder = undefined;
+    [heldOrders, app.pointed] = [undefined, undefined];
   });
-  scroll.canvas.addEventListener("pointermove", (event) => {
-    const [index, cell] = [laneAt(event), cellAt(event)];
-    const lane = shown.lanes[index];
-    if (!lane) return hideTooltip();
-    const advice =
-      !lane.pool &&
-      (isMerged(manifest, lane.threads[0])
-        ? "The pool's threads where the page has no full detail. Click to keep only the pool."
-        : "Click to keep only this thread.");
-    if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH)
-      return showTooltip(event, lane.label, amountOf(lane), advice);
-    if (lane.pool?.isOpen) return hideTooltip();
-    const { first, count, values, coverage } = cells;
-    const value = values[(index - first) * count + cell];
-    if (value === undefined) return hideTooltip();
-    const time = shown.setting.clock.range(rangeOf(cell));
-    if (lane.isPartial && !value && !isFine(manifest, rangeOf(cell)))
-      return showTooltip(event, lane.label, time, "Merged with its pool");
-    const format = isKnown(manifest, rangeOf(cell)) ? formatAmount : formatEstimate;
-    const amount = value || coverage[cell] ? format(value, shown.setting.measure) : "Not recorded";
-    showTooltip(event, lane.label, time, amount);
-  });
+  scroll.canvas.addEventListener("pointermove", describe);
   scroll.canvas.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    heldOrder ??= shown.order;
-    if (positionIn(scroll.canvas, event)[0] < LABEL_WIDTH) choose(shown.lanes[laneAt(event)]);
-    else dragSelection(app, event, shown.setting.main, (moved) => rangeOf(cellAt(moved)));
+    const place = placeOf(event);
+    if (event.button || !place) return;
+    heldOrders ??= shown.orders;
+    const rangeAt = (moved: MouseEvent): Range => {
+      const [cell, time] = [cellAt(moved), Math.floor(timeAt(moved))];
+      if (place.chart) return wholeBuckets([time, time + 1], manifest.resolution);
+      return [shown.edges[cell], shown.edges[cell + 1]];
+    };
+    if (place.isOnName) (event.shiftKey ? keepOnly : toggle)(place.lane);
+    else if (place.offer) zoomIn(place.offer, timeAt(event));
+    else dragSelection(app, event, shown.setting.main, rangeAt);
+  });
+  scroll.canvas.addEventListener("contextmenu", (event) => {
+    describe(event);
+    const lane = placeOf(event)?.lane;
+    if (app.pointed || !lane) return openFrameMenu(app, event, event);
+    event.preventDefault();
+    const opening = { label: lane.isOpen ? "Close" : "Open", run: () => toggle(lane) };
+    openMenu(event, [
+      laneName(shown, lane),
+      ...(canOpen(shown, lane) ? [opening] : []),
+      { label: "Keep only this", run: () => keepOnly(lane) },
+    ]);
   });
   scroll.element.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Enter") choose(shown.lanes[cursor]);
-    if (!step) return;
+    const lane = shown.lanes[cursor];
+    if (event.key === "Enter" && lane) (event.shiftKey ? keepOnly : toggle)(lane);
+    if (!step || !shown.lanes.length) return;
     event.preventDefault();
     cursor = clamp(cursor + step, 0, shown.lanes.length - 1);
-    scroll.reveal(cursor * LANE_HEIGHT, LANE_HEIGHT);
+    scroll.reveal(shown.tops[cursor], shown.tops[cursor + 1] - shown.tops[cursor]);
     paint();
   });
 
+  /** Where to scroll to. A lane that a link or the holders have opened comes into sight. */
+  function scrollFor(next: LaneScene): number {
+    const isNew = !element.isConnected || next.setting.state.lanes !== shown.setting.state.lanes;
+    const opened =
+      isNew && !heldOrders && cursor < 0 && next.lanes.findIndex((l) => chartOf(next, l));
+    const top = opened === false ? undefined : next.tops[opened];
+    return top === undefined ? scroll.element.scrollTop : top > scroll.height / 3 ? top : 0;
+  }
+
   async function load(setting: Setting): Promise<Draw> {
-    const arranged = await arrange(setting);
-    const loaded = await loadCells(setting, arranged);
+    const grid = timeAxis(setting);
+    const arranged = await loadArrangement(
+      setting,
+      grid.range,
+      grid.width / CELL_WIDTH,
+      heldOrders,
+    );
+    const withCharts = { ...arranged, charts: await loadCharts(setting, arranged) };
+    const next: LaneScene = { ...withCharts, grid, tops: topsOf(withCharts) };
+    const scrollTop = scrollFor(next);
+    const near = lanesNear(next, scrollTop);
+    const loaded = await loadLaneCells(setting, next, ...near);
     return () => {
       scrolls.cancel();
       app.pointed = undefined;
-      [shown, cells] = [arranged, loaded];
-      scroll.resize(shown.lanes.length * LANE_HEIGHT, element.clientHeight - AXIS_HEIGHT);
-      paintAxis();
+      [shown, cells, firstNear] = [next, loaded, near[0]];
+      const room = element.clientHeight - AXIS_HEIGHT - FOOTER_HEIGHT;
+      scroll.resize(shown.tops[shown.lanes.length], room);
+      scroll.element.scrollTop = scrollTop;
+      fill(empty, !shown.lanes.length && "No thread has anything to show in this time.");
+      fill(footer, ...legendOf(shown, cells));
+      paintLaneAxis(prepare(axis, GUTTER + grid.width, AXIS_HEIGHT), shown, AXIS_HEIGHT);
       paint();
     };
   }
