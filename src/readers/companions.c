@@ -35,7 +35,8 @@ static TargetSet targets_with_request_ids(void)
 TargetSet with_companions(TargetSet targets, const ImportOptions *options, bool has_endpoints)
 {
     if (targets & TARGET_BIT(PROFILE_BUSY))
-        targets |= BUSY_MEMBERS | TARGET_BIT(CONTEXT_PAUSES) | TARGET_BIT(CONTEXT_PINNING) |
+        targets |= BUSY_MEMBERS | TARGET_BIT(CONTEXT_PAUSES) | TARGET_BIT(CONTEXT_STALLS) |
+                   TARGET_BIT(CONTEXT_EXPLICIT_GC) | TARGET_BIT(CONTEXT_PINNING) |
                    TARGET_BIT(PROFILE_REQUESTS);
     if (needs_requests(options))
         targets |= TARGET_BIT(PROFILE_REQUESTS);

@@ -12,13 +12,14 @@ static const struct {
     const char *classes, *names;
 } RULES[] = {
     {CUE_PLATFORM,   "java/* javax/* jdk/* sun/* com/sun/jmx/* com/sun/jndi/* com/sun/net/* kotlin/* scala/*", "*"},
+    {CUE_PLATFORM,   "*$$Lambda* java.*", "*"},
     {CUE_PLATFORM,   NATIVE, "*"},
     {CUE_MAIN,       "*", "main"},
     {CUE_RUNS_TASKS, "*", "runWorker runJob"},
-    {CUE_RUNS_TASKS, "java/lang/VirtualThread* jdk/internal/vm/Continuation", "run enter"},
+    {CUE_RUNS_TASKS | CUE_VIRTUAL, "java/lang/VirtualThread* jdk/internal/vm/Continuation", "run enter"},
+    {CUE_RUNS_TASKS | CUE_VIRTUAL, NATIVE, "cont_returnBarrier*"},
     {CUE_RUNS_TASKS, "java/util/TimerThread", "mainLoop"},
     {CUE_LAMBDA,     "*", "lambda$* access$* $anonfun$*"},
-    {CUE_LAMBDA,     "*$$Lambda*", "*"},
     {CUE_PASSES_ON,  "*", "run run0 doRun runOnce call invoke doWork loop *Loop"},
     {CUE_WRAPS_WAIT, "*", "sleep* *Sleep* wait* await* *Wait* park* *Park* poll* *Poll take* dequeue select* *Select "
                           "sync syncUninterruptibly join* block* idle* read read0 readLine readFully readFrame readFrom "
@@ -26,19 +27,21 @@ static const struct {
 
     {CUE_FETCHES,    "*Executor", "getTask takeTask"},
     {CUE_FETCHES,    "*ForkJoinPool", "awaitWork"},
-    {CUE_FETCHES,    "*", "waitForTask waitForWork idleJobPoll parseRequestLine"},
+    {CUE_FETCHES,    "*", "waitForTask reservedWait waitForWork idleJobPoll parseRequestLine"},
     {CUE_FETCHES,    "*Consumer", "poll receive"},
     {CUE_FETCHES,    "java/net/* sun/nio/ch/*", "accept"},
-    {CUE_FETCHES,    "java/lang/ref/* sun/nio/fs/*", "remove take poll"},
+    {CUE_FETCHES,    "java/lang/ref/*", "remove"},
+    {CUE_FETCHES,    "sun/nio/fs/*", "take poll"},
     {CUE_FETCHES,    "java/lang/System$In java/io/Console", "read*"},
     /* Kafka's heartbeat thread queues for the lock that the consumer holds while it polls. */
     {CUE_FETCHES,    "*HeartbeatThread", "run"},
-    {CUE_BORROWS,    "*", "getConnection borrow* lease* checkOut* checkoutPooled* getResource"},
+    {CUE_NEEDS,      "*", "getConnection borrow* lease* checkOut* checkoutPooled* getResource"},
+    {CUE_NEEDS,      "*Queue *Deque", "put* offer* transfer"},
+    {CUE_NEEDS,      "sun/net/www/* jdk/internal/net/http/*", "getInputStream send"},
     {CUE_SELECTS,    "sun/nio/ch/*", "select doSelect"},
     {CUE_SELECTS,    "*", "epollWait* keventWait ioUringEnter"},
     {CUE_EXCHANGES,  "*", "read write connect commitSync"},
     {CUE_TAKES,      "*Queue *Deque", "take* poll*"},
-    {CUE_PUTS,       "*Queue *Deque", "put* offer* transfer"},
     {CUE_SLEEPS,     "java/lang/Thread", "sleep*"},
     {CUE_JOINS,      "*Future *FutureTask *ForkJoinTask", "get join invoke"},
     {CUE_JOINS,      CONCURRENT "*", "invokeAll invokeAny"},

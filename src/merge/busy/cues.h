@@ -8,17 +8,17 @@ typedef enum {
     CUE_PLATFORM = 1 << 0,
     CUE_MAIN = 1 << 1,
     CUE_RUNS_TASKS = 1 << 2, /* what it calls is a task */
-    CUE_LAMBDA = 1 << 3,
-    CUE_PASSES_ON = 1 << 4,  /* a wrapper or a loop, rather than a step of the work */
-    CUE_WRAPS_WAIT = 1 << 5, /* a helper around the call that blocks */
+    CUE_VIRTUAL = 1 << 3,
+    CUE_LAMBDA = 1 << 4,
+    CUE_PASSES_ON = 1 << 5,  /* a wrapper or a loop, rather than a step of the work */
+    CUE_WRAPS_WAIT = 1 << 6, /* a helper around the call that blocks */
 
     /* What it waits for */
-    CUE_FETCHES = 1 << 6, /* work, whatever lies below it */
-    CUE_BORROWS = 1 << 7, /* something that work needs, whatever lies below it */
-    CUE_SELECTS = 1 << 8,
-    CUE_EXCHANGES = 1 << 9, /* a selector below it waits for one peer */
-    CUE_TAKES = 1 << 10,
-    CUE_PUTS = 1 << 11,
+    CUE_FETCHES = 1 << 7, /* work, whatever lies below it */
+    CUE_NEEDS = 1 << 8,   /* something that work needs, whatever lies below it */
+    CUE_SELECTS = 1 << 9,
+    CUE_EXCHANGES = 1 << 10, /* a selector below it waits for one peer */
+    CUE_TAKES = 1 << 11,
     CUE_SLEEPS = 1 << 12,
     CUE_JOINS = 1 << 13,
     CUE_READS_SOCKET = 1 << 14,

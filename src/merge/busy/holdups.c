@@ -4,7 +4,8 @@
 #include "merge/busy/members.h"
 
 static const EventRule PAUSE_RULE = {"jdk.GCPhasePause", CONTEXT_HOLDUPS, .span = "duration"},
-                       PINNING_RULE = {"jdk.VirtualThreadPinned", CONTEXT_HOLDUPS, .span = "duration"};
+                       PINNING_RULE = {"jdk.VirtualThreadPinned", CONTEXT_HOLDUPS,
+                                       .span = "duration"};
 
 typedef struct {
     TimeRange ns;
@@ -48,7 +49,9 @@ static void gather(Search *s, uint32_t c, const TimeRanges *wall_ms)
 {
     const DecodedChunk *chunk = s->import->chunks.items[c];
     FOR_EACH_PIECE (piece, chunk) {
-        if (piece->rule->target != CONTEXT_PAUSES && piece->rule->target != CONTEXT_PINNING)
+        unsigned kind = piece->rule->target;
+        if (kind != CONTEXT_PAUSES && kind != CONTEXT_PINNING && kind != CONTEXT_STALLS &&
+            kind != CONTEXT_EXPLICIT_GC)
             continue;
         decoded_rows(chunk, piece, &s->rows);
         for (size_t i = 0; i < s->rows.count; i++) {
@@ -57,10 +60,10 @@ static void gather(Search *s, uint32_t c, const TimeRanges *wall_ms)
             if (!s->rows.column[COLUMN_COUNT][i] ||
                 wall_covers(&wall_ms[chunk->merged->source], ns.from))
                 continue;
-            if (piece->rule->target == CONTEXT_PAUSES)
+            if (kind == CONTEXT_PAUSES)
                 VEC_PUSH(&s->pauses[chunk->merged->source], (Pause){ns, c, thread});
             else
-                VEC_PUSH(&s->pinned,
+                VEC_PUSH(kind == CONTEXT_PINNING ? &s->pinned : &s->paused,
                          (Holdup){c, thread, (StackId)s->rows.column[COLUMN_STACK][i], ns});
         }
     }
@@ -98,6 +101,19 @@ static void hold(Search *s, Pauses *pauses, TimeRange ns, uint32_t thread, Stack
                                           ? stack
                                           : stack_table_extend(stacks, NO_ID, stack, s->marker),
                                       pause->ns});
+    }
+}
+
+/* A thread in System.gc() or an allocation stall already has a row for the pauses meanwhile. */
+static void settle_stalled(Search *s)
+{
+    for (size_t i = 0; i < s->paused.count; i++) {
+        Holdup own = s->paused.items[i];
+        Pauses *pauses = &s->pauses[s->import->chunks.items[own.chunk]->merged->source];
+        hold(s, pauses, own.ns, own.thread, NO_ID);
+        for (size_t at = first_pause_from(pauses, own.ns.from);
+             at < pauses->count && pauses->items[at].ns.from < own.ns.to; at++)
+            pauses->items[at].holds_any = true;
     }
 }
 
@@ -175,6 +191,7 @@ TimeRanges *holdups_add(Import *import, const Requests *requests, const TimeRang
         gather(&s, c, wall_ms);
     for (size_t source = 0; source < dataset->sources.count; source++)
         VEC_SORT(&s.pauses[source], compare_pauses);
+    settle_stalled(&s);
     for (size_t c = 0; requests->has_any && c < import->chunks.count; c++)
         hold_sampled(&s, import->chunks.items[c], true);
     for (size_t c = 0; c < import->chunks.count; c++)

@@ -1,5 +1,5 @@
-/* Without wall-clock samples, no row tells that a thread stood still in a GC pause, and a pinned
- * wait looks like any other. This adds such rows, as pieces of CONTEXT_HOLDUPS. */
+/* Without wall-clock samples, no row tells that a thread stood still for the collector, and a
+ * pinned wait looks like any other. This adds such rows, as pieces of CONTEXT_HOLDUPS. */
 #pragma once
 
 #include "merge/requests/requests.h"

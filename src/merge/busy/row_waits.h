@@ -30,5 +30,9 @@ static inline Wait row_wait(const RowReader *reader, const Rows *rows, size_t ro
         wait.place.manner = reader->manner;
     if (reader->kind == PROFILE_LOCK || reader->kind == PROFILE_IO)
         wait.activity = reader->kind == PROFILE_LOCK ? ACTIVITY_LOCK : ACTIVITY_IO;
+    /* A sampler sees a virtual thread only on its carrier. */
+    if (is_wall && wait.is_virtual &&
+        (wait.activity == ACTIVITY_WAIT || wait.activity == ACTIVITY_LOCK))
+        wait.activity = ACTIVITY_PINNED;
     return wait;
 }

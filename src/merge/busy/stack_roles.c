@@ -101,7 +101,8 @@ static void add_application_call(Shape *shape, Cues cues)
         shape->origin = ORIGIN_MAIN;
     shape->has_application = true;
     shape->application |= cues;
-    shape->tail = cues & CUE_SELECTS;
+    Cues kept = cues & CUE_WRAPS_WAIT ? shape->tail | cues : cues;
+    shape->tail = kept & (CUE_SELECTS | CUE_TAKES);
     /* The first call counts whatever its name, so that `run` and `serve` are equally deep. */
     if (cues & CUE_LAMBDA || (cues & CUE_PASSES_ON && shape->depth))
         return;
@@ -144,15 +145,13 @@ static Activity activity_of(const Shape *shape)
 static Manner manner_of(const Shape *shape, Activity activity)
 {
     Cues tail = shape->tail;
-    if (tail & CUE_PUTS)
-        return MANNER_WORK;
     if (tail & CUE_SELECTS)
         return shape->application & CUE_EXCHANGES ? MANNER_WORK : MANNER_FETCH;
     if (activity == ACTIVITY_IO)
         return tail & CUE_READS_SOCKET   ? MANNER_SOCKET
                : tail & CUE_READS_STREAM ? MANNER_STREAM
                                          : MANNER_WORK;
-    if (tail & CUE_TAKES)
+    if (tail & CUE_TAKES && shape->innermost & CUE_SUSPENDS)
         return MANNER_QUEUE;
     if (activity != ACTIVITY_WAIT && !(activity == ACTIVITY_LOCK && tail & CUE_SIGNAL))
         return MANNER_WORK;
@@ -173,7 +172,7 @@ static Place place_of(const Shape *shape, Activity activity)
                        !(shape->tail & CUE_JOINS)
                    ? (Place){MANNER_FETCH, 0, ORIGIN_TASK}
                    : (Place){MANNER_FETCH, DEEPEST_PLACE, shape->origin};
-    if (shape->application & CUE_BORROWS)
+    if (shape->task & CUE_NEEDS)
         return (Place){MANNER_WORK, DEEPEST_PLACE, ORIGIN_TASK};
     return (Place){manner_of(shape, activity), depth, shape->origin};
 }
@@ -182,7 +181,7 @@ static Wait judge_waiting(StackRoles *roles, Stack stack)
 {
     Shape shape = shape_of(roles, stack);
     Activity activity = activity_of(&shape);
-    return (Wait){place_of(&shape, activity), (uint8_t)activity};
+    return (Wait){place_of(&shape, activity), activity, (shape.task & CUE_VIRTUAL) != 0};
 }
 
 Wait stack_waiting(StackRoles *roles, StackId stack)

@@ -29,7 +29,8 @@ typedef struct {
 
 typedef struct {
     Place place;
-    uint8_t activity; /* unless it waits for work */
+    uint8_t activity : 3; /* unless it waits for work */
+    uint8_t is_virtual : 1;
 } Wait;
 
 typedef struct StackRoles StackRoles;

@@ -118,6 +118,16 @@ static void publish(Import *import, Census *census)
     free(final_ids);
 }
 
+/* One recorder's requests may hold the other's samples. */
+static bool import_has_requests(const Import *import)
+{
+    for (size_t c = 0; c < import->chunks.count; c++)
+        FOR_EACH_PIECE (piece, import->chunks.items[c])
+            if (piece->rule->target == PROFILE_REQUESTS)
+                return true;
+    return false;
+}
+
 void threads_number(Import *import)
 {
     unsigned *producers = NEW_ARRAY(unsigned, import->dataset->sources.count);
@@ -126,11 +136,12 @@ void threads_number(Import *import)
                                                               << import->chunks.items[c]->producer;
     Census census = {interner_new(), interner_new(),
                      .as_recorded = import->options->style.names.as_recorded};
+    bool has_requests = import_has_requests(import);
     for (size_t c = 0; c < import->chunks.count; c++) {
         DecodedChunk *chunk = import->chunks.items[c];
         /* The JDK's key is a counter; the other producers' is the OS id, which joins them. */
         bool is_jdk = chunk->producer == PRODUCER_JDK;
-        bool joins = is_jdk && !import->options->style.as_text &&
+        bool joins = is_jdk && (!import->options->style.as_text || has_requests) &&
                      bits_count(producers[chunk->merged->source]) > 1;
         for (size_t i = 0; i < chunk->threads.count; i++) {
             ChunkThread *thread = &chunk->threads.items[i];

@@ -8,6 +8,8 @@ import { record } from "./record.js";
 
 const SLACK_POINTS = 10;
 const MAX_STRAY_PERCENT = 1;
+/** Until then, threads also wait for classes to load and for peers to come up. */
+const WARM_UP = "5s";
 const FOLDER = resolve(process.env.KEEP ?? SCRATCH);
 const SAMPLING = "event=cpu,wall=20ms";
 const RECORDERS = { jdk: jdk("settings=profile"), asprof: asprof(SAMPLING) };
@@ -63,6 +65,8 @@ async function recordOnce({ name, program, recorder }) {
   return { file, truth: JSON.parse(readFileSync(truthFile, "utf8")) };
 }
 
+const busyIn = (file, ...filters) =>
+  collapsed("--busy", "--total", "--by", "activity", ...filters, file);
 const percent = (part, whole) => (100 * part) / whole;
 const nanosOf = (stacks, pattern) =>
   sum(Object.entries(stacks).map(([stack, nanos]) => (pattern.test(stack) ? nanos : 0)));
@@ -76,13 +80,14 @@ function unseenIn(name) {
 /** Shares are of the requests' time where requests are marked, else of the work's true time. */
 function score(name, file, truth) {
   const isMarked = name.startsWith("service");
-  const busy = collapsed("--busy", "--total", "--by", "activity", file);
+  const busy = busyIn(file);
   const work = isMarked
-    ? collapsed("--busy", "--total", "--by", "activity", "--latency", "1", file)
+    ? busyIn(file, "--latency", "1")
     : Object.fromEntries(Object.entries(busy).filter(([stack]) => stack.includes(";Work.")));
   const whole = isMarked ? sum(collapsed("--requests", "--total", file)) : sum(truth);
-  const waits = nanosOf(busy, /^\[activity=(lock|io|wait|pinned)\](?!.*;Work\.)/);
-  const stray = percent(waits, sum(busy));
+  const warm = busyIn(file, "--from", WARM_UP);
+  const waits = nanosOf(warm, /^\[activity=(lock|io|wait|pinned)\](?!.*;Work\.)/);
+  const stray = percent(waits, sum(warm));
   let holds = stray < MAX_STRAY_PERCENT;
   const shares = Object.entries(truth).map(([activity, nanos]) => {
     const found = percent(nanosOf(work, new RegExp(`^\\[activity=${activity}\\]`)), whole);
