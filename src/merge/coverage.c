@@ -38,7 +38,8 @@ static bool was_watching(const DecodedChunk *chunk, TableKind kind)
     bool is_switched_on = chunk->merged->settings_chunk->enabled_targets & TARGET_BIT(kind);
     if (chunk->producer == PRODUCER_JDK)
         return is_switched_on && kind != PROFILE_WALL && !comes_from_traces(kind);
-    return is_switched_on && !kind_is_timed(kind) && kind != PROFILE_WAIT && kind != PROFILE_REQUESTS;
+    return is_switched_on && !kind_is_timed(kind) && kind != PROFILE_WAIT &&
+           kind != PROFILE_REQUESTS;
 }
 
 static bool covers(const Survey *s, const DecodedChunk *chunk)
@@ -65,7 +66,8 @@ static void find_shortfalls(const Survey *s, const DecodedChunk *chunk)
     TableKind kind = profile->kind;
     bool is_jdk = chunk->producer == PRODUCER_JDK, has_samples = false;
     for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)
-        if (is_jdk && rule->target == kind && kind != PROFILE_REQUESTS && TABLE_TRAITS[kind].spread == SPREAD_EVEN)
+        if (is_jdk && rule->target == kind && kind != PROFILE_REQUESTS &&
+            TABLE_TRAITS[kind].spread == SPREAD_EVEN)
             note_threshold(profile, decoded_time_setting(chunk, rule->type, "threshold"));
     FOR_EACH_PIECE (piece, chunk)
         if (is_jdk && kind == PROFILE_REQUESTS && piece->table == profile)
@@ -166,10 +168,18 @@ void coverage_explain(Buffer *out, const Table *profile)
     } reasons[] = {
         {SHORTFALL_THROTTLED, "The recorder's rate limit dropped events."},
         {SHORTFALL_POLLED, "async-profiler tells of one collection a second at most."},
-        {SHORTFALL_SAMPLED, "Spans seem to have been kept only when a sample fell in them, so short ones are missing and percentiles are too high."},
-        {SHORTFALL_UNTIMED, "Datadog keeps only some endpoints, and not their durations: here a request starts at its first sample."},
+        {SHORTFALL_SAMPLED, "Spans seem to have been kept only when a sample fell in them, so "
+                            "short ones are missing and percentiles are too high."},
+        {SHORTFALL_UNTIMED, "Datadog keeps only some endpoints, and not their durations: here a "
+                            "request starts at its first sample."},
         {SHORTFALL_LOST, "The recorder lost events."},
         {SHORTFALL_VIRTUAL, "A virtual thread that parks, as on a ReentrantLock, leaves no event."},
+        {SHORTFALL_UNMOUNTED,
+         "Wall-clock samples miss a virtual thread while it waits off its carrier."},
+        {SHORTFALL_FEW_RUNNING,
+         "The JDK samples only Java code, and five running threads at most."},
+        {SHORTFALL_NO_RUNNING,
+         "Running time is missing: there are no CPU samples with a known interval."},
         {SHORTFALL_ONLY_ERRORS, "Only Errors were recorded; `exceptions=all` records the others."},
         {SHORTFALL_TABLE_FULL, "async-profiler tracks 1024 objects at most; a larger `--alloc` "
                                "interval makes them go further."},

@@ -69,6 +69,9 @@ typedef enum {
     SHORTFALL_POLLED = 1 << 6,
     SHORTFALL_SAMPLED = 1 << 7,
     SHORTFALL_UNTIMED = 1 << 8,
+    SHORTFALL_UNMOUNTED = 1 << 9,
+    SHORTFALL_FEW_RUNNING = 1 << 10,
+    SHORTFALL_NO_RUNNING = 1 << 11,
 } Shortfall;
 
 typedef struct {

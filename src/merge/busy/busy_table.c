@@ -23,6 +23,36 @@ static void take_shortfalls(Table *busy, const Table *member)
     busy->threshold_ns = GREATER(busy->threshold_ns, member->threshold_ns);
 }
 
+static bool names_virtual_threads(const Symbols *symbols)
+{
+    for (FunctionId id = 0; id < symbols_function_count(symbols); id++)
+        if (text_is(symbols_function(symbols, id).owner, "java/lang/VirtualThread"))
+            return true;
+    return false;
+}
+
+/* What the samplers miss. Their own profiles count samples, and do not claim to hold all time. */
+static unsigned sampling_shortfalls(const Import *import, const TimeRanges *wall_ms)
+{
+    unsigned shortfalls = 0;
+    TargetSet sampled = 0;
+    for (size_t c = 0; c < import->chunks.count; c++) {
+        const DecodedChunk *chunk = import->chunks.items[c];
+        FOR_EACH_PIECE (piece, chunk) {
+            if (!kind_is_timed(piece->rule->target) || !piece_has_rows(piece) ||
+                !piece_tells_time(chunk, piece))
+                continue;
+            sampled |= TARGET_BIT(piece->rule->target);
+            if (chunk->producer == PRODUCER_JDK && !segment_has(piece->segment, COLUMN_INTERVAL) &&
+                !wall_ms[chunk->merged->source].count)
+                shortfalls |= SHORTFALL_FEW_RUNNING;
+        }
+    }
+    if (sampled & TARGET_BIT(PROFILE_WALL) && names_virtual_threads(import->symbols))
+        shortfalls |= SHORTFALL_UNMOUNTED;
+    return sampled ? shortfalls : SHORTFALL_NO_RUNNING;
+}
+
 void busy_table_cover(Import *import)
 {
     Dataset *dataset = import->dataset;
@@ -36,8 +66,9 @@ void busy_table_cover(Import *import)
             const Table *member = &dataset->profiles.items[p];
             if (!(BUSY_MEMBERS & TARGET_BIT(member->kind)))
                 continue;
-            TimeRanges used = ranges_without(&member->recorded_ms.items[s],
-                                             member->kind == PROFILE_WALL ? &(TimeRanges){0} : &wall_ms[s]);
+            TimeRanges used =
+                ranges_without(&member->recorded_ms.items[s],
+                               member->kind == PROFILE_WALL ? &(TimeRanges){0} : &wall_ms[s]);
             for (size_t i = 0; i < used.count; i++)
                 VEC_PUSH(own, used.items[i]);
             if (used.count)
@@ -46,6 +77,7 @@ void busy_table_cover(Import *import)
         }
         ranges_unite(own, 0);
     }
+    busy->shortfalls |= sampling_shortfalls(import, wall_ms);
     wall_coverage_free(wall_ms, import);
 }
 

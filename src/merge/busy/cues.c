@@ -23,7 +23,7 @@ static const struct {
     {CUE_PASSES_ON,  "*", "run run0 doRun runOnce call invoke doWork loop *Loop"},
     {CUE_WRAPS_WAIT, "*", "sleep* *Sleep* wait* await* *Wait* park* *Park* poll* *Poll take* dequeue select* *Select "
                           "sync syncUninterruptibly join* block* idle* read read0 readLine readFully readFrame readFrom "
-                          "readMessage readCommand readObject readInt readByte fill* receive* nextFrame"},
+                          "readMessage readCommand readObject readInt readByte fill* receive* nextFrame getNext*"},
 
     {CUE_FETCHES,    "*Executor", "getTask takeTask"},
     {CUE_FETCHES,    "*ForkJoinPool", "awaitWork"},
@@ -60,7 +60,7 @@ static const struct {
     {CUE_TRANSFERS,  NATIVE, "read write recv* send* connect poll epoll_* *fsync *fdatasync pread* pwrite* "
                              "__libc_read __libc_write __libc_recv* __libc_send* __GI_read __GI_write __poll"},
     {CUE_PINS,       "java/lang/VirtualThread", "parkOnCarrierThread"},
-    {CUE_ALLOCATES,  NATIVE, "MemAllocator::* *::mem_allocate *::allocate_new_tlab GCLocker::* VMThread::execute"},
+    {CUE_ALLOCATES,  NATIVE, "MemAllocator::* *::mem_allocate *::allocate_new_tlab GCLocker::* VMThread::execute _new_*"},
     {CUE_ALLOCATES,  "java/lang/Runtime", "gc"},
     {CUE_COLLECTS,   NATIVE, "SafepointSynchronize::* SafepointMechanism::process* VM_Operation::evaluate "
                              "WorkerThread::run GangWorker::loop GCTaskThread::run ConcurrentGCThread::run"},

@@ -29,6 +29,7 @@ typedef struct {
     Pauses *pauses; /* by source, in order */
     KeyMap settled; /* pairs of a pause and a thread that have a row, or need none */
     Holdups paused, pinned;
+    TimeRanges *pinned_ns; /* by thread; also where wall-clock samples have the rows */
     FrameId marker;
     StackId bare_pause;
     Rows rows;
@@ -57,6 +58,8 @@ static void gather(Search *s, uint32_t c, const TimeRanges *wall_ms)
         for (size_t i = 0; i < s->rows.count; i++) {
             TimeRange ns = range_of(&s->rows, i);
             uint32_t thread = (uint32_t)s->rows.column[COLUMN_THREAD][i];
+            if (s->rows.column[COLUMN_COUNT][i] && kind == CONTEXT_PINNING)
+                VEC_PUSH(&s->pinned_ns[thread], ns);
             if (!s->rows.column[COLUMN_COUNT][i] ||
                 wall_covers(&wall_ms[chunk->merged->source], ns.from))
                 continue;
@@ -185,6 +188,7 @@ TimeRanges *holdups_add(Import *import, const Requests *requests, const TimeRang
 {
     Dataset *dataset = import->dataset;
     Search s = {import, requests, NEW_ARRAY(Pauses, dataset->sources.count),
+                .pinned_ns = NEW_ARRAY(TimeRanges, dataset->threads.count),
                 .marker = symbols_add_marker(import->symbols, "[GC pause]")};
     s.bare_pause = stack_table_add(dataset->stack_table, &s.marker, 1);
     for (uint32_t c = 0; c < import->chunks.count; c++)
@@ -209,15 +213,12 @@ TimeRanges *holdups_add(Import *import, const Requests *requests, const TimeRang
     add_pieces(&s, &s.paused, &PAUSE_RULE);
     add_pieces(&s, &s.pinned, &PINNING_RULE);
 
-    TimeRanges *pinned_ns = NEW_ARRAY(TimeRanges, dataset->threads.count);
-    for (size_t i = 0; i < s.pinned.count; i++)
-        VEC_PUSH(&pinned_ns[s.pinned.items[i].thread], s.pinned.items[i].ns);
-    for (size_t thread = 0; s.pinned.count && thread < dataset->threads.count; thread++)
-        ranges_unite(&pinned_ns[thread], 0);
+    for (size_t thread = 0; thread < dataset->threads.count; thread++)
+        ranges_unite(&s.pinned_ns[thread], 0);
     rows_release(&s.rows);
     free(s.pauses);
     free(s.settled.slots);
     free(s.paused.items);
     free(s.pinned.items);
-    return pinned_ns;
+    return s.pinned_ns;
 }

@@ -1,8 +1,6 @@
 #include "merge/busy/idle_places.h"
 
 #include "base/sort.h"
-#include "merge/busy/members.h"
-#include "merge/busy/row_waits.h"
 
 /* A thread that is seen for less than this, and for less than half the recording, is one task. */
 enum { LONG_LIFE_MS = 5000, NEVER = -1 };
@@ -45,7 +43,7 @@ typedef struct {
 } Task;
 
 typedef struct {
-    StackRoles *roles;
+    const RowSetting *setting;
     VEC(Task) tasks;
     Tally *tallies; /* by worker */
 } Survey;
@@ -77,7 +75,7 @@ static void tally_piece(void *context, size_t index, unsigned worker)
     const Survey *survey = context;
     Task task = survey->tasks.items[index];
     Tally *tally = &survey->tallies[worker];
-    RowReader reader = row_reader_make(survey->roles, task.piece);
+    RowReader reader = row_reader_make(survey->setting, task.chunk, task.piece);
     int64_t interval_ns =
         reader.kind == PROFILE_WALL ? member_interval_ns(task.chunk, task.piece) : 0;
     Rows *rows = &tally->rows;
@@ -85,13 +83,14 @@ static void tally_piece(void *context, size_t index, unsigned worker)
     for (size_t i = 0; i < rows->count; i++) {
         int64_t count = rows->column[COLUMN_COUNT][i], start = rows->column[COLUMN_START][i],
                 span = rows->column[COLUMN_SPAN][i];
-        if (!count)
+        if (!count || !row_counts(&reader, rows, i))
             continue;
         Place place = row_wait(&reader, rows, i).place;
+        double ns = interval_ns ? (double)count * (double)interval_ns : (double)span;
         tally_add(tally, (Stay){key_of((uint32_t)rows->column[COLUMN_THREAD][i], place),
                                 place,
                                 {start, start + span},
-                                span + interval_ns});
+                                (int64_t)LESSER(ns, DURATION_LIMIT_NS)});
     }
 }
 
@@ -114,6 +113,19 @@ typedef struct {
     bool is_long;
 } Life;
 
+static Life life_of(const Stay *stays, size_t count, const TimeRanges *recorded_ms)
+{
+    TimeRange seen_ns = stays->ns;
+    int64_t total_ms = 0;
+    for (size_t i = 0; i < count; i++) {
+        seen_ns = range_hull(seen_ns, stays[i].ns);
+        total_ms += stays[i].total_ns / MS_NS;
+    }
+    /* Older async-profilers give a batch no span. */
+    int64_t ms = GREATER(total_ms, recorded_ms_within(recorded_ms, range_in_ms(seen_ns)));
+    return (Life){ms, ms >= LONG_LIFE_MS || 2 * ms >= ranges_length(recorded_ms)};
+}
+
 static bool may_be_idle(const Stay *stay, Life life)
 {
     Place place = stay->place;
@@ -123,7 +135,8 @@ static bool may_be_idle(const Stay *stay, Life life)
     if (place.origin == ORIGIN_MAIN && place.manner != MANNER_STREAM)
         return place.manner != MANNER_SOCKET;
     bool is_task = place.origin == ORIGIN_TASK;
-    if (!life.is_long && (is_task || place.manner != MANNER_QUEUE))
+    if (!life.is_long &&
+        (is_task || place.manner > MANNER_SIGNAL || place.depth > LIMITS[place.manner].free_depth))
         return false;
     return place.depth <=
                (is_task ? LIMITS[place.manner].task_depth : LIMITS[place.manner].depth) &&
@@ -144,12 +157,7 @@ static bool lies_under(const Stay *inner, const Stay *outer)
 static void judge_thread(const Dataset *dataset, const Stay *stays, size_t count, KeyMap *idle)
 {
     const Thread *thread = &dataset->threads.items[stays->key >> THREAD_SHIFT];
-    const TimeRanges *recorded_ms = &dataset->sources.items[thread->source].recorded_ms;
-    TimeRange seen_ns = stays->ns;
-    for (size_t i = 1; i < count; i++)
-        seen_ns = range_hull(seen_ns, stays[i].ns);
-    Life life = {recorded_ms_within(recorded_ms, range_in_ms(seen_ns))};
-    life.is_long = life.ms >= LONG_LIFE_MS || 2 * life.ms >= ranges_length(recorded_ms);
+    Life life = life_of(stays, count, &dataset->sources.items[thread->source].recorded_ms);
     for (const Stay *own = stays; own < stays + count; own++) {
         bool is_idle = may_be_idle(own, life);
         for (const Stay *outer = stays; is_idle && outer < own; outer++)
@@ -159,14 +167,15 @@ static void judge_thread(const Dataset *dataset, const Stay *stays, size_t count
     }
 }
 
-KeyMap idle_places_find(const Import *import, StackRoles *roles)
+KeyMap idle_places_find(const RowSetting *setting)
 {
+    const Import *import = setting->import;
     unsigned worker_count = workers_count(import->workers);
-    Survey survey = {roles, .tallies = NEW_ARRAY(Tally, worker_count)};
+    Survey survey = {setting, .tallies = NEW_ARRAY(Tally, worker_count)};
     for (size_t c = 0; c < import->chunks.count; c++)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (piece->rule->target != PROFILE_CPU &&
-                piece_tells_time(import->chunks.items[c], piece))
+                row_reader_make(setting, import->chunks.items[c], piece).may_count)
                 VEC_PUSH(&survey.tasks, (Task){import->chunks.items[c], piece});
     workers_run(import->workers, survey.tasks.count, tally_piece, &survey);
 

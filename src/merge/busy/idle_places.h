@@ -2,9 +2,9 @@
  * nothing to do as in the work that the loop calls; the thread's other waits tell them apart. */
 #pragma once
 
-#include "merge/busy/stack_roles.h"
+#include "merge/busy/row_waits.h"
 
 /* Looks at every row that waits. Free the result's `slots`. */
-KeyMap idle_places_find(const Import *import, StackRoles *roles);
+KeyMap idle_places_find(const RowSetting *setting);
 
 bool idle_places_have(const KeyMap *places, uint32_t thread, Place place);

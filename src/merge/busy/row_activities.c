@@ -2,14 +2,12 @@
 
 #include "merge/busy/holdups.h"
 #include "merge/busy/idle_places.h"
-#include "merge/busy/members.h"
-#include "merge/busy/row_waits.h"
 
 struct RowActivities {
     const Import *import;
     TimeRanges *wall_ms;   /* by source */
     TimeRanges *pinned_ns; /* by thread */
-    StackRoles *roles;
+    RowSetting setting;
     KeyMap idle_places;
 };
 
@@ -18,8 +16,8 @@ RowActivities *row_activities_new(Import *import, const Requests *requests)
     RowActivities *activities = NEW(RowActivities);
     *activities = (RowActivities){import, wall_coverage_ms(import)};
     activities->pinned_ns = holdups_add(import, requests, activities->wall_ms);
-    activities->roles = stack_roles_new(import);
-    activities->idle_places = idle_places_find(import, activities->roles);
+    activities->setting = row_setting_make(import, activities->wall_ms);
+    activities->idle_places = idle_places_find(&activities->setting);
     return activities;
 }
 
@@ -31,7 +29,7 @@ void row_activities_free(RowActivities *activities)
     for (size_t thread = 0; thread < activities->import->dataset->threads.count; thread++)
         free(activities->pinned_ns[thread].items);
     free(activities->pinned_ns);
-    stack_roles_free(activities->roles);
+    row_setting_release(&activities->setting);
     free(activities->idle_places.slots);
     free(activities);
 }
@@ -39,18 +37,13 @@ void row_activities_free(RowActivities *activities)
 bool row_activities_concern(const RowActivities *activities, const DecodedChunk *chunk,
                             const Piece *piece)
 {
-    const TimeRanges *wall_ms = &activities->wall_ms[chunk->merged->source];
-    TimeRange own = range_in_ms(decoded_range_ns(chunk));
-    size_t next = ranges_first_after(wall_ms, own.from);
-    bool has_wall = next < wall_ms->count && wall_ms->items[next].from <= own.from &&
-                    wall_ms->items[next].to >= own.to;
-    return piece_tells_time(chunk, piece) && (!has_wall || piece->rule->target == PROFILE_WALL);
+    return row_reader_make(&activities->setting, chunk, piece).may_count;
 }
 
 static bool is_pinned(const RowActivities *activities, const Rows *rows, size_t row)
 {
     const TimeRanges *pinned = &activities->pinned_ns[rows->column[COLUMN_THREAD][row]];
-    int64_t middle = rows->column[COLUMN_START][row] + rows->column[COLUMN_SPAN][row] / 2;
+    int64_t middle = row_middle_ns(rows, row);
     size_t next = pinned->count ? ranges_first_after(pinned, middle) : 0;
     return next < pinned->count && pinned->items[next].from <= middle;
 }
@@ -73,17 +66,13 @@ static bool is_idle(const RowActivities *activities, uint32_t thread, Place plac
 void row_activities_find(RowActivities *activities, const DecodedChunk *chunk, const Piece *piece,
                          const Rows *rows, Request *const *within, uint8_t *out)
 {
-    unsigned kind = piece->rule->target;
-    if (kind == CONTEXT_HOLDUPS) {
+    if (piece->rule->target == CONTEXT_HOLDUPS) {
         memset(out, holdups_are_pauses(piece) ? ACTIVITY_GC : ACTIVITY_PINNED, rows->count);
         return;
     }
-    const TimeRanges *wall_ms = &activities->wall_ms[chunk->merged->source];
-    RowReader reader = row_reader_make(activities->roles, piece);
+    RowReader reader = row_reader_make(&activities->setting, chunk, piece);
     for (size_t i = 0; i < rows->count; i++) {
-        if (kind != PROFILE_WALL && (wall_covers(wall_ms, rows->column[COLUMN_START][i] +
-                                                              rows->column[COLUMN_SPAN][i] / 2) ||
-                                     is_pinned(activities, rows, i))) {
+        if (!row_counts(&reader, rows, i) || is_pinned(activities, rows, i)) {
             out[i] = ACTIVITY_NONE;
             continue;
         }

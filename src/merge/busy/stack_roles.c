@@ -63,7 +63,8 @@ static Activity judge_running(StackRoles *roles, Stack stack)
     Cues seen = 0;
     for (uint32_t i = stack.depth; i--;) {
         Call call = call_of(roles, stack.frames[i], true);
-        if (call.cues & CUE_SUSPENDS || (call.cues & CUE_RECEIVES && i + 1 == stack.depth))
+        bool is_last = i + 1 == stack.depth || seen & CUE_COLLECTS;
+        if (call.cues & CUE_SUSPENDS || (call.cues & CUE_RECEIVES && is_last))
             return ACTIVITY_WAIT;
         if (call.role == ROLE_JAVA)
             break;

@@ -10,6 +10,8 @@ const SLACK_POINTS = 10;
 const MAX_STRAY_PERCENT = 1;
 /** Until then, threads also wait for classes to load and for peers to come up. */
 const WARM_UP = "5s";
+/** A task that joins its parallel stream is held up too, though it cannot time that. */
+const OTHER_WAITING = /^\[activity=(lock|io|wait|pinned)\](?!.*(;Work\.|\.evaluateParallel;))/;
 const FOLDER = resolve(process.env.KEEP ?? SCRATCH);
 const SAMPLING = "event=cpu,wall=20ms";
 const RECORDERS = { jdk: jdk("settings=profile"), asprof: asprof(SAMPLING) };
@@ -74,6 +76,8 @@ const nanosOf = (stacks, pattern) =>
 /** Neither recorder sees all that a virtual thread waits for while it is off its carrier. */
 function unseenIn(name) {
   if (!name.includes("virtual")) return [];
+  // The JDK's event names the virtual thread, and async-profiler's samples name its carrier.
+  if (name.endsWith("asprof-event")) return ["lock", "running", "pinned"];
   return name.includes("asprof") ? ["lock", "io", "wait"] : ["lock"];
 }
 
@@ -86,7 +90,7 @@ function score(name, file, truth) {
     : Object.fromEntries(Object.entries(busy).filter(([stack]) => stack.includes(";Work.")));
   const whole = isMarked ? sum(collapsed("--requests", "--total", file)) : sum(truth);
   const warm = busyIn(file, "--from", WARM_UP);
-  const waits = nanosOf(warm, /^\[activity=(lock|io|wait|pinned)\](?!.*;Work\.)/);
+  const waits = nanosOf(warm, OTHER_WAITING);
   const stray = percent(waits, sum(warm));
   let holds = stray < MAX_STRAY_PERCENT;
   const shares = Object.entries(truth).map(([activity, nanos]) => {
@@ -96,7 +100,7 @@ function score(name, file, truth) {
     holds &&= found < expected + SLACK_POINTS && (mayLack || found > expected - SLACK_POINTS);
     return `${activity} ${found.toFixed(0)}/${expected.toFixed(0)}`;
   });
-  const rest = `unaccounted ${(100 - percent(sum(work), whole)).toFixed(0)}, other waiting ${stray.toFixed(1)}`;
+  const rest = `unaccounted ${Math.max(0, 100 - percent(sum(work), whole)).toFixed(0)}, other waiting ${stray.toFixed(1)}`;
   console.log(`${holds ? "ok  " : "MISS"} ${name}: ${shares.join(", ")}; ${rest}`);
   return holds;
 }
