@@ -23,15 +23,6 @@ static bool needs_requests(const ImportOptions *options)
            fields->kept.count || fields->keeps_all;
 }
 
-static TargetSet targets_with_request_ids(void)
-{
-    TargetSet targets = 0;
-    for (const EventRule *rule = EVENT_RULES; rule < EVENT_RULES + EVENT_RULE_COUNT; rule++)
-        for (size_t i = 0; i < RULE_VALUE_LIMIT; i++)
-            targets |= rule->values[i].column == COLUMN_REQUEST_ID ? TARGET_BIT(rule->target) : 0;
-    return targets;
-}
-
 TargetSet with_companions(TargetSet targets, const ImportOptions *options, bool has_endpoints)
 {
     if (targets & TARGET_BIT(PROFILE_BUSY))
@@ -41,7 +32,7 @@ TargetSet with_companions(TargetSet targets, const ImportOptions *options, bool 
     if (needs_requests(options))
         targets |= TARGET_BIT(PROFILE_REQUESTS);
     if (has_endpoints && targets & TARGET_BIT(PROFILE_REQUESTS))
-        targets |= targets_with_request_ids();
+        targets |= CPU_AND_WALL;
     for (size_t i = 0; i < LENGTH(COMPANIONS); i++)
         targets |= targets & COMPANIONS[i].wanted ? COMPANIONS[i].needed : 0;
     if (options->every_profile)

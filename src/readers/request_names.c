@@ -17,9 +17,11 @@ enum {
 
 bool is_application_event(Text type)
 {
-    static const char *const others[] = {
-        "jdk.",   "com.oracle.", "com.sun.",     "profiler.", "datadog.",
-        "graal.", "org.graalvm.", "io.netty.", "org.springframework.core.metrics.", NULL};
+    static const char *const others[] = {"jdk.", "com.oracle.", "com.sun.", "profiler.", "datadog.",
+                                         "graal.", "org.graalvm.", "io.netty.",
+                                         "org.springframework.core.metrics.",
+                                         /* Format 0.9. */
+                                         "vm/", "os/", "java/", "recordings/", NULL};
     return !text_starts_with_any(type, others);
 }
 

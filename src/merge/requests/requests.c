@@ -28,8 +28,7 @@ static uint64_t id_key(uint32_t source, const Rows *rows, size_t row)
 static void find_extents(Indexing *x, const DecodedChunk *chunk, Rows *rows)
 {
     FOR_EACH_PIECE (piece, chunk) {
-        if (piece->rule->target == PROFILE_REQUESTS ||
-            !segment_has(piece->segment, COLUMN_REQUEST_ID))
+        if (!kind_is_timed(piece->rule->target) || !segment_has(piece->segment, COLUMN_REQUEST_ID))
             continue;
         decoded_rows(chunk, piece, rows);
         for (size_t i = 0; i < rows->count; i++) {
@@ -104,9 +103,9 @@ static void enter_piece(Indexing *x, const DecodedChunk *chunk, Piece *piece, Ro
     rows_add_column(rows, COLUMN_LATENCY);
     int64_t *labels = rows_add_column(rows, COLUMN_LABELS), *stacks = rows->column[COLUMN_STACK];
     for (size_t i = 0; i < rows->count; i++) {
-        Request request = {
-            .labels = namer_name(&x->namer, (uint32_t)labels[i], (StackId)stacks[i], type),
-            .kind = kind};
+        Request request = {.labels =
+                               namer_name(&x->namer, (uint32_t)labels[i], (StackId)stacks[i], type),
+                           .kind = kind};
         stacks[i] = type;
         rows->column[COLUMN_COUNT][i] = enter(x, chunk->merged->source, request, rows, i);
     }
@@ -120,7 +119,8 @@ static void enter_piece(Indexing *x, const DecodedChunk *chunk, Piece *piece, Ro
 static int compare_requests(const void *left, const void *right)
 {
     const Request *a = left, *b = right;
-    int order = a->ns.from != b->ns.from ? ORDER(a->ns.from, b->ns.from) : ORDER(b->ns.to, a->ns.to);
+    int order =
+        a->ns.from != b->ns.from ? ORDER(a->ns.from, b->ns.from) : ORDER(b->ns.to, a->ns.to);
     return order ? order : ORDER(b->kind, a->kind);
 }
 
@@ -182,7 +182,8 @@ static void drop_nested_rows(void *context, size_t index, unsigned worker)
     int64_t *counts = rows.column[COLUMN_COUNT];
     for (size_t i = 0; i < rows.count; i++) {
         int64_t start = rows.column[COLUMN_START][i], end = start + rows.column[COLUMN_SPAN][i];
-        const Request *outer = find_at(&x->requests->of_thread[rows.column[COLUMN_THREAD][i]], start);
+        const Request *outer =
+            find_at(&x->requests->of_thread[rows.column[COLUMN_THREAD][i]], start);
         if (outer && !outer->is_interleaved && start < outer->ns.to)
             counts[i] *= outer->ns.from == start && outer->ns.to == end &&
                          outer->labels == rows.column[COLUMN_LABELS][i];
