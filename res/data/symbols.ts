@@ -111,6 +111,13 @@ export type SymbolColumns = Pick<
   "owner" | "member" | "role" | "function" | "line" | "bci" | "kind"
 >;
 
+const PLATFORM = /^(java|javax|jakarta|jdk|sun|com\/sun|kotlinx?|scala)\/|\$\$Lambda/;
+
+/** Whether it is of the program or its libraries, and not of the platform. */
+export function isApplication({ role, owner }: Symbols, fn: number): boolean {
+  return role[fn] === ROLE.java && !PLATFORM.test(owner[fn]);
+}
+
 function packageEnd(owner: string): number {
   return Math.max(owner.lastIndexOf("/"), owner.lastIndexOf("."));
 }

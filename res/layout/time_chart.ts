@@ -1,9 +1,8 @@
 /** One thread's stacks in order of time. */
 import { complement, duration, intersect, lowerBound, type Range, union } from "../base/ranges";
-import type { Symbols } from "../data/symbols";
+import { isApplication, type Symbols } from "../data/symbols";
 import type { Row } from "../query/protocol";
 import type { StackTree } from "../tree/stack_tree";
-import { isLambdaGlue, isRuntime } from "../tree/wait_sites";
 
 /** Of the functions that all stacks share, this many stay, to show where the others are called. */
 const SHARED_KEPT = 2;
@@ -74,8 +73,12 @@ export function placeRows(rows: readonly Row[], options: SlotOptions): Slot[] {
       const end = slot.to + (row.duration / (row.count || 1) / 1e6 || resolution);
       // A gap of less than a bucket between samples comes only from the rounding of their times.
       const closesGap = !isTimed && !slots[i + 1]?.isTimed && next - end < resolution / 2 + 1;
-      const request = options.isInRequest(row.stack) && requests[lowerBound(requestEnds, slot.to)];
-      const limit = request && request[0] <= slot.to ? request[1] : Infinity;
+      const [starts, ends] = requests[lowerBound(requestEnds, slot.to)] ?? [Infinity, Infinity];
+      // It stays in its request, or out of the next one.
+      const edge = options.isInRequest(row.stack)
+        ? starts <= slot.to && ends
+        : starts > slot.to && starts;
+      const limit = edge || Infinity;
       slot.to = Math.max(Math.min(closesGap ? next : end, next, limit), slot.to);
     }
     slot.from = Math.max(slot.from, reached);
@@ -123,12 +126,12 @@ export function framesOf(tree: StackTree, stack: number): number[] {
 }
 
 /**
- * Cuts off what leads to the last functions outside the JDK that all stacks with any such function
+ * Cuts off what leads to the last functions of the application that all stacks with any such function
  * share. Servers reach it along several paths, so it need not be at one depth. Returns what one lost.
  */
 export function trimSharedRoots(symbols: Symbols, paths: number[][]): number[] {
   const fnOf = (frame: number) => symbols.function[frame];
-  const isCode = (fn: number) => !isRuntime(symbols, fn) && !isLambdaGlue(symbols, fn);
+  const isCode = (fn: number) => isApplication(symbols, fn);
   const withCode = paths.filter((path) => path.some((frame) => isCode(fnOf(frame))));
   const counts = new Map<number, number>();
   for (const path of withCode)

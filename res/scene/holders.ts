@@ -1,7 +1,7 @@
 /** The rows of the threads that held a lock or a pool while others waited for it. */
 import type { TableInfo } from "../data/manifest";
 import { isRequests } from "../data/requests";
-import type { Symbols } from "../data/symbols";
+import { isApplication, type Symbols } from "../data/symbols";
 import type { Query, ThreadTimes } from "../query/protocol";
 import {
   addTaker,
@@ -93,19 +93,21 @@ function* candidates(
   for (let step = 0; step < MOST_HANDOVERS; step++) {
     const acquirers = new Set([...own.acquirers, ...own.takers.keys()]);
     own = { ...own, acquirers, takers: callersOf(symbols, trees, acquirers) };
-    if (own.takers.size) yield own;
+    // Reflection and thread pools only pass it on.
+    const callers = new Map([...own.takers].filter(([fn]) => isApplication(symbols, fn)));
+    if (callers.size) yield { ...own, takers: callers };
   }
 }
 
-async function findHolding(setting: Setting): Promise<Holding> {
+async function findHolding(setting: Setting, kinds: readonly string[]): Promise<Holding> {
   const { manifest, recording, signal, state } = setting;
   const site = parseSite(await loadSymbols(setting), state.holders);
   const ofKind = (kind: string) => manifest.profiles.find((own) => own.kind === kind) ?? [];
-  const [best] = WITNESSES.flatMap(ofKind);
+  const [best] = kinds.flatMap(ofKind);
   const nobody = { during: { by: "source", edges: new Map() }, takers: new Map() } as const;
   if (!site || !best) return { ...nobody, found: "inferred", acquirers: new Set() };
 
-  const tables = [...new Set([best, ofKind("lock")].flat())];
+  const tables = [...new Set([best, kinds.includes("lock") ? ofKind("lock") : []].flat())];
   const witnesses = await Promise.all(tables.map((table) => loadWaitSites(setting, table)));
   const ranges = [manifest.axis];
   const timesOf = (index: number, by: ThreadTimes["by"]) => {
@@ -124,7 +126,7 @@ async function findHolding(setting: Setting): Promise<Holding> {
     timesOf(0, "source"),
     lock > 0 ? timesOf(lock, "source") : nobody.during,
   ]);
-  // Samples can miss short waits, and a wait that never ends leaves no event.
+  // Samples can miss short waits, and events lack those that never ended.
   const during = lengthMs(timed) > lengthMs(sampled) ? timed : sampled;
   if (2 * lengthMs(owned) > lengthMs(during))
     return { ...nobody, site, found: "named", during: owned, acquirers: new Set() };
@@ -140,11 +142,14 @@ async function findHolding(setting: Setting): Promise<Holding> {
   return tried.filter(({ ms }) => ms >= LEAST_COVER * most)[0].holding;
 }
 
-/** It is the same on every tab, and whatever is selected. */
+/** It is the same whatever is selected, and on every tab but that of dumps, which are moments. */
 export async function loadHolding(setting: Setting): Promise<Holding | undefined> {
   const { holders } = setting.state;
   if (!holders) return undefined;
-  return setting.load("holding", [holders], (signal) => findHolding(setting.until(signal)));
+  const kinds = setting.profile.kind === "dumps" ? ["dumps"] : WITNESSES;
+  return setting.load("holding", [holders, kinds[0]], (signal) =>
+    findHolding(setting.until(signal), kinds),
+  );
 }
 
 /** What a query of the state's profile needs to count only the holders. */

@@ -1,6 +1,7 @@
 /** The opened lanes: each thread's stacks in order of time, its requests, and the JVM's pauses. */
 import { hull, intersecting, type Range } from "../base/ranges";
 import { IDLE_INDEX } from "../data/activities";
+import { shortestCell } from "../data/grains";
 import { isPause, type Manifest, type TableInfo } from "../data/manifest";
 import { REQUEST_FIELD, requestsOf } from "../data/requests";
 import type { Symbols } from "../data/symbols";
@@ -144,7 +145,11 @@ async function loadChart(
   const { manifest, profile } = setting;
   const only = onlyThread(manifest, thread);
   const [{ rows, isCut, folded }, requests, activities, inRequest] = await Promise.all([
-    listRows(setting, narrowed(chartQuery, only), drawn),
+    // A sample from just before the window reaches into it.
+    listRows(setting, narrowed(chartQuery, only), [
+      drawn[0] - shortestCell(manifest, profile),
+      drawn[1],
+    ]),
     loadRequests(setting, thread, drawn),
     loadActivities(setting),
     loadField(setting, profile, REQUEST_FIELD),
@@ -154,10 +159,10 @@ async function loadChart(
   const options = {
     resolution: manifest.resolution,
     isTimed: timedStacks(manifest, profile),
-    requests: requests.map(({ range }) => range),
+    requests: inRequest ? requests.map(({ range }) => range) : [],
     isInRequest: (stack: number) => Boolean(inRequest?.values[inRequest.codes[stack]]),
   };
-  if (profile.kind === "busy" && requests.length) {
+  if (profile.kind === "busy" && options.requests.length) {
     // What the filters hide and what lies outside the window are accounted for too.
     const own = await listRows(setting, { ...setting.unfiltered, ...only }, hull(options.requests));
     const slots = placeRows(own.rows, options).filter(({ row }) => options.isInRequest(row.stack));

@@ -6,6 +6,12 @@ import { type WaitSite, WaitSites } from "../tree/wait_sites";
 import { loadField, loadStacks } from "./recorded_stacks";
 import type { Setting } from "./setting";
 
+/** A wait that never ends leaves no event, so that only a thread dump may have it. */
+function dumpedWait(state: string) {
+  if (state.startsWith("blocked")) return "lock";
+  return /^(parked|in_object_wait)/.test(state) ? "wait" : undefined;
+}
+
 /** Its groups are indexes into ACTIVITIES. Nothing for a profile that does not tell them apart. */
 export async function loadActivities(
   setting: Setting,
@@ -21,11 +27,13 @@ export async function loadActivities(
 }
 
 export async function loadWaitSites(setting: Setting, table = setting.profile): Promise<WaitSites> {
-  const [[symbols, tree], activities] = await Promise.all([
+  const [[symbols, tree], activities, states] = await Promise.all([
     loadStacks(setting, table),
     loadActivities(setting, table),
+    table.kind === "dumps" && setting.ask("dump states", [], "stackValues", { table: table.key }),
   ]);
   const waitOf = (stack: number) => {
+    if (states) return dumpedWait(setting.manifest.states[states[stack]]);
     const activity = activities ? ACTIVITIES[activities.ofId[stack]] : table.kind;
     return activity === "lock" || activity === "wait" ? activity : undefined;
   };

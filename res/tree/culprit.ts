@@ -1,5 +1,5 @@
 /** The one function that best explains why a target costs more. See docs/comparing.md. */
-import { ROLE, type Symbols } from "../data/symbols";
+import { isApplication, type Symbols } from "../data/symbols";
 import { type Change, changeOf, type Scaling } from "./compare";
 import { functionTable } from "./function_table";
 import type { StackTree } from "./stack_tree";
@@ -10,8 +10,6 @@ const CARRYING_SHARE = 0.5;
 const NEARLY_ALL = 0.9;
 /** Each is a bit of one integer. */
 const MOST_SUSPECTS = 31;
-
-const PLATFORM = /^(java|javax|jakarta|jdk|sun|com\/sun|kotlinx?|scala)\/|\$\$Lambda/;
 
 interface Carrier extends Change {
   frame: number;
@@ -34,9 +32,7 @@ function carriersOf(symbols: Symbols, tree: StackTree, sums: StackSums, scaling:
       ? [[symbols.function[frame], { ...change, frame, base: total.base }] as const]
       : [];
   });
-  const own = all.filter(
-    ([fn]) => symbols.role[fn] === ROLE.java && !PLATFORM.test(symbols.owner[fn]),
-  );
+  const own = all.filter(([fn]) => isApplication(symbols, fn));
   return new Map<number, Carrier>(own.length ? own : all);
 }
 

@@ -5,17 +5,9 @@ import type { StackTree } from "./stack_tree";
 /** Classes that do the waiting for others. */
 const WAITS_FOR_CALLER =
   /^(java\/util\/concurrent\/|jdk\/internal\/(misc|vm)\/|sun\/misc\/Unsafe|java\/lang\/(Object|Thread|VirtualThread|System)(\$|$))/;
+const LOCKS = /\/locks\/\w+Lock\b/;
 /** Nobody holds what these wait for. */
 const NOT_HELD = /Future|Task|Latch|Barrier|Phaser|Exchanger|Executor|ForkJoin|Thread|TimeUnit/;
-const RUNTIME = /^(java|javax|jdk|sun|com\/sun)\//;
-
-export function isRuntime(symbols: Symbols, fn: number): boolean {
-  return symbols.role[fn] !== ROLE.java || RUNTIME.test(symbols.owner[fn]);
-}
-
-export function isLambdaGlue(symbols: Symbols, fn: number): boolean {
-  return symbols.owner[fn].includes("$$L");
-}
 
 export interface WaitSite {
   /** The innermost function that does not only wait for its caller. */
@@ -50,7 +42,7 @@ export class WaitSites {
         if (symbols.role[fn] === ROLE.java) entry = fn;
         continue;
       }
-      const isLock = wait === "lock";
+      const isLock = wait === "lock" || LOCKS.test(symbols.owner[entry] ?? "");
       if (!isLock && (entry < 0 || NOT_HELD.test(symbols.owner[entry]))) return undefined;
       return { waiter: fn, entry, line: symbols.line[tree.frame[node]], isLock };
     }

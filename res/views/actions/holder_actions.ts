@@ -13,6 +13,8 @@ import { say } from "../kit/popups";
 
 /** The keys that stay, besides the looks. The others chose the waiting threads, and so would hide the holders. */
 const KEPT = ["from", "to", "window", "period", "sources", "detail"] as const;
+/** Besides Busy, the profiles that have the holders as well as the waits. */
+const SHOW_HOLDERS = ["wall", "dumps"];
 const LANES_OPENED = 3;
 
 function stacksUnder(scene: Scene, { frame, path, isBottomUp = false, moment }: Pointed) {
@@ -31,7 +33,9 @@ function stacksUnder(scene: Scene, { frame, path, isBottomUp = false, moment }: 
 
 export function holdersPatch({ manifest, state, symbols, profile }: Scene, site: WaitSite): Patch {
   const shows = (kind: string) => manifest.profiles.find((own) => own.kind === kind);
-  const tab = profile.kind === "wall" ? profile : (shows("busy") ?? shows("wall") ?? shows("cpu"));
+  const tab = SHOW_HOLDERS.includes(profile.kind)
+    ? profile
+    : (shows("busy") ?? shows("wall") ?? shows("cpu"));
   return {
     ...parseState("", {}),
     ...looksOf(state),
@@ -68,7 +72,11 @@ export async function showHolders(app: App): Promise<void> {
     : weighSites(sites, scene.sums, stacks);
   if (!site) {
     const place = pointed ? "under this frame" : "in this selection";
-    return say(`Nothing ${place} waits for a lock or a pool.`);
+    const dumps = scene.manifest.profiles.find(
+      (own) => own.kind === "dumps" && own !== scene.profile,
+    );
+    const hint = dumps && !pointed ? ` A wait that never ended is only under ${dumps.title}.` : "";
+    return say(`Nothing ${place} waits for a lock or a pool.${hint}`);
   }
   const patch = holdersPatch(scene, site);
   const whole = moment ? await lanesPatch(app, patch, moment.range) : patch;

@@ -1,32 +1,43 @@
 /** Offers the holders where most of the selection waits, and says how they were found. */
+import { isApplication } from "../../data/symbols";
 import { formatShare, listBriefly } from "../../data/units";
 import { type Holding, loadHolding } from "../../scene/holders";
 import type { Scene } from "../../scene/scene";
 import { loadWaitSites, weighSites } from "../../scene/waits";
-import { isLambdaGlue, isRuntime } from "../../tree/wait_sites";
 import { holdersPatch } from "../actions/holder_actions";
 import type { App, Draw } from "../kit/app";
 import { button, type Child, el, muted, refill } from "../kit/dom";
 
 const MOSTLY = 0.5;
 /** Other profiles are mostly idle time, or have no waits. */
-const OF_WAITS = ["busy", "lock", "wait"];
+const OF_WAITS = ["busy", "lock", "wait", "dumps"];
 
-/** The innermost function of the application that has the most weight, with its share. */
-function mainWork({ symbols, tree, sums }: Scene): string {
-  const weights = new Map<number, number>();
-  const isCode = symbols.select((fn) => !isRuntime(symbols, fn) && !isLambdaGlue(symbols, fn));
+/**
+ * Where most of the holders' time goes: to a call that a taker makes, or else to a taker. Without
+ * takers, to the innermost function of the application.
+ */
+function mainWork({ symbols, tree, sums }: Scene, { takers }: Holding): string {
+  const isBlamed = symbols.select((fn) =>
+    takers.size ? takers.has(fn) : isApplication(symbols, fn),
+  );
+  const fnAt = (node: number) => symbols.function[tree.frame[node]];
+  const [calls, callers] = [new Map<string, number>(), new Map<string, number>()];
+  const add = (into: Map<string, number>, key: string, weight: number) =>
+    into.set(key, (into.get(key) ?? 0) + weight);
   tree.leaf.forEach((leaf, stack) => {
     const weight = sums.value(stack, stack + 1);
-    let node = weight && leaf;
-    while (node && !isCode[symbols.function[tree.frame[node]]]) node = tree.parent[node];
-    const fn = symbols.function[tree.frame[node]];
-    if (node) weights.set(fn, (weights.get(fn) ?? 0) + weight);
+    let [node, callee] = [weight && leaf, 0];
+    while (node && !isBlamed[fnAt(node)]) [node, callee] = [tree.parent[node], node];
+    if (!node) return;
+    add(callers, `${fnAt(node)}`, weight);
+    if (callee && isApplication(symbols, fnAt(callee)))
+      add(calls, `${fnAt(node)} ${fnAt(callee)}`, weight);
   });
-  const [heaviest] = [...weights].sort((a, b) => b[1] - a[1]);
   const whole = sums.total().value;
-  if (!heaviest || heaviest[1] < MOSTLY * whole) return "";
-  return `${formatShare(heaviest[1], whole)} in ${symbols.name(heaviest[0], "simple")}`;
+  const [path, weight] = [...calls, ...callers].find(([, own]) => own > MOSTLY * whole) ?? [];
+  if (!path || !weight) return "";
+  const names = path.split(" ").map((fn) => symbols.name(Number(fn), "simple"));
+  return `${formatShare(weight, whole)} in ${names.join(" › ")}`;
 }
 
 function howFound(scene: Scene, { site, found, takers, acquirers, during }: Holding): string {
@@ -71,7 +82,7 @@ export function holdersNote(app: App) {
 
   async function load(scene: Scene): Promise<Draw> {
     const holding = await loadHolding(scene);
-    const work = holding && mainWork(scene);
+    const work = holding && mainWork(scene, holding);
     const content = holding
       ? [el("span", {}, work && el("b", {}, `${work}. `), muted(howFound(scene, holding)))]
       : await offer(scene);

@@ -1,6 +1,7 @@
 /** Draws an opened lane, and says what is at a point of it. */
 import { lowerBound, type Range } from "../../base/ranges";
 import { ACTIVITIES, IDLE_INDEX } from "../../data/activities";
+import { isApplication } from "../../data/symbols";
 import { threadLabel } from "../../data/threads";
 import {
   formatAmount,
@@ -12,8 +13,8 @@ import {
 } from "../../data/units";
 import { type Bar, framesOf, type Slot } from "../../layout/time_chart";
 import type { Chart, ChartRequest, Charts, Pause } from "../../scene/lane_charts";
-import { isLambdaGlue, isRuntime } from "../../tree/wait_sites";
 import { GUTTER } from "../heat/heat_paint";
+import { activityColour } from "../kit/activity_looks";
 import type { Pointed } from "../kit/app";
 import { fitText } from "../kit/canvas";
 import { type Child, muted } from "../kit/dom";
@@ -47,8 +48,6 @@ function linesOf({ requests, pauses, roots, frames }: Chart): Line[] {
 
 export const chartHeight = (chart: Chart) => linesOf(chart).length * LINE_HEIGHT;
 
-export const pauseColour = () => theme.activities[ACTIVITIES.indexOf("gc")];
-
 const formatNs = (ns: number) => formatValue(ns, "ns");
 
 function unaccountedText({ row, unaccounted }: ChartRequest): string {
@@ -58,12 +57,14 @@ function unaccountedText({ row, unaccounted }: ChartRequest): string {
 
 export class ChartView {
   private readonly charts: Charts;
+  private readonly activityEnds: number[];
 
   constructor(
     private readonly shown: LaneScene,
     private readonly chart: Chart,
   ) {
     this.charts = shown.charts as Charts;
+    this.activityEnds = chart.activities.map(({ end }) => end);
   }
 
   private slotsOf({ first, end }: Bar): Slot[] {
@@ -92,10 +93,7 @@ export class ChartView {
     return (!found && isOne && theme.activities[value]) || theme.grey.colour(0.75);
   }
 
-  private activityEnds?: number[];
-
   private activityBarOf(slot: number): number {
-    this.activityEnds ??= this.chart.activities.map(({ end }) => end);
     return lowerBound(this.activityEnds, slot + 1);
   }
 
@@ -148,7 +146,7 @@ export class ChartView {
         }
       else if (line === "pauses")
         for (const { range, track } of chart.pauses)
-          box(range, pauseColour(), 1, () => [track.title]);
+          box(range, activityColour("gc"), 1, () => [track.title]);
       else if (line === "activities")
         for (const bar of chart.activities) {
           const name = ACTIVITIES[bar.value] ?? "";
@@ -159,12 +157,12 @@ export class ChartView {
         for (const bar of line) {
           const { symbols, found } = this.charts;
           const fn = symbols.function[bar.value];
-          const isFaint = !found?.[fn] && (isRuntime(symbols, fn) || isLambdaGlue(symbols, fn));
+          const isFaint = !found?.[fn] && !isApplication(symbols, fn);
           const texts = () => this.names(bar.value);
           box([bar.from, bar.to], this.frameColour(bar), isFaint ? 0.35 : 0.8, texts);
         }
     }
-    [context.fillStyle, context.globalAlpha] = [pauseColour(), PAUSE_OPACITY];
+    [context.fillStyle, context.globalAlpha] = [activityColour("gc"), PAUSE_OPACITY];
     for (const [x, width] of chart.pauses.map(({ range }) => spanOf(grid, range)))
       if (width > 1) context.fillRect(x, top, width, lines.length * LINE_HEIGHT);
     context.globalAlpha = 1;
@@ -195,10 +193,7 @@ export class ChartView {
   private placeOf({ row }: Slot): string {
     const { symbols, tree } = this.charts;
     const frames = framesOf(tree, row.stack).reverse();
-    const own = frames.filter((frame) => {
-      const fn = symbols.function[frame];
-      return !isRuntime(symbols, fn) && !isLambdaGlue(symbols, fn);
-    });
+    const own = frames.filter((frame) => isApplication(symbols, symbols.function[frame]));
     return (own.length ? own : frames)
       .slice(0, 3)
       .map((frame) => symbols.label(frame, "", "simple"))
@@ -230,7 +225,7 @@ export class ChartView {
           `Held by ${listBriefly([...owners].map((id) => threadLabel(manifest, id)))}`,
         samples > 0 &&
           muted(
-            `${formatAmount(samples, counted)}, placed within ${formatMs(manifest.resolution)}`,
+            `${formatAmount(samples, counted)}, at times known to ${formatMs(manifest.resolution)}`,
           ),
       ],
       pointed:

@@ -48,7 +48,8 @@ export function shortLabel(
 ) {
   const [name, tid] = manifest.threads[id];
   if (isMerged(manifest, id)) return "merged";
-  return (!hasTwin && /\d+(?=\D*$)/.exec(name)?.[0]) || String(tid);
+  const number = !hasTwin && /\d+(?=\D*$)/.exec(name)?.[0];
+  return number ? `#${number}` : String(tid);
 }
 
 /** In the selection. */

@@ -3,7 +3,7 @@
 import { clamp, intersect, lowerBound, type Range, wholeBuckets } from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
 import { ACTIVITIES } from "../../data/activities";
-import { isMerged, siblingsOf } from "../../data/threads";
+import { allPools, isMerged, poolName, siblingsOf } from "../../data/threads";
 import { type Lane, togglePool } from "../../layout/lane_layout";
 import { loadLaneCells, type NearCells } from "../../scene/lane_cells";
 import { type Chart, loadCharts, MOST_ROWS, type NoChart } from "../../scene/lane_charts";
@@ -16,6 +16,7 @@ import { zoomPatch } from "../actions/time_actions";
 import { dragSelection } from "../heat/heat_gestures";
 import { AXIS_HEIGHT, GUTTER } from "../heat/heat_paint";
 import { timeAxis } from "../heat/time_axis";
+import { activityColour } from "../kit/activity_looks";
 import type { App, Draw, View } from "../kit/app";
 import { positionIn, prepare, ScrollCanvas, snap } from "../kit/canvas";
 import { type Child, el, fill, muted, swatch } from "../kit/dom";
@@ -63,7 +64,10 @@ function topsOf(shown: Arrangement & Pick<LaneScene, "charts">): Float64Array {
   return tops;
 }
 
-function legendOf({ activities, isSearch, setting }: LaneScene, { ofLane }: NearCells): Child[] {
+function legendOf(
+  { activities, isSearch, setting, charts }: LaneScene,
+  { ofLane }: NearCells,
+): Child[] {
   const entry = (mark: HTMLElement, text: string) => el("span", {}, mark, text);
   const ramp = swatch((isSearch ? theme.match : theme.heat).gradient, "ramp");
   const colours = activities
@@ -72,9 +76,13 @@ function legendOf({ activities, isSearch, setting }: LaneScene, { ofLane }: Near
       )
     : [el("span", {}, "Less", ramp, isSearch ? "more that matches" : "more")];
   const hasGaps = [...ofLane.values()].some(({ coverage }) => coverage.includes(0));
+  const hasPauses = [...(charts?.ofThread.values() ?? [])].some(
+    (own) => "pauses" in own && own.pauses.length,
+  );
   const time = setting.main.selection ? "selection" : "whole recording";
   return [
     ...colours,
+    hasPauses && entry(swatch(activityColour("gc"), "swatch band"), "pause of the JVM"),
     hasGaps && entry(swatch("", "swatch hatched"), "not recorded"),
     el("span", { class: "spacer" }),
     muted(`Totals are of the ${time}. Click a name to open its lane.`),
@@ -162,10 +170,9 @@ export function lanesView(app: App): View {
   }
 
   function keepOnly({ kind, threads }: Lane): void {
-    const isAll = (id: number) => isMerged(manifest, id);
-    const pool = kind === "pool" ? threads[0] : threads.find(isAll);
-    const isOneSource = kind !== "pool" || manifest.sources.length === 1;
-    const kept = pool !== undefined && isOneSource ? siblingsOf(manifest, pool) : threads;
+    const [id] = threads;
+    const pool = kind === "pool" ? allPools(manifest).get(poolName(manifest, id)) : undefined;
+    const kept = pool ?? (isMerged(manifest, id) ? siblingsOf(manifest, id) : threads);
     store.update({ threads: formatThreads(manifest, kept) });
   }
 
