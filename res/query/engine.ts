@@ -42,7 +42,8 @@ import { type Pace, walk } from "./walk";
 interface Pass {
   table: TableInfo;
   steps: Step[];
-  during?: ThreadTimes;
+  /** Its part of the question. */
+  query: Query;
   visit: (block: Rows, hull: Range) => void;
 }
 
@@ -168,7 +169,7 @@ export class Engine {
     pace: Pace,
     visit: (row: Row, table: TableInfo, isFolded: boolean) => void,
   ): Promise<void> {
-    const { threads, during } = query;
+    const { threads } = query;
     const { resolution } = this.manifest;
     const question: Question = {
       edges: edgesOf(ranges),
@@ -181,7 +182,7 @@ export class Engine {
       ({ table, query: own, firstStack }): Pass => ({
         table,
         steps: planSteps(this.manifest, table, question),
-        during,
+        query: own,
         visit: (block) =>
           visitRows(block, { query: own, ranges }, { firstStack, resolution }, (row) =>
             visit(row, table, block.info.isFolded),
@@ -251,7 +252,7 @@ export class Engine {
     return {
       table,
       scan,
-      during: query.during,
+      query,
       steps: planSteps(this.manifest, table, { edges, ranges, needs, threads, byThread }),
       visit: (block, hull) =>
         scan.add(block, hull, afterRun && ((run) => afterRun(block, run, firstStack))),
@@ -270,8 +271,8 @@ export class Engine {
       .sort((a, b) => a.block.part - b.block.part);
     const load = ({ table, block }: (typeof visits)[number]) => this.blocks.load(table, block);
     return walk(visits, load, pace, (block, index) => {
-      const { table, during, visit, hull } = visits[index];
-      visit(during ? rowsDuring(block, table.spread, during, this.manifest) : block, hull);
+      const { table, query, visit, hull } = visits[index];
+      visit(rowsDuring(block, table.spread, query, this.manifest), hull);
       this.blocks.settle(block);
     });
   }

@@ -23,8 +23,9 @@ export function visitRows(
   const [hasDuration, hasOwner] = [block.has("duration"), block.has("owner")];
   for (const [run, thread] of block.threads.entries()) {
     if (threads?.[thread] === 0) continue;
+    const { values, mask } = block.column("stack");
     for (let at = block.firstRow[run]; at < block.firstRow[run + 1]; at++) {
-      const stack = cell("stack", at);
+      const stack = values[at & mask];
       if (stacks?.[stack] === 0) continue;
       const [start, span] = [block.info.time[0] + cell("start", at), cell("span", at)];
       if (!intersecting(ranges, [start, start + (span || resolution)]).length) continue;

@@ -4,7 +4,7 @@ import type { Rows } from "../data/block";
 import type { Manifest, Spread } from "../data/manifest";
 import { spreadBefore } from "../data/measure";
 import { type Column, narrowest } from "../data/numbers";
-import type { Row, ThreadTimes } from "./protocol";
+import type { Query, Row, ThreadTimes } from "./protocol";
 
 const FEWEST_TO_JOIN = 1 << 16;
 
@@ -64,13 +64,14 @@ function pieceOf(whole: Piece, spread: Spread, from: number, to: number): Piece 
   return { row, start: start + head, span: tail - head, count: end - first, share };
 }
 
-/** What a block holds of each thread's times. A row without a span, or a folded one, stays whole. */
+/** What a block holds of a query's times. A row without a span, or a folded one, stays whole. */
 export function rowsDuring(
   block: Rows,
   spread: Spread,
-  during: ThreadTimes,
+  { during, stacks, threads: wanted }: Query,
   { threads, resolution }: Manifest,
 ): Rows {
+  if (!during) return block;
   const { info } = block;
   const cell = (name: string, row: number) => {
     const { values, mask } = block.column(name);
@@ -80,7 +81,9 @@ export function rowsDuring(
   const firstRow = new Uint32Array(block.firstRow.length);
   for (const [run, thread] of block.threads.entries()) {
     const edges = during.edges.get(during.by === "source" ? threads[thread][2] : thread);
-    for (let row = block.firstRow[run]; edges && row < block.firstRow[run + 1]; row++) {
+    const own = edges && wanted?.[thread] !== 0 ? block.column("stack") : undefined;
+    for (let row = block.firstRow[run]; edges && own && row < block.firstRow[run + 1]; row++) {
+      if (stacks?.[own.values[row & own.mask]] === 0) continue;
       const [start, span] = [cell("start", row), cell("span", row)];
       const begin = info.time[0] + start;
       const staysWhole = !span || info.isFolded || spread === "none";
