@@ -122,7 +122,7 @@ static void write_frame(Chunk *chunk, Buffer *out, Text frame)
             frame.size -= strlen(kinds[i][0]);
         }
     }
-    size_t colon = text_find(frame, ":");
+    size_t colon = text_find(frame, "::") < frame.size ? frame.size : text_find(frame, ":");
     buffer_varint(out, method_key(chunk, text_slice(frame, 0, colon)));
     buffer_varint(out, colon < frame.size ? strtoull(frame.data + colon + 1, NULL, 10) : 0);
     buffer_varint(out, 0);
@@ -134,6 +134,8 @@ static uint64_t stack_key(Chunk *chunk, Text stack)
     uint64_t key = 0, depth = 0;
     if (!stack.size || !is_new(chunk, STACK, stack, &key))
         return key;
+    bool is_truncated = text_starts_with(stack, "[truncated];");
+    stack = text_slice(stack, is_truncated ? strlen("[truncated];") : 0, stack.size);
     Buffer frames = {0};
     for (size_t end = stack.size, start = end; end; end = start -= start > 0, depth++) {
         while (start && stack.data[start - 1] != ';')
@@ -141,7 +143,7 @@ static uint64_t stack_key(Chunk *chunk, Text stack)
         write_frame(chunk, &frames, text_slice(stack, start, end));
     }
     jfr_writer_constant(&chunk->writer, STACK, key);
-    buffer_byte(&chunk->writer.constants, 0);
+    buffer_byte(&chunk->writer.constants, is_truncated);
     buffer_varint(&chunk->writer.constants, depth);
     buffer_text(&chunk->writer.constants, buffer_as_text(&frames));
     free(frames.data);
