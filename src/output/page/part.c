@@ -3,13 +3,13 @@
 #include "output/escape.h"
 #include "output/gzip.h"
 
-enum { NUMBERS_LEVEL = 1, TEXT_LEVEL = 4, TAG_BYTES = 56 };
+enum { QUICK_LEVEL = 1, TIGHT_LEVEL = 4, TAG_BYTES = 56 };
 
-Part part_pack(Buffer *plain, bool is_text)
+Part part_pack(Buffer *plain, bool is_tight)
 {
     Part part = {0};
     Buffer packed = {0};
-    gzip_append(&packed, buffer_as_text(plain), is_text ? TEXT_LEVEL : NUMBERS_LEVEL);
+    gzip_append(&packed, buffer_as_text(plain), is_tight ? TIGHT_LEVEL : QUICK_LEVEL);
     base64_append(&part.base64, packed.data, packed.size);
     free(packed.data);
     plain->size = 0;

@@ -9,6 +9,7 @@ enum {
     STACKS_PER_PART = 80000,
     /* To choose a level of detail, so many rows of each table are tried, at the least. */
     TRIAL_ROWS = 1 << 21,
+    MOST_ROWS_OF_SMALL_PAGE = 1 << 20,
 };
 
 enum { PART_MANIFEST, PART_SYMBOLS, PART_LABELS, FIXED_PARTS };
@@ -225,12 +226,18 @@ static TargetSet shared_members(const Dataset *dataset)
 static void add_tables(Payload *payload, const TableList *tables)
 {
     TargetSet members = shared_members(payload->dataset);
+    size_t rows = 0;
+    for (size_t i = 0; i < payload->dataset->profiles.count; i++)
+        rows += kind_is_derived(payload->dataset->profiles.items[i].kind)
+                    ? 0
+                    : payload->dataset->profiles.items[i].row_count;
     for (const Table *table = tables->items; table && table < tables->items + tables->count;
          table++) {
         bool is_member = members & TARGET_BIT(table->kind);
         if (kind_is_profile(table->kind) || kind_is_track(table->kind) || is_member)
-            VEC_PUSH(&payload->tables, (PageTable){table, members && table->members, is_member,
-                                                   .groups = &payload->groups});
+            VEC_PUSH(&payload->tables,
+                     (PageTable){table, members && table->members, is_member,
+                                 rows < MOST_ROWS_OF_SMALL_PAGE, .groups = &payload->groups});
     }
 }
 

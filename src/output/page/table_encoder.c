@@ -58,7 +58,7 @@ static void write_blocks(Parts *parts, const PageTable *page, Rows *rows, bool i
         size_t count = LESSER(rows->count - first, most);
         TimeRange time_ms =
             block_write(&scratch->plain, &scratch->writer, rows, first, count, style);
-        Part part = part_pack(&scratch->plain, false);
+        Part part = part_pack(&scratch->plain, is_folded || page->is_small);
         part.item_count = count;
         part.time_ms = time_ms;
         part.is_folded = is_folded;
