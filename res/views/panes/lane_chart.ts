@@ -3,14 +3,7 @@ import { lowerBound, type Range } from "../../base/ranges";
 import { ACTIVITIES, IDLE_INDEX } from "../../data/activities";
 import { isApplication } from "../../data/symbols";
 import { threadLabel } from "../../data/threads";
-import {
-  formatAmount,
-  formatMs,
-  formatShare,
-  formatValue,
-  grouped,
-  listBriefly,
-} from "../../data/units";
+import { formatMs, formatShare, formatValue, grouped, listBriefly } from "../../data/units";
 import { type Bar, framesOf, type Slot } from "../../layout/time_chart";
 import type { Chart, ChartRequest, Charts, Pause } from "../../scene/lane_charts";
 import { GUTTER } from "../heat/heat_paint";
@@ -48,7 +41,10 @@ function linesOf({ requests, pauses, roots, frames }: Chart): Line[] {
 
 export const chartHeight = (chart: Chart) => linesOf(chart).length * LINE_HEIGHT;
 
+const activityFill = (activity: number) => theme.activities[activity] ?? theme.heat.colour(0.35);
 const formatNs = (ns: number) => formatValue(ns, "ns");
+
+const countOf = (samples: number) => `${grouped(samples)} sample${samples === 1 ? "" : "s"}`;
 
 function unaccountedText({ row, unaccounted }: ChartRequest): string {
   if (unaccounted === undefined) return "";
@@ -90,7 +86,7 @@ export class ChartView {
     const [first, last] = [bar.first, bar.end - 1].map((slot) => this.activityBarOf(slot));
     const { value } = activities[first];
     const isOne = activities.slice(first, last + 1).every((own) => own.value === value);
-    return (!found && isOne && theme.activities[value]) || theme.grey.colour(0.75);
+    return !found && isOne ? activityFill(value) : theme.grey.colour(0.75);
   }
 
   private activityBarOf(slot: number): number {
@@ -107,8 +103,7 @@ export class ChartView {
     );
     const ns = sum(slots, "duration");
     if (!samples) return formatNs(ns);
-    if (!ns) return `${grouped(samples)} event${samples === 1 ? "" : "s"}`;
-    return `about ${formatNs(ns)}`;
+    return ns ? `about ${formatNs(ns)}` : countOf(samples);
   }
 
   paint(context: CanvasRenderingContext2D, top: number, canvasHeight: number): void {
@@ -150,7 +145,7 @@ export class ChartView {
       else if (line === "activities")
         for (const bar of chart.activities) {
           const name = ACTIVITIES[bar.value] ?? "";
-          const colour = theme.activities[bar.value] ?? theme.heat.colour(0.5);
+          const colour = activityFill(bar.value);
           box([bar.from, bar.to], colour, 1, () => [`${name} ${this.amountOf(bar)}`.trim(), name]);
         }
       else
@@ -201,7 +196,7 @@ export class ChartView {
   }
 
   private describeBar(bar: Bar, time: number, isFrame: boolean): ChartSpot {
-    const { manifest, measure } = this.shown.setting;
+    const { manifest } = this.shown.setting;
     const slots = this.slotsOf(bar);
     const index = Math.max(
       slots.findLastIndex(({ from }) => from <= time),
@@ -211,7 +206,6 @@ export class ChartView {
     const activity = this.chart.activities[this.activityBarOf(bar.first + index)].value;
     const samples = slots.reduce((sum, own) => sum + (own.isTimed ? 0 : own.row.count), 0);
     const owners = new Set(slots.map(({ row }) => row.owner).filter((owner) => owner >= 0));
-    const counted = { ...measure, name: "samples", label: "samples", unit: "count" } as const;
     const stacks = slots.map(({ row }) => row.stack);
     const leaf = framesOf(this.charts.tree, slot.row.stack).at(-1);
     const frame = isFrame ? bar.value : leaf;
@@ -224,9 +218,7 @@ export class ChartView {
         owners.size > 0 &&
           `Held by ${listBriefly([...owners].map((id) => threadLabel(manifest, id)))}`,
         samples > 0 &&
-          muted(
-            `${formatAmount(samples, counted)}, at times known to ${formatMs(manifest.resolution)}`,
-          ),
+          muted(`${countOf(samples)}, at times known to ${formatMs(manifest.resolution)}`),
       ],
       pointed:
         frame === undefined || activity === IDLE_INDEX

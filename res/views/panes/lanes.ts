@@ -42,7 +42,8 @@ const FOOTER_HEIGHT = 28;
 /** Of the most rows that a chart can have, the share that zooming in aims at. */
 const READABLE_SHARE = 0.1;
 const NO_CHART: Record<NoChart["why"], string> = {
-  "many rows": "Too many samples and events to draw in order. Click to zoom in there.",
+  "many rows":
+    "Too many samples and events to draw in order. Click here to zoom in, or select a time and press z.",
   "many charts": "Too many lanes are open. Close some to see this one.",
   folded: "This page has only sums here, outside its times of full detail.",
 };
@@ -176,10 +177,19 @@ export function lanesView(app: App): View {
     store.update({ threads: formatThreads(manifest, kept) });
   }
 
-  function zoomIn({ count }: NoChart, time: number): void {
-    const { main } = app.setting;
-    const factor = Math.min((READABLE_SHARE * MOST_ROWS) / count, 0.5);
-    store.update(zoomPatch(app, main, factor, time));
+  /** To the nearest cell in which the lane has anything, as its thread may not last all the window. */
+  function zoomIn(lane: Lane, { count }: NoChart, cell: number): void {
+    const { edges } = shown;
+    const cellCount = edges.length - 1;
+    const values = cells.ofLane.get(lane)?.values ?? [];
+    const filled = [
+      ...new Set([...values.keys()].filter((at) => values[at]).map((at) => at % cellCount)),
+    ];
+    const [nearest = cell] = filled.sort((a, b) => Math.abs(a - cell) - Math.abs(b - cell));
+    const lasts = (filled.length || cellCount) / cellCount;
+    const factor = Math.min((READABLE_SHARE * MOST_ROWS * lasts) / count, 0.5);
+    const middle = (edges[nearest] + edges[nearest + 1]) / 2;
+    store.update(zoomPatch(app, app.setting.main, factor, middle));
   }
 
   /** `below` counts from under the lane's caption. */
@@ -235,7 +245,7 @@ export function lanesView(app: App): View {
       return [shown.edges[cell], shown.edges[cell + 1]];
     };
     if (place.isOnName) (event.shiftKey ? keepOnly : toggle)(place.lane);
-    else if (place.offer) zoomIn(place.offer, timeAt(event));
+    else if (place.offer) zoomIn(place.lane, place.offer, cellAt(event));
     else dragSelection(app, event, shown.setting.main, rangeAt);
   });
   scroll.canvas.addEventListener("contextmenu", (event) => {
