@@ -12,7 +12,7 @@ const { from, to } = finding.occurrences[3];
 const PICTURES = {
   page: [PAGE, `from=${from - 700}&to=${to + 700}&transforms=glue`, 720],
   period: [PAGE, `profile=lock&period=${finding.period_ms}`, 720, "#heatmap"],
-  threads: [PAGE, "view=threads&profile=wall&search=ReadLock|rebuild&theme=dark", 640],
+  threads: [PAGE, "view=threads&profile=busy&theme=dark", 720],
   compare: [DIFF, "transforms=glue", 940],
   callers: [DIFF, "view=callers&function=Library.serve", 760, "main"],
 };

@@ -55,29 +55,18 @@ const flagsOf = ({ from, to }) => ["--from", `${from}`, "--to", `${to}`];
 
 test("the first view, lanes and pools of a large table need no rows", async () => {
   const opened = await opening;
-  const { manifest, ask, read } = opened;
+  const { manifest, read } = opened;
   const [wall] = manifest.profiles;
   const scene = await sceneOf(opened);
   const expected = collapsed(...LARGE);
   assert.deepEqual(stacksOf(scene), expected);
-  const edgesAt = (grainOf) =>
-    scene.main.timeline.edges(
-      manifest.axis,
-      300,
-      grainOf(manifest, wall, manifest.axis, LENGTH / 300),
-    );
-  assert.equal(sum(await binsOf(scene, edgesAt(model.cellGrain))), sum(expected));
-  const lanes = {
-    by: "thread",
-    ofId: Int32Array.from(manifest.threads.keys()),
-    count: manifest.threads.length,
-  };
-  const cells = await ask("bins", {
-    query: scene.unfiltered,
-    edges: edgesAt(model.laneGrain),
-    lanes,
-  });
-  assert.equal(sum(cells), sum(expected));
+  const grain = model.cellGrain(manifest, wall, manifest.axis, LENGTH / 300);
+  const edges = scene.main.timeline.edges(manifest.axis, 300, grain);
+  assert.equal(sum(await binsOf(scene, edges)), sum(expected));
+  const shown = await model.loadArrangement(scene, manifest.axis, 300);
+  const { ofLane } = await model.loadLaneCells(scene, shown, 0, shown.lanes.length);
+  const outer = shown.lanes.filter(({ kind }) => kind === "pool" || kind === "thread");
+  assert.equal(sum(outer.map((lane) => sum(ofLane.get(lane).values))), sum(expected));
   assert.equal(sum(stacksOf(await sceneOf(opened, { split: "pool" }))), sum(expected));
   assert.deepEqual(
     read.filter((part) => rowParts(wall).includes(part)),

@@ -158,7 +158,7 @@ static unsigned type_by_name(const char *name)
         unsigned type;
     } rules[] = {{"Class", CLASS},     {"carrierThread", THREAD}, {"caller", THREAD},
                  {"cause", WORD},      {"operation", WORD},       {"when", WORD},
-                 {"heapSpace", SPACE}, {"metaspace", SPACE}};
+                 {"heapSpace", SPACE}, {"metaspace", SPACE},      {"previousOwner", THREAD}};
     for (size_t i = 0; i < LENGTH(rules); i++)
         if (text_ends_with(text_of(name), rules[i].ending))
             return rules[i].type;

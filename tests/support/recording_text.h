@@ -7,9 +7,9 @@
  * event. A frame without a dot is native code, perhaps "library!symbol"; the first may be
  * "[truncated]". `stackkey` names a stack by its key; keys count from 1 in each chunk. Other fields
  * follow their values: a whole number, a float, "@type" for a type's id (after its events), or text
- * in which "%20" is a space. All events of a type need the same fields. `caller` and
- * `carrierThread` are threads; `cause`, `operation` and `when` are enumerations; `heapSpace` and
- * `metaspace` are structs, written "USED,RESERVED".
+ * in which "%20" is a space. All events of a type need the same fields. `caller`,
+ * `carrierThread` and `previousOwner` are threads; `cause`, `operation` and `when` are
+ * enumerations; `heapSpace` and `metaspace` are structs, written "USED,RESERVED".
  *
  * A thread may be "NAME:OS_ID:JAVA_ID", and is virtual if it has only the last. A chunk may also
  * have `started` (the JVM's start, or "unknown" for no jdk.JVMInformation), `stepped` (how far the
