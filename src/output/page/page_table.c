@@ -10,7 +10,7 @@ enum {
     PARTITION_ROWS = 1 << 20,
     /* A few times what a heatmap has of cells, and what the lanes have. */
     MOST_TIME_CELLS = 1 << 17,
-    MOST_LANE_CELLS = 2000,
+    MOST_LANE_CELLS = 1000,
     /* With fewer, totals by pool and stack would be nearly as many as the rows. */
     FEWEST_ROWS_PER_STACK = 8,
     /* With more in a source, so would those by thread and stack. */
@@ -24,8 +24,8 @@ enum {
 /* The shortest of some times that divide the cells which the page chooses for so long a time. */
 static int64_t choose_grain_ms(const Dataset *dataset, int64_t most_cells)
 {
-    static const int64_t grains_ms[] = {100,   500,   1000,   5000,   10000,
-                                        30000, 60000, 300000, 600000, 3600000};
+    static const int64_t grains_ms[] = {100,   500,    1000,   5000,   10000,  30000,
+                                        60000, 120000, 300000, 600000, 3600000};
     int64_t length_ms = LESSER(dataset_recorded_ms(dataset), range_length(dataset->axis_ms));
     size_t i = 0;
     while (i + 1 < LENGTH(grains_ms) && length_ms / grains_ms[i] > most_cells)
