@@ -225,7 +225,8 @@ export async function loadCharts(
     isOpen && kind !== "pool" ? threads : [],
   );
   if (!opened.length) return undefined;
-  const ids = opened.toSorted((a, b) => a - b);
+  // Another order of the same charts need not load them again.
+  const ids = [...opened.slice(0, MOST_CHARTS).sort(), ...opened.slice(MOST_CHARTS)];
   const inputs = [shown.chartQuery, shown.edges, ids.join(), state.transforms, state.detail];
   const [charts, { found }] = await Promise.all([
     setting.load("lane charts", inputs, (signal) => loadOpened(setting.until(signal), shown, ids)),

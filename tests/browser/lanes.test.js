@@ -42,6 +42,12 @@ pageTest(
     );
     assert.match(await tooltipAt(ui, 8000, 30), /12 of 12 idle/);
 
+    // The offer of the holders must not move the lanes under a drag.
+    const before = await ui.point(LANES, 0, 0);
+    await ui.drag([0.45, 0.2], [0.55, 0.2], { selector: LANES });
+    assert.match(await ui.text(".crumbs"), /Show the holders/);
+    assert.deepEqual(await ui.point(LANES, 0, 0), before);
+
     await tab.mouse.move(...(await pointAt(ui, 6510, 30)));
     await tab.mouse.down();
     await tab.mouse.move(...(await pointAt(ui, 6790, 30)), { steps: 3 });

@@ -125,8 +125,11 @@ export function breadcrumbs(app: App): View {
       ...crumbs,
       holders.element,
       !crumbs.length &&
-        state.view !== "threads" &&
-        muted("Right-click a frame to focus on it or drop it."),
+        muted(
+          state.view === "threads"
+            ? "Click a name to open its lane."
+            : "Right-click a frame to focus on it or drop it.",
+        ),
     );
   }
   const keys = [

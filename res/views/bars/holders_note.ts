@@ -1,6 +1,7 @@
 /** Offers the holders where most of the selection waits, and says how they were found. */
+import { isFine } from "../../data/grains";
 import { isApplication } from "../../data/symbols";
-import { formatShare, listBriefly } from "../../data/units";
+import { formatMs, formatShare, listBriefly } from "../../data/units";
 import { type Holding, loadHolding } from "../../scene/holders";
 import type { Scene } from "../../scene/scene";
 import { loadWaitSites, weighSites } from "../../scene/waits";
@@ -83,8 +84,13 @@ export function holdersNote(app: App) {
   async function load(scene: Scene): Promise<Draw> {
     const holding = await loadHolding(scene);
     const work = holding && mainWork(scene, holding);
+    const { coarse } = scene.manifest;
+    const isRough = coarse && !scene.main.ranges.every((range) => isFine(scene.manifest, range));
+    const caveat = isRough
+      ? ` Outside full detail, that is known only to ${formatMs(coarse.grain)}.`
+      : "";
     const content = holding
-      ? [el("span", {}, work && el("b", {}, `${work}. `), muted(howFound(scene, holding)))]
+      ? [el("span", {}, work && el("b", {}, `${work}. `), muted(howFound(scene, holding) + caveat))]
       : await offer(scene);
     return () => {
       element.classList.toggle("found", Boolean(holding));

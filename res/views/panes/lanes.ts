@@ -1,6 +1,13 @@
 /** Threads against time: a lane for each, grouped by pool, on the heatmap's time axis. */
 
-import { clamp, intersect, lowerBound, type Range, wholeBuckets } from "../../base/ranges";
+import {
+  clamp,
+  complement,
+  intersect,
+  lowerBound,
+  type Range,
+  wholeBuckets,
+} from "../../base/ranges";
 import { Latest } from "../../base/shared_work";
 import { ACTIVITIES } from "../../data/activities";
 import { allPools, isMerged, poolName, siblingsOf } from "../../data/threads";
@@ -9,7 +16,7 @@ import { loadLaneCells, type NearCells } from "../../scene/lane_cells";
 import { type Chart, loadCharts, MOST_ROWS, type NoChart } from "../../scene/lane_charts";
 import { type Arrangement, loadArrangement } from "../../scene/lanes";
 import type { Setting } from "../../scene/setting";
-import { flaggedIds, formatIds, parseIds } from "../../state/state";
+import { flaggedIds, formatIds, parseIds, type State } from "../../state/state";
 import { formatThreads } from "../../state/thread_lists";
 import { openFrameMenu } from "../actions/commands";
 import { zoomPatch } from "../actions/time_actions";
@@ -39,6 +46,9 @@ import { canOpen, describeCell, laneAmount, laneLabel, laneName } from "./lane_t
 
 const CELL_WIDTH = 3;
 const FOOTER_HEIGHT = 28;
+/** A lane that starts above this is in sight without scrolling. */
+const NEAR_TOP = 100;
+const LIST_KEYS = ["profile", "search", "threads", "holders"] as const;
 /** Of the most rows that a chart can have, the share that zooming in aims at. */
 const READABLE_SHARE = 0.1;
 const NO_CHART: Record<NoChart["why"], string> = {
@@ -70,13 +80,20 @@ function legendOf(
   { ofLane }: NearCells,
 ): Child[] {
   const entry = (mark: HTMLElement, text: string) => el("span", {}, mark, text);
+  const { extent } = setting.main.timeline;
   const ramp = swatch((isSearch ? theme.match : theme.heat).gradient, "ramp");
   const colours = activities
     ? ACTIVITIES.map(
         (name, i) => activities.ofId.includes(i) && entry(swatch(theme.activities[i]), name),
       )
     : [el("span", {}, "Less", ramp, isSearch ? "more that matches" : "more")];
-  const hasGaps = [...ofLane.values()].some(({ coverage }) => coverage.includes(0));
+  const hatched = [
+    [...ofLane.values()].some(({ recorded }) => complement(recorded, extent).length) &&
+      "not recorded",
+    [...ofLane.keys()].some(({ isPartial }) => isPartial) && "merged with its pool",
+  ]
+    .filter(Boolean)
+    .join(", or ");
   const hasPauses = [...(charts?.ofThread.values() ?? [])].some(
     (own) => "pauses" in own && own.pauses.length,
   );
@@ -84,9 +101,9 @@ function legendOf(
   return [
     ...colours,
     hasPauses && entry(swatch(activityColour("gc"), "swatch band"), "pause of the JVM"),
-    hasGaps && entry(swatch("", "swatch hatched"), "not recorded"),
+    hatched && entry(swatch("", "swatch hatched"), hatched),
     el("span", { class: "spacer" }),
-    muted(`Totals are of the ${time}. Click a name to open its lane.`),
+    muted(`Totals are of the ${time}.`),
   ];
 }
 
@@ -143,7 +160,8 @@ export function lanesView(app: App): View {
       paintLabel(context, shown, lane, top);
       if (chart && "slots" in chart) {
         const recorded = cells.ofLane.get(lane)?.recorded;
-        if (recorded) paintUnrecorded(context, shown, recorded, [y, chartHeight(chart)]);
+        for (const known of [recorded, lane.isPartial && manifest.coarse?.fine])
+          if (known) paintUnrecorded(context, shown, known, [y, chartHeight(chart)]);
         new ChartView(shown, chart).paint(context, y, scroll.height);
         continue;
       }
@@ -271,13 +289,16 @@ export function lanesView(app: App): View {
     paint();
   });
 
-  /** Where to scroll to. A lane that a link or the holders have opened comes into sight. */
+  /** Another list starts at its top, and a lane that a link has opened comes into sight. */
   function scrollFor(next: LaneScene): number {
-    const isNew = !element.isConnected || next.setting.state.lanes !== shown.setting.state.lanes;
-    const opened =
-      isNew && !heldOrders && cursor < 0 && next.lanes.findIndex((l) => chartOf(next, l));
-    const top = opened === false ? undefined : next.tops[opened];
-    return top === undefined ? scroll.element.scrollTop : top > scroll.height / 3 ? top : 0;
+    const differs = (key: keyof State) =>
+      !element.isConnected || next.setting.state[key] !== shown.setting.state[key];
+    const isByHand = Boolean(heldOrders) || scroll.element === document.activeElement;
+    const isOtherList = LIST_KEYS.some(differs);
+    if (!isOtherList && (isByHand || !differs("lanes"))) return scroll.element.scrollTop;
+    const top = next.tops[next.lanes.findIndex((lane) => chartOf(next, lane))];
+    if (top === undefined) return isOtherList ? 0 : scroll.element.scrollTop;
+    return top > NEAR_TOP ? top : 0;
   }
 
   async function load(setting: Setting): Promise<Draw> {
