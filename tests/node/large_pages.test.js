@@ -129,14 +129,19 @@ test("durations and bytes are rounded by 0.1% at most, and counts not at all", a
 });
 
 const NOISY = noisyRecording();
-const FULL_SIZE = statSync(page(NOISY)).size;
+const FULL = readFileSync(page(NOISY));
+/** The viewer comes before the data, and does not shrink. */
+const VIEWER_SIZE = FULL.indexOf('id="part-0"');
 
 for (const [share, isCut] of [
   [0.8, false],
-  [0.27, true],
+  [0.14, true],
 ])
-  test(`a page of ${share} times the size keeps its totals, and the detail of its finding`, async () => {
-    const [path, size] = [scratch("small.html"), Math.round(share * FULL_SIZE)];
+  test(`a page of ${share} times the data keeps its totals, and the detail of its finding`, async () => {
+    const [path, size] = [
+      scratch("small.html"),
+      VIEWER_SIZE + Math.round(share * (FULL.length - VIEWER_SIZE)),
+    ];
     const { status, stderr } = run(["--max-size", `${size}`, NOISY, path]);
     assert.equal(status, 0, stderr);
     assert.ok(statSync(path).size <= size);
