@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { ROOT } from "../../tests/support/program.js";
 
-const AGENT =
-  process.env.AGENT ?? execFileSync(join(ROOT, "tools/fetch"), ["agent"], { encoding: "utf8" });
+export const AGENT =
+  process.env.AGENT ??
+  execFileSync(join(ROOT, "tools/fetch"), ["agent"], { encoding: "utf8" }).trim();
 
-export const asprof = (options) => (file) =>
-  `-agentpath:${AGENT.trim()}=start,${options},file=${file}`;
+export const asprof = (options) => (file) => `-agentpath:${AGENT}=start,${options},file=${file}`;
 export const jdk = (options) => (file) => `-XX:StartFlightRecording=${options},filename=${file}`;
