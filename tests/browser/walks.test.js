@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { pageTest } from "../support/page_driver.js";
 import { page, sample, seededRandom } from "../support/program.js";
+import { SERVICE } from "../support/service.js";
 import { saved } from "../support/shown.js";
 
 const STEPS = Number(process.env.WALK_STEPS ?? 25);
@@ -9,6 +10,7 @@ const PAGES = {
   one: page(sample("library.jfr")),
   merged: page(sample("library.jfr"), sample("library-jdk.jfr")),
   diff: page("--diff", sample("library.jfr"), sample("library-next.jfr")),
+  requests: page(SERVICE),
 };
 
 function actionsOf(ui, random) {
@@ -50,15 +52,24 @@ function actionsOf(ui, random) {
     view: () => ui.press(pick([..."111223"])),
     async display() {
       await ui.click(/Display/);
-      const items = tab.getByRole("menuitemcheckbox", { name: /^(Line numbers|Pool|State|Class)/ });
+      const items = tab.getByRole("menuitemcheckbox", {
+        name: /Line numbers|Pool|State|Class|Request/,
+      });
       await items.nth(random(await items.count())).click();
     },
     compare: () =>
       pick([
-        () => ui.press(pick([..."RbxX"])),
+        () => ui.press(pick([..."RbxXL"])),
         () => ui.drag(point(), point(), { key: "Control" }),
         () => inDialog("T", '.filters [aria-label^="baseline"]'),
       ])(),
+    plot: () => ui.press("l"),
+    async slowRequests() {
+      if (!(await tab.getByRole("tab", { name: "Requests" }).count())) return;
+      await ui.click("Requests", "tab");
+      await ui.drag(point(), [0.95, 0.02]);
+    },
+    request: () => clickAny("#requests button"),
     async back() {
       if (await tab.evaluate(() => location.hash)) await tab.goBack();
     },
@@ -80,7 +91,9 @@ async function exported(ui) {
 }
 
 async function shown(ui) {
-  const texts = await ui.tab.locator(".crumbs:visible, #comparison:visible").allInnerTexts();
+  const texts = await ui.tab
+    .locator(":is(.crumbs, #comparison, #verdict, #requests):visible")
+    .allInnerTexts();
   return { total: await ui.total(), lines: await exported(ui), texts };
 }
 
@@ -90,6 +103,8 @@ for (const [seed, [name, path]] of Object.entries(PAGES).entries())
     const actions = Object.entries(actionsOf(ui, random));
     const fresh = new ui.constructor(await tab.context().newPage());
     const steps = [];
+    if (path === PAGES.requests)
+      await ui.goTo({ profile: "requests", latency: "100,", base: "fast" });
     while (steps.length < STEPS) {
       const [action, run] = actions[random(actions.length)];
       steps.push(action);
@@ -103,7 +118,11 @@ for (const [seed, [name, path]] of Object.entries(PAGES).entries())
       const column = link.swap ? -2 : -1;
       const sum = here.lines.reduce((all, line) => all + Number(line.split(" ").at(column)), 0);
       const zoomed = /Zoom\s.* ([\d,]+) samples?$/m.exec(here.texts.join())?.[1];
-      if (zoomed && !link.zoom && !link.swap) assert.equal(sum.toLocaleString("en"), zoomed, story);
+      // The total counts requests, and the export has what was done in them.
+      if (link.profile === "requests")
+        assert.match(here.texts.join(), /inside the requests/, story);
+      else if (zoomed && !link.zoom && !link.swap)
+        assert.equal(sum.toLocaleString("en"), zoomed, story);
       else if (link.zoom || link.within) assert.ok(sum <= here.total, story);
       else assert.equal(sum, here.total, story);
 

@@ -1,9 +1,13 @@
 // The viewer's own model, run under Node on pages that the converter wrote.
 import { execFileSync } from "node:child_process";
+import { setMaxListeners } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { file, parseCollapsed, ROOT } from "./program.js";
+
+// Many questions wait on one signal, which Node would take for a leak.
+setMaxListeners(0);
 
 const cwd = join(ROOT, "res");
 const input = readdirSync(cwd, { recursive: true })

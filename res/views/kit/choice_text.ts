@@ -1,18 +1,21 @@
 /** Dimensions, and choices of threads, sources and time, in words. */
 import type { Range } from "../../base/ranges";
+import { ACTIVITY_FIELD } from "../../data/activities";
 import { THREAD_DIMENSIONS } from "../../data/dimensions";
 import { isFine } from "../../data/grains";
 import type { Manifest } from "../../data/manifest";
-import { requestsOf } from "../../data/requests";
+import { REQUEST_FIELD, requestsOf } from "../../data/requests";
 import { partsMergedPool, poolName, threadLabel, threadsBehind } from "../../data/threads";
 import { formatMs, grouped } from "../../data/units";
 import type { Setting } from "../../scene/setting";
 import { flaggedIds, parseIds } from "../../state/state";
 import { parseThreads } from "../../state/thread_lists";
 
+const BUILT_IN = ["state", "class", ACTIVITY_FIELD, REQUEST_FIELD];
+
 /** A field's name stays as it was recorded, and as --where takes it. */
 export function dimensionTitle(name: string): string {
-  const isField = !THREAD_DIMENSIONS.has(name) && name !== "state" && name !== "class";
+  const isField = !THREAD_DIMENSIONS.has(name) && !BUILT_IN.includes(name);
   return isField ? name : name[0].toUpperCase() + name.slice(1);
 }
 
