@@ -21,6 +21,8 @@ export interface HeatOptions {
   height: number;
   /** 0 chooses a round one. */
   period: number;
+  /** Each column is one cell of time, as where durations run up it. */
+  isFlat?: boolean;
 }
 
 const [SECOND, MINUTE, HOUR, DAY] = [1e3, 6e4, 36e5, 864e5];
@@ -32,10 +34,12 @@ export const ROUND_TIMES = [
   ...Array.from({ length: 17 }, (_, n) => 2 ** n * DAY),
 ];
 const NARROWEST_COLUMN = 4;
+const NARROWEST_FLAT_COLUMN = 6;
 const LOWEST_ROW = 3;
 const LONGEST_UNFOLDED_GAP = 8;
 
-function rowsFor(period: number, { resolution, height }: HeatOptions): number {
+function rowsFor(period: number, { resolution, height, isFlat }: HeatOptions): number {
+  if (isFlat) return 1;
   const buckets = period / resolution;
   const most = clamp(Math.floor(height / LOWEST_ROW), 1, 60);
   if (buckets <= Math.min(1.5 * most, 60)) return Math.floor(buckets);
@@ -64,7 +68,9 @@ function choosePeriod(periods: readonly Range[], options: HeatOptions): number {
     (ms, i) => ms === ROUND_TIMES[i] || !ROUND_TIMES.includes(resolution),
   );
   const fits = (period: number) => {
-    const narrowest = Math.max(NARROWEST_COLUMN, height / rowsFor(period, options) / 1.5);
+    const narrowest = options.isFlat
+      ? NARROWEST_FLAT_COLUMN
+      : Math.max(NARROWEST_COLUMN, height / rowsFor(period, options) / 1.5);
     const limit = Math.max(Math.floor(width / narrowest), 2);
     return columnsFor(periods, period, origin, limit + 1).length - 1 <= limit;
   };

@@ -96,9 +96,9 @@ export function culpritOf(
   const always = alwaysUnder(tree, (node) =>
     carrierAt(node) ? suspects.indexOf(carrierAt(node) as Carrier) : -1,
   );
-  const blamed = suspects.reduce(
-    (own, _, caller) => (always[own] & (1 << caller) ? own : caller),
-    0,
-  );
+  let blamed = 0;
+  // Without a baseline to show where the trunk starts, one step is all that is safe.
+  for (let caller = 1; caller < suspects.length && (trunk > 0 || !blamed); caller++)
+    if (!(always[blamed] & (1 << caller))) blamed = caller;
   return blamed ? { ...suspects[blamed], helper: inner.frame } : inner;
 }

@@ -1,7 +1,17 @@
 // The latency heatmap and the tables of requests, with real mouse and key events.
 import assert from "node:assert/strict";
+import { statSync } from "node:fs";
 import { pageTest } from "../support/page_driver.js";
-import { EPOCH, NEEDS_SHARED, page, recording, setting, shared, sum } from "../support/program.js";
+import {
+  EPOCH,
+  NEEDS_SHARED,
+  page,
+  recording,
+  seededRandom,
+  setting,
+  shared,
+  sum,
+} from "../support/program.js";
 import { SERVICE, SERVICE_TEXT } from "../support/service.js";
 import { saved, savedStacks } from "../support/shown.js";
 
@@ -84,8 +94,8 @@ pageTest("the keys draw a rectangle too", PAGE, async (ui, tab) => {
   assert.equal(await ui.total(), 40);
   await ui.press("ArrowUp");
   assert.match(await ui.text("#verdict"), /^30 slow requests, all \/export/);
-  await ui.press("ArrowDown", ...Array(2).fill("Shift+ArrowDown"));
-  assert.match((await ui.fragmentWith("latency")).latency, /^\d+,\d+$/);
+  await ui.press("ArrowDown", ...Array(8).fill("Shift+ArrowDown"));
+  assert.match(await ui.text("#verdict"), /^10 slow requests, all \/search/);
   await ui.press("Escape", "ArrowRight");
   const { from, to } = await ui.fragmentWith("from");
   assert.deepEqual([from - EPOCH, to - from], [0, 500]);
@@ -171,6 +181,33 @@ pageTest(
     assert.match(texts.join(), /Not recorded/);
   },
 );
+
+pageTest("a name that is always slow still gets its method", PAGE, async (ui) => {
+  await ui.goTo({ profile: "requests", latency: "15,100", base: "fast" });
+  assert.match(
+    await ui.text("#verdict"),
+    /all \/export, spend 15 ms each in App\.render .*no request of the same name is faster/,
+  );
+  assert.match(await ui.text("#comparison"), /100\.0% have none faster/);
+});
+
+function coarsened() {
+  const random = seededRandom(3);
+  const reads = Array.from(
+    { length: 60_000 },
+    (_, i) =>
+      `jdk.SocketRead at=${20 * i + random(9)} for=${1 + random(90)} thread=w-${random(40)} stack=A.f${random(9)}`,
+  );
+  const input = recording(`chunk length=1200000\n${reads.join("\n")}`);
+  return page("--max-size", String(statSync(page(input)).size - 100_000), input);
+}
+
+pageTest("a coarsened page says where it has no single durations", coarsened, async (ui, tab) => {
+  await ui.goTo({ profile: "io", heat: "latency", duration: "50," });
+  assert.match(await ui.text(".crumbs"), /only where this coarsened page has full detail/);
+  await tab.mouse.move(...(await ui.point("#heatmap .plot", 0.5, 0.5)));
+  assert.match(await ui.text(".tooltip"), /no single durations here/);
+});
 
 for (const [recorder, name] of [
   ["jdk", "/export"],

@@ -27,16 +27,15 @@ function sentence({ store }: App, scene: Scene, pairing: Pairing): Child[] {
   const { symbols, tree, sums, measure, profile } = scene;
   const count = Math.round(sumOf(pairing.slow.values(), countOf));
   if (!count) return [muted("No request that slow starts in the selection.")];
-  if (!pairing.weights.size)
-    return [muted("These requests have no faster ones of their names to be set against.")];
   const scaling = scene.scaling as Scaling;
   const [who, s, each] = [describeSlow(scene, pairing), ...(count > 1 ? ["", " each"] : ["s", ""])];
-  const longer = `${formatValue(pairing.extraTime, "ns")} longer`;
+  const hasFaster = pairing.weights.size > 0;
+  const longer = formatValue(pairing.extraTime, "ns") + (hasFaster ? " longer" : "");
   const culprit = culpritOf(symbols, tree, sums, scaling);
   if (!culprit)
     return [
       `${who} take${s} ${longer}. `,
-      muted(`${profile.title} has no one method that differs.`),
+      muted(`${profile.title} has no one method that stands out.`),
     ];
   const name = button(
     symbols.label(culprit.frame, "", "simple"),
@@ -50,10 +49,11 @@ function sentence({ store }: App, scene: Scene, pairing: Pairing): Child[] {
     culprit.helper !== undefined && `mostly in ${symbols.label(culprit.helper, "", "simple")}`,
     `${count > 1 ? "they take" : "it takes"} ${longer}`,
     isMinor && "this graph lacks most of that",
+    !hasFaster && "no request of the same name is faster",
     !culprit.certain && "few samples",
   ];
   return [
-    `${who} ${verb} ${formatAmount(culprit.delta, measure)} more${each} in `,
+    `${who} ${verb} ${formatAmount(culprit.delta, measure)}${hasFaster ? " more" : ""}${each} in `,
     name,
     muted(` (${notes.filter(Boolean).join("; ")})`),
   ];

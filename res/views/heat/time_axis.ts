@@ -20,21 +20,20 @@ export function timeAxis({ ofTab: setting }: Setting, side?: Scope): HeatGrid {
   const share = state["base-sources"] ? 0.09 : state.finding ? 0.13 : 0.19;
   const height = Math.round(clamp(innerHeight * share, 64, 260));
   const table = profile.totals.length && profile;
-  const hasRows = !setting.plotted;
-  const inputs = [timeline, window, width, height, clock, state.period, resolution, table, hasRows];
+  const isFlat = Boolean(setting.plotted);
+  const inputs = [timeline, window, width, height, clock, state.period, resolution, table, isFlat];
   const grid = setting.cache.get(`${scope.prefix}time axis`, inputs, () => {
     const period = clamp(Number(state.period) || 0, 0, 1e12);
     // A finding's row should not be cut by the columns' ends.
     const beat = manifest.findings.find((finding) => finding.period_ms === period);
     const start = beat ? Math.round(beat.occurrences[0].from - period / 3) : timeline.extent[0];
     const origin = period ? start : -clock.offset(window[0]);
-    const options = { window, resolution, origin, width, height, period };
+    const options = { window, resolution, origin, width, height, period, isFlat };
     const finest = layoutHeat(timeline, options);
     const grain = cellGrain(manifest, profile, window, finest.period / finest.rows);
     const layout =
       grain > resolution ? layoutHeat(timeline, { ...options, resolution: grain }) : finest;
-    const whole = { ...layout, rows: 1, edges: layout.columnEdges };
-    return new HeatGrid(hasRows ? layout : whole, width, height);
+    return new HeatGrid(layout, width, height);
   });
   limitWindow(scope, Number(state.period) > 0 ? longestWindow(grid.layout, width) : Infinity);
   return grid;

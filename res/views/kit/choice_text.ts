@@ -50,7 +50,7 @@ export function describeSources({ sources }: Manifest, text: string): string {
 }
 
 export function formatRequests({ manifest }: Setting, count: number, kind = ""): string {
-  const isPartial = requestsOf(manifest)?.measures[0].lower_bound;
+  const isPartial = count && requestsOf(manifest)?.measures[0].lower_bound;
   const words = [
     isPartial && "at least",
     grouped(count),

@@ -121,7 +121,8 @@ function slowRows(app: App, setting: Setting, { slowest, folded }: RequestSummar
 export function requestTables(app: App): View {
   const cache = new Cache();
   const [names, slowest] = [el("tbody"), el("tbody")];
-  const table = (id: string, body: HTMLElement, ...titles: string[]) =>
+  const whose = el("span");
+  const table = (id: string, body: HTMLElement, ...titles: Child[]) =>
     el("div", { id }, el("table", {}, el("thead", {}, rowOf("th", ...titles)), body));
   const element = el(
     "section",
@@ -129,7 +130,7 @@ export function requestTables(app: App): View {
     table(
       "request-names",
       names,
-      "Request",
+      whose,
       "Count",
       ...Object.keys(SHOWN_PERCENTILES),
       "Where the time went",
@@ -143,6 +144,8 @@ export function requestTables(app: App): View {
       return () => {
         element.hidden = !summary;
         if (!summary) return;
+        const side = setting.main === setting.target ? "target" : "baseline";
+        whose.textContent = setting.other ? `In the ${side}` : "Request";
         cache.get("", [summary, setting.clock, theme], () => {
           refill(names, ...nameRows(app, setting, summary));
           refill(slowest, ...slowRows(app, setting, summary));
