@@ -3,6 +3,7 @@ sources += files(
   'classify.c',
   'columns.c',
   'dataset.c',
+  'function_pattern.c',
   'kinds.c',
   'label_store.c',
   'labels.c',

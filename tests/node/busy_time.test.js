@@ -303,3 +303,13 @@ for (const name of ["pool-profile-jdk", "pool-profile-asprof", "pool-default-jdk
     assert.ok(shareOf(/getConnection|chargeCard/) > 0.9);
     assert.ok(shareOf(/getTask|Svc\.load/) < 0.01);
   });
+
+test("the JDK's sampler is no work, though async-profiler finds it running", () => {
+  const sample = "profiler.WallClockSample state=STATE_RUNNABLE samples=1 timeSpan=0";
+  const input = recording(`chunk length=1000 producer=asprof
+${sample} at=10 thread=a stack=app/A.work
+${sample} at=10 thread=b stack=__restore_rt;SR_handler
+${sample} at=10 thread=c stack=JfrSamplerThread::run;__nanosleep
+${setting("jdk.ExecutionSample", "wall", 50000000)}`);
+  assert.deepEqual(collapsed("--busy", input), { "app/A.work": 50e6 });
+});

@@ -1,11 +1,11 @@
 #include "merge/busy/cues.h"
 
 #include "base/memory.h"
+#include "model/function_pattern.h"
 
 #define CONCURRENT "java/util/concurrent/"
-#define NATIVE NULL
 
-/* Every rule that fits counts. Spaces part alternatives, which may start or end in `*`. */
+/* Every rule that fits counts. */
 /* clang-format off */
 static const struct {
     Cues cues;
@@ -13,11 +13,11 @@ static const struct {
 } RULES[] = {
     {CUE_PLATFORM,   "java/* javax/* jdk/* sun/* com/sun/jmx/* com/sun/jndi/* com/sun/net/* kotlin/* scala/*", "*"},
     {CUE_PLATFORM,   "*$$Lambda* java.*", "*"},
-    {CUE_PLATFORM,   NATIVE, "*"},
+    {CUE_PLATFORM,   NATIVE_CODE, "*"},
     {CUE_MAIN,       "*", "main"},
     {CUE_RUNS_TASKS, "*", "runWorker runJob"},
     {CUE_RUNS_TASKS | CUE_VIRTUAL, "java/lang/VirtualThread* jdk/internal/vm/Continuation", "run enter"},
-    {CUE_RUNS_TASKS | CUE_VIRTUAL, NATIVE, "cont_returnBarrier*"},
+    {CUE_RUNS_TASKS | CUE_VIRTUAL, NATIVE_CODE, "cont_returnBarrier*"},
     {CUE_RUNS_TASKS, "java/util/TimerThread", "mainLoop"},
     {CUE_LAMBDA,     "*", "lambda$* access$* $anonfun$*"},
     {CUE_PASSES_ON,  "*", "run run0 doRun runOnce call invoke doWork loop *Loop"},
@@ -54,58 +54,31 @@ static const struct {
 
     {CUE_LOCKS,      CONCURRENT "locks/Reentrant* " CONCURRENT "locks/StampedLock*", "lock* tryLock* acquire* *Lock"},
     {CUE_LOCKS,      CONCURRENT "Semaphore", "acquire* tryAcquire"},
-    {CUE_LOCKS,      NATIVE, "ObjectMonitor::enter* *::monitorenter *::complete_monitor_locking_C"},
+    {CUE_LOCKS,      NATIVE_CODE, "ObjectMonitor::enter* *::monitorenter *::complete_monitor_locking_C"},
     {CUE_TRANSFERS,  "java/net/* sun/net/* sun/nio/ch/* sun/nio/fs/* java/io/File* java/io/RandomAccessFile "
                      "java/io/UnixFileSystem java/nio/Mapped* jdk/internal/net/*", "*"},
-    {CUE_TRANSFERS,  NATIVE, "read write recv* send* connect poll epoll_* *fsync *fdatasync pread* pwrite* "
+    {CUE_TRANSFERS,  NATIVE_CODE, "read write recv* send* connect poll epoll_* *fsync *fdatasync pread* pwrite* "
                              "__libc_read __libc_write __libc_recv* __libc_send* __GI_read __GI_write __poll"},
     {CUE_PINS,       "java/lang/VirtualThread", "parkOnCarrierThread"},
-    {CUE_ALLOCATES,  NATIVE, "MemAllocator::* *::mem_allocate *::allocate_new_tlab GCLocker::* VMThread::execute _new_*"},
+    {CUE_ALLOCATES,  NATIVE_CODE, "MemAllocator::* *::mem_allocate *::allocate_new_tlab GCLocker::* VMThread::execute _new_*"},
     {CUE_ALLOCATES,  "java/lang/Runtime", "gc"},
-    {CUE_COLLECTS,   NATIVE, "SafepointSynchronize::* SafepointMechanism::process* VM_Operation::evaluate "
+    {CUE_COLLECTS,   NATIVE_CODE, "SafepointSynchronize::* SafepointMechanism::process* VM_Operation::evaluate "
                              "WorkerThread::run GangWorker::loop GCTaskThread::run ConcurrentGCThread::run"},
 
     {CUE_SUSPENDS,   "jdk/internal/misc/Unsafe sun/misc/Unsafe", "park"},
     {CUE_SUSPENDS,   "java/lang/Object java/lang/Thread", "wait* sleep*"},
+    /* The JDK's sampler, and the threads that it has stopped. */
+    {CUE_SUSPENDS,   NATIVE_CODE, "SR_handler JfrSamplerThread::run JfrThreadSampler::run"},
     {CUE_RECEIVES,   "sun/nio/ch/* java/net/* io/netty/channel/*", "wait epollWait* poll poll0 accept accept0 socketAccept read0 socketRead0"},
 };
 /* clang-format on */
 
-static bool fits(Text text, Text pattern)
-{
-    bool any_start = pattern.data[0] == '*';
-    bool any_end = pattern.size > 1 && pattern.data[pattern.size - 1] == '*';
-    Text core = text_slice(pattern, any_start, pattern.size - any_end);
-    if (text.size < core.size)
-        return false;
-    if (any_start && any_end)
-        return memmem(text.data, text.size, core.data, core.size);
-    return text_equal(core, text_slice(text, any_start ? text.size - core.size : 0,
-                                       any_end ? core.size : text.size));
-}
-
-static bool fits_any(Text text, const char *patterns)
-{
-    for (;; patterns++) {
-        Text pattern = {patterns, strcspn(patterns, " ")};
-        if (fits(text, pattern))
-            return true;
-        patterns += pattern.size;
-        if (!*patterns)
-            return false;
-    }
-}
-
 Cues cues_of(Function function, Cues wanted)
 {
     Cues cues = 0;
-    for (size_t i = 0; i < LENGTH(RULES); i++) {
-        const char *classes = RULES[i].classes;
+    for (size_t i = 0; i < LENGTH(RULES); i++)
         if (RULES[i].cues & wanted & ~cues &&
-            function.role == (classes ? ROLE_JAVA : ROLE_NATIVE) &&
-            (!classes || fits_any(function.owner, classes)) &&
-            fits_any(function.name, RULES[i].names))
+            function_fits(function, RULES[i].classes, RULES[i].names))
             cues |= RULES[i].cues;
-    }
     return cues;
 }
