@@ -206,7 +206,7 @@ bool jfr_chunk_text(const JfrChunk *chunk, const JfrField *field, JfrValue value
             in = jfr_constant_value(chunk, constant);
         }
         if (type->wire == JFR_WIRE_STRING) {
-            JfrStringTag tag = jfr_string_read(&in, out, &key);
+            JfrStringTag tag = jfr_string_read(&in, JFR_STRING_LIMIT_BYTES, out, &key);
             if (tag != JFR_STRING_POOLED)
                 return tag != JFR_STRING_NULL;
             pooled = true;

@@ -49,7 +49,7 @@ static void read_strings(Parser *parser)
     for (size_t i = 0; i < count && !parser->in.failed; i++) {
         uint64_t unused_key;
         scratch.size = 0;
-        jfr_string_read(&parser->in, &scratch, &unused_key);
+        jfr_string_read(&parser->in, JFR_STRING_LIMIT_BYTES, &scratch, &unused_key);
         String string = {arena_copy(&parser->metadata->storage, buffer_as_text(&scratch)), 0};
         for (Word word = WORD_CLASS; word < WORD_COUNT; word++)
             if (string.text.data[0] == WORDS[word][0] && text_is(string.text, WORDS[word]))

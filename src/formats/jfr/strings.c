@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 
-static void read_units(Cursor *in, JfrStringTag tag, Buffer *out)
+static void read_units(Cursor *in, JfrStringTag tag, size_t limit, Buffer *out)
 {
-    size_t count = cursor_count(in), kept = LESSER(count, JFR_STRING_LIMIT_BYTES);
+    size_t count = cursor_count(in), kept = LESSER(count, limit);
     uint32_t held = 0;
     for (size_t i = 0; i < kept; i++) {
         uint64_t unit = tag == JFR_STRING_UTF16 ? cursor_varint(in) : cursor_big_endian(in, 1);
@@ -21,16 +21,16 @@ static void read_units(Cursor *in, JfrStringTag tag, Buffer *out)
         cursor_bytes(in, count - kept);
 }
 
-JfrStringTag jfr_string_read(Cursor *in, Buffer *out, uint64_t *key)
+JfrStringTag jfr_string_read(Cursor *in, size_t limit, Buffer *out, uint64_t *key)
 {
     JfrStringTag tag = (JfrStringTag)cursor_big_endian(in, 1);
     if (tag == JFR_STRING_POOLED) {
         *key = cursor_varint(in);
     } else if (tag == JFR_STRING_UTF8) {
         Text bytes = cursor_bytes(in, cursor_varint(in));
-        unicode_append_utf8(out, text_slice(bytes, 0, LESSER(bytes.size, JFR_STRING_LIMIT_BYTES)));
+        unicode_append_utf8(out, text_slice(bytes, 0, LESSER(bytes.size, limit)));
     } else if (tag == JFR_STRING_UTF16 || tag == JFR_STRING_LATIN1) {
-        read_units(in, tag, out);
+        read_units(in, tag, limit, out);
     } else if (tag > JFR_STRING_LATIN1) {
         cursor_fail(in);
     }

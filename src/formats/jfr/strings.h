@@ -16,6 +16,7 @@ typedef enum {
 /* Real names are far shorter. Longer strings are cut, so that no name can multiply the input. */
 enum { JFR_STRING_LIMIT_BYTES = 65535 };
 
-/* Appends the string to `out` as valid UTF-8. A pooled one leaves its key in `*key` instead. */
-JfrStringTag jfr_string_read(Cursor *in, Buffer *out, uint64_t *key);
+/* Appends the string to `out` as valid UTF-8, cut to `limit` units. A pooled one leaves its key in
+ * `*key` instead. */
+JfrStringTag jfr_string_read(Cursor *in, size_t limit, Buffer *out, uint64_t *key);
 void jfr_string_skip(Cursor *in);

@@ -2,13 +2,12 @@
 
 #include "base/words.h"
 #include "formats/dump/thread_dump.h"
+#include "formats/jfr/strings.h"
 #include "model/names.h"
 #include "readers/jfr/resolver_state.h"
 
 /* The default of -XX:MaxJavaStackTraceDepth, where a dump stops without a word. */
 enum { DUMP_DEPTH_LIMIT = 1024 };
-/* That one recorded byte can become. */
-enum { LONGEST_CHARACTER_BYTES = 3 };
 
 typedef struct {
     Resolver *resolver;
@@ -125,6 +124,18 @@ static void add_rows(Reader *reader, int64_t ticks, Rows *rows)
                 rows->column[COLUMN_THREAD][first + threads[i].holder] + 1;
 }
 
+/* All of it, however long. The JVM never pools it, which would let tiny events multiply the input.
+ */
+static bool read_inline_text(const JfrChunk *chunk, const JfrField *field, JfrValue value,
+                             Buffer *text)
+{
+    if (!field || field->pooled || field->type != chunk->string_type)
+        return false;
+    Cursor in = jfr_chunk_from(chunk, value.at);
+    uint64_t unused_key;
+    return jfr_string_read(&in, SIZE_MAX, text, &unused_key) >= JFR_STRING_UTF8;
+}
+
 size_t dump_rows_read(Resolver *resolver, unsigned worker, const EventRule *rule,
                       const uint32_t *offsets, size_t count, Rows *rows)
 {
@@ -144,10 +155,8 @@ size_t dump_rows_read(Resolver *resolver, unsigned worker, const EventRule *rule
         JfrValues values = {[START] = {chunk->header.start_ticks}};
         Cursor in = jfr_event_payload(chunk, offsets[i]);
         jfr_plan_read(&plan, &in, values);
-        /* The JVM writes it inline. One from a pool could serve any number of tiny events. */
-        if (in.failed || !jfr_chunk_text(chunk, plan.bound[TEXT], values[TEXT], &text) ||
-            text.size > LONGEST_CHARACTER_BYTES * (size_t)(in.end - (chunk->data + offsets[i]))) {
-            damaged += in.failed || text.size;
+        if (in.failed || !read_inline_text(chunk, plan.bound[TEXT], values[TEXT], &text)) {
+            damaged += in.failed;
             continue;
         }
         thread_dump_parse(&reader.dump, buffer_as_text(&text));
