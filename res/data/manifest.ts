@@ -86,6 +86,7 @@ export interface Source {
 export interface Finding {
   text: string;
   details: string;
+  advice: string;
   period_ms: number | null;
   occurrences: { from: number; to: number; source: number }[];
   /** The most telling first, and the profile that they are in. */
@@ -141,6 +142,7 @@ export interface Manifest {
   findings: Finding[];
   /** What to say when there are none. */
   verdict: string;
+  blind_spots: { text: string; remedy: string }[];
 }
 
 export const isPause = (track: TableInfo) => track.measures[0].spread === "even";

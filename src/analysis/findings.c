@@ -1,179 +1,132 @@
 #include "analysis/findings.h"
 
-#include "analysis/explain/explanation.h"
+#include "analysis/detectors/detectors.h"
+#include "analysis/explain/linking.h"
 #include "analysis/explain/wording.h"
-#include "analysis/signals/rhythm.h"
-#include "base/sort.h"
 
-enum { FINDING_LIMIT = 6, GROUP_LIMIT = 200, STACK_BUDGET = 20000, SHORTEST_TOTAL_MS = 400 };
-/* What comes back on a schedule has a cause that can be found, and will come again. */
-#define PERIODIC_WEIGHT 3
-#define LEAST_SHARE_OF_BEST 0.03
+#define T(kind) TARGET_BIT(kind)
+#define RUNS (T(PROFILE_CPU) | T(PROFILE_CPU_TIME) | T(PROFILE_WALL))
+/* Every recording of the JDK's has this, and would have its other events if they had occurred. */
+#define JDK_EVENTS T(CONTEXT_THREADS)
 
 typedef struct {
-    Suspects signature;
-    Incidents members;
-} Group;
+    const char *seeks; /* as the verdict lists it; NULL if it does not */
+    TargetSet needs;   /* one of these tables */
+    SubjectDetector *in_subject;
+    WholeDetector *in_whole;
+} Detector;
 
-/* What an incident looks like: its lock's class, or the functions behind it. Pauses look alike. */
-static Suspects signature_of(Survey *survey, const Incident *incident, const Clue *clues,
-                             size_t count, size_t budget)
-{
-    if (incident->kind == INCIDENT_LOCK && incident->profile->kind == PROFILE_LOCK)
-        return (Suspects){{heaviest_leaf(survey->dataset, clues, count)}, 1};
-    if (incident->kind != INCIDENT_LOCK && incident->kind <= INCIDENT_STALL)
-        return (Suspects){.count = 0};
-    return contrast_suspects(survey_contrast(survey, incident->profile), clues, count,
-                             (double)range_length(incident->episode.span.ms), budget);
-}
+static const Detector DETECTORS[] = {
+    {"spikes and stalls", BUILTIN_PROFILES | T(CONTEXT_PAUSES) | T(CONTEXT_SAFEPOINTS),
+     .in_whole = detect_spikes},
+    {"lasting changes", RUNS | T(PROFILE_BUSY) | T(PROFILE_ALLOC) | T(PROFILE_EXCEPTIONS),
+     detect_changes},
+    {"bottlenecks", RUNS | T(PROFILE_BUSY) | T(PROFILE_EXCEPTIONS), detect_bottlenecks},
+    {"slow requests", T(PROFILE_REQUESTS), detect_slow_requests},
+    {"spinning threads", RUNS, detect_runaway_threads},
+    {"stuck threads", JDK_EVENTS | T(PROFILE_WALL) | T(PROFILE_DUMPS), detect_stuck_threads},
+    {"deadlocks", T(PROFILE_DUMPS), detect_deadlocks},
+    {"memory leaks", T(CONTEXT_COLLECTIONS) | T(CONTEXT_RESIDENT) | T(PROFILE_NATIVEMEM),
+     detect_memory_leaks},
+    {"thread leaks", T(CONTEXT_THREADS) | T(PROFILE_WALL), detect_thread_leaks},
+    {"GC thrashing", T(CONTEXT_PAUSES) | RUNS, detect_gc_thrashing},
+    {"System.gc()", JDK_EVENTS | T(CONTEXT_EXPLICIT_GC) | T(PROFILE_WALL), detect_explicit_gc},
+    {"allocation stalls", JDK_EVENTS | T(CONTEXT_STALLS) | T(PROFILE_WALL),
+     detect_allocation_stalls},
+    {"slow safepoints", JDK_EVENTS | T(CONTEXT_STOPS) | T(PROFILE_WALL), detect_slow_safepoints},
+    {"pinning", JDK_EVENTS | T(CONTEXT_PINNING) | T(PROFILE_WALL), detect_pinning},
+    {"a lack of CPU", T(CONTEXT_LOAD) | T(CONTEXT_THROTTLING), detect_starvation},
+    {NULL, BUILTIN_PROFILES, .in_whole = detect_outliers},
+    {NULL, BUILTIN_PROFILES, .in_whole = detect_regressions},
+};
 
-static bool look_alike(const Suspects *a, const Suspects *b)
+static bool can_run(const Detector *detector, const Survey *survey)
 {
-    for (size_t i = 0; i < GREATER(a->count, b->count) && a->count && b->count; i++)
-        if ((i < a->count && a->functions[i] == b->functions[0]) ||
-            (i < b->count && b->functions[i] == a->functions[0]))
+    for (TableKind kind = 0; kind < TABLE_KIND_COUNT; kind++)
+        if (detector->needs & T(kind) && survey->profiles[kind])
             return true;
-    return !a->count && !b->count;
+    return false;
 }
 
-static double median_length(const Incidents *incidents)
+static FindingList search_side(Inquest *inquest, Side side)
 {
-    SortItem *lengths = NEW_ARRAY(SortItem, incidents->count);
-    for (size_t i = 0; i < incidents->count; i++)
-        lengths[i].key = range_length(incidents->items[i].episode.span.ms);
-    sort_by_key(lengths, NULL, incidents->count);
-    int64_t median = lengths[incidents->count / 2].key;
-    free(lengths);
-    return (double)median;
-}
-
-static void add_finding(Findings *findings, const Incidents *members, double period_ms)
-{
-    if (!members->count)
-        return;
-    Finding finding = {members->items->kind, members->items->profile, .period_ms = period_ms,
-                       .length_ms = median_length(members), .lock_class = NO_ID};
-    double total_ms = 0;
-    for (const Incident *member = members->items; member < members->items + members->count;
-         member++) {
-        const Episode *episode = &member->episode;
-        double ms = (double)range_length(episode->span.ms), bins = ms / (double)episode->bin_ms;
-        /* A duration's level is a number of threads, whatever the bin. */
-        double weight = evidence_measure(finding.profile)->spread == SPREAD_EVEN ? ms : 1000 * bins;
-        VEC_PUSH(&finding.occurrences, episode->span);
-        finding.impact += member->impact * (period_ms ? PERIODIC_WEIGHT : 1);
-        finding.level += episode->level * weight;
-        finding.usual += episode->usual * weight;
-        finding.longest_ms = GREATER(finding.longest_ms, ms);
-        total_ms += ms;
+    FindingList found = {0};
+    inquest->survey->side = side;
+    for (const Detector *detector = DETECTORS; detector < DETECTORS + LENGTH(DETECTORS);
+         detector++) {
+        if (!can_run(detector, inquest->survey))
+            continue;
+        if (detector->in_whole)
+            detector->in_whole(inquest, &found);
+        FOR_EACH_SUBJECT (subject, inquest)
+            if (detector->in_subject && is_on_side(inquest, subject->span.source))
+                detector->in_subject(inquest, subject, &found);
     }
-    finding.level /= total_ms;
-    finding.usual /= total_ms;
-    if (total_ms >= SHORTEST_TOTAL_MS)
-        VEC_PUSH(&findings->list, finding);
-    else
-        free(finding.occurrences.items);
+    findings_link(&found);
+    return found;
 }
 
-/* Those that keep a period make one finding, and the others another. */
-static void add_group(Findings *findings, const Incidents *members)
+static void release_list(FindingList *list)
 {
-    Stretch *spans = incidents_spans(members->items, members->count);
-    bool *keeps_period = NEW_ARRAY(bool, members->count);
-    double period_ms = rhythm_find(spans, members->count, keeps_period);
-    Incidents regular = {0}, others = {0};
-    for (size_t i = 0; i < members->count; i++) {
-        Incidents *part = period_ms && keeps_period[i] ? &regular : &others;
-        VEC_PUSH(part, members->items[i]);
-    }
-    add_finding(findings, &others, 0);
-    add_finding(findings, &regular, period_ms);
-    free(others.items);
-    free(regular.items);
-    free(keeps_period);
-    free(spans);
+    while (list->count)
+        finding_withdraw(list);
+    free(list->items);
 }
 
-/* The incidents are of one kind and profile. */
-static void group_alike(Findings *findings, Survey *survey, const Incident *incidents, size_t count)
+static void give_verdict(Buffer *out, const Inquest *inquest)
 {
-    Stretch *spans = incidents_spans(incidents, count);
-    bool has_signature = incidents->kind == INCIDENT_LOCK || incidents->kind > INCIDENT_STALL;
-    Evidence evidence =
-        evidence_in(survey->dataset, has_signature ? incidents->profile : NULL, spans, count);
-    VEC(Group) groups = {0};
-    for (size_t i = 0, first = 0, end = 0; i < count; i++, first = end) {
-        while (end < evidence.count && evidence.items[end].span == i)
-            end++;
-        Suspects signature =
-            signature_of(survey, &incidents[i], end > first ? evidence.items + first : NULL,
-                         end - first, CLAMP(STACK_BUDGET / count, 12, 100));
-        size_t group = 0;
-        while (group < groups.count && !look_alike(&groups.items[group].signature, &signature))
-            group++;
-        if (group == groups.count && group < GROUP_LIMIT)
-            VEC_PUSH(&groups, (Group){signature});
-        if (group < groups.count)
-            VEC_PUSH(&groups.items[group].members, incidents[i]);
-    }
-    for (size_t i = 0; i < groups.count; i++) {
-        add_group(findings, &groups.items[i].members);
-        free(groups.items[i].members.items);
-    }
-    free(groups.items);
-    free(evidence.items);
-    free(spans);
+    const char *lead = inquest->dataset->compares
+                           ? "Nothing is worse in the target. Checked: regressions, "
+                           : "Nothing stands out. Checked: ";
+    for (size_t i = 0; inquest->subjects.count && i < LENGTH(DETECTORS); i++)
+        if (DETECTORS[i].seeks && can_run(&DETECTORS[i], inquest->survey))
+            buffer_printf(out, "%s%s", out->size ? ", " : lead, DETECTORS[i].seeks);
+    buffer_string(out,
+                  out->size
+                      ? "."
+                      : "There is too little here to look for trouble: that takes 6 s of samples.");
 }
 
-static int compare_findings(const void *left, const void *right)
+static Findings make_findings(const Dataset *dataset, Workers *workers)
 {
-    const Finding *a = left, *b = right;
-    int order = a->impact != b->impact ? ORDER(b->impact, a->impact) : ORDER(a->kind, b->kind);
-    return order ? order : span_compare(a->occurrences.items, b->occurrences.items);
-}
-
-Findings findings_make(const Dataset *dataset, Workers *workers)
-{
-    Findings findings = {0};
     Survey survey = survey_make(dataset, workers);
-    bool has_searched;
-    Incidents incidents = incidents_find(&survey, &has_searched);
-    for (size_t first = 0, end = 0; first < incidents.count; first = end) {
-        end = incidents_end_of_run(&incidents, first);
-        group_alike(&findings, &survey, incidents.items + first, end - first);
+    Inquest inquest = inquest_make(&survey);
+    Findings findings = {search_side(&inquest, SIDE_BASELINE),
+                         .blind_spots = blind_spots_find(&inquest)};
+    if (dataset->compares) {
+        FindingList baseline = findings.list;
+        findings.list = search_side(&inquest, SIDE_TARGET);
+        findings_drop_shared(&findings.list, &baseline);
+        release_list(&baseline);
     }
-    VEC_SORT(&findings.list, compare_findings);
-    Finding *list = findings.list.items;
-    while (findings.list.count > FINDING_LIMIT ||
-           (findings.list.count &&
-            list[findings.list.count - 1].impact < LEAST_SHARE_OF_BEST * list->impact))
-        free(list[--findings.list.count].occurrences.items);
-    for (size_t i = 0; i < findings.list.count; i++) {
-        finding_explain(&list[i], &survey, &findings.storage);
-        finding_word(&list[i], i, dataset, &findings.storage);
-    }
-    findings.verdict =
-        findings.list.count ? ""
-        : has_searched
-            ? "No spike or stall stands out."
-            : "There is too little here to look for spikes and stalls: that takes 6 s of samples.";
-    free(incidents.items);
+    for (size_t i = 0; i < findings.list.count; i++)
+        finding_word(&findings.list.items[i], i, dataset);
+    if (!findings.list.count)
+        give_verdict(&findings.verdict, &inquest);
+    inquest_release(&inquest);
     survey_release(&survey);
     return findings;
 }
 
-void findings_release(Findings *findings)
+const Findings *analysis_findings(Analysis *analysis)
 {
-    for (size_t i = 0; i < findings->list.count; i++)
-        free(findings->list.items[i].occurrences.items);
-    free(findings->list.items);
-    arena_release(&findings->storage);
+    if (!analysis->is_done)
+        analysis->findings = make_findings(analysis->dataset, analysis->workers);
+    analysis->is_done = true;
+    return &analysis->findings;
 }
 
-const char *finding_kind_name(IncidentKind kind)
+void analysis_release(Analysis *analysis)
 {
-    static const char *const names[INCIDENT_KIND_COUNT] = {
-        "gc-pause",  "safepoint",        "lock-contention", "process-pause",  "stall",
-        "cpu-spike", "allocation-spike", "io-wait",         "exception-spike"};
-    return names[kind];
+    release_list(&analysis->findings.list);
+    free(analysis->findings.verdict.data);
+    free(analysis->findings.blind_spots.items);
+}
+
+FindingKinds findings_kinds(const Findings *findings)
+{
+    FindingKinds kinds = 0;
+    for (size_t i = 0; i < findings->list.count; i++)
+        kinds |= FINDING_BIT(findings->list.items[i].kind) | findings->list.items[i].effects;
+    return kinds;
 }

@@ -1,16 +1,26 @@
-/* The spikes and stalls of a dataset: grouped, explained and ranked. */
+/* The troubles in a dataset: detected, linked to their causes, ranked and worded. */
 #pragma once
 
-#include "analysis/explain/finding.h"
+#include "analysis/explain/blind_spots.h"
+#include "analysis/explain/kinds.h"
 
 typedef struct {
-    VEC(Finding) list;   /* the best first */
-    const char *verdict; /* what to say when there are none; else empty */
-    Arena storage;
+    FindingList list; /* the most harmful first */
+    Buffer verdict;   /* what to say when there are none; else empty */
+    BlindSpots blind_spots;
 } Findings;
 
-Findings findings_make(const Dataset *dataset, Workers *workers);
-void findings_release(Findings *findings);
+/* Set the first two. */
+typedef struct {
+    const Dataset *dataset;
+    Workers *workers;
+    bool is_done;
+    Findings findings;
+} Analysis;
 
-/* Such as "lock-contention". */
-const char *finding_kind_name(IncidentKind kind);
+/* They are made on first use, so that a writer can have that done beside its own work. */
+const Findings *analysis_findings(Analysis *analysis);
+void analysis_release(Analysis *analysis);
+
+/* Of the findings, and of the effects that are told in them. */
+FindingKinds findings_kinds(const Findings *findings);

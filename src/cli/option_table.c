@@ -146,6 +146,26 @@ PARSER(parse_states)
     return true;
 }
 
+PARSER(add_failing_kinds)
+{
+    do {
+        Text name = {value, strcspn(value, ",")};
+        FindingKind kind = finding_kind_named(name);
+        if (kind == FINDING_KIND_COUNT && !text_is(name, "any")) {
+            Buffer names = {0};
+            for (kind = 0; kind < FINDING_KIND_COUNT; kind++)
+                buffer_printf(&names, " %s", FINDING_TRAITS[kind].name);
+            error_set(err, "'%.*s' is not one of: any%s", TEXT_ARGS(name),
+                      buffer_as_string(&names));
+            free(names.data);
+            return false;
+        }
+        options->fail_on |= kind == FINDING_KIND_COUNT ? FINDING_BIT(kind) - 1 : FINDING_BIT(kind);
+        value += name.size;
+    } while (*value++);
+    return true;
+}
+
 PARSER(add_fields)
 {
     FieldOptions *fields = &options->import.fields;
@@ -222,7 +242,8 @@ const Option OPTIONS[] = {
     {"open", 0, NULL, "show the output in the browser", FOR_PICTURES, set_flag, AT(open)},
     {"resolution", 0, "TIME", "length of the time buckets, from 1ms (20ms)", FOR_HEATMAPS, parse_resolution},
     {"max-size", 0, "SIZE", "give up detail of time and threads until the page fits, such as 20M for a mail (100M)", FOR_PAGE, parse_max_size},
-    {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_PAGE | FOR_COLLAPSED, set_flag, AT(import.compares)},
+    {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_EVERY_PROFILE | FOR_COLLAPSED, set_flag, AT(import.compares)},
+    {"fail-on", 0, "KINDS", "exit with status 4, after writing, if there is a finding of one of these kinds, or of any", FOR_EVERY_PROFILE, add_failing_kinds, 0, "any regression"},
     {"field", 0, "LIST", "put in the real values of these fields, or of all; --where and --by imply it", FOR_ALL, add_fields, 0, "all"},
     {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align, 0, "start"},
 

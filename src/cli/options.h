@@ -1,6 +1,7 @@
 /* What the user asked for. */
 #pragma once
 
+#include "analysis/findings.h"
 #include "cli/formats.h"
 #include "merge/import.h"
 #include "output/page/page_options.h"
@@ -16,6 +17,7 @@ typedef struct {
     PatternList highlight_pattern;
     const char *output;
     unsigned jobs;
+    FindingKinds fail_on;
 
     const char *title, *measure, *highlight, *min_width;
     char skip_transform[32];

@@ -8,7 +8,9 @@
     "An INPUT is a recording or the text of perf script (also compressed or archived), a\n"        \
     "directory, or - for standard input. All inputs merge. Without OUTPUT, rec.jfr gives\n"        \
     "rec.html: one page with a heatmap of time and a flame graph for any part of it.\n"
-#define STATUS "0 done, 1 nothing written, 2 wrong usage, 3 written from damaged input.\n"
+#define STATUS                                                                                     \
+    "0 done, 1 nothing written, 2 wrong usage, 3 written from damaged input, 4 a finding of "      \
+    "--fail-on.\n"
 
 static const char *const EXAMPLES[][2] = {
     {"rec.jfr out.html", "every profile in one page"},

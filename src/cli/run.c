@@ -52,11 +52,20 @@ static ExitStatus convert(Options *options, Dataset *dataset, Workers *workers, 
     if (!profile)
         return EXIT_USAGE;
     Buffer outcome = {0};
-    bool written = writing_write(dataset, profile, options, workers, &outcome, err);
+    Analysis analysis = {dataset, workers};
+    bool written = writing_write(dataset, profile, options, &analysis, workers, &outcome, err);
     if (written && strcmp(options->output, "-") != 0)
         message_print(MESSAGE_DONE, "", buffer_as_string(&outcome));
     if (written && options->open && !browser_open(options->output, err))
         message_print(MESSAGE_NOTE, options->output, err->message);
+    FindingKinds failing = written && options->fail_on
+                               ? options->fail_on & findings_kinds(analysis_findings(&analysis))
+                               : 0;
+    if (failing) {
+        error_set(err, "--fail-on: found %s", FINDING_TRAITS[bits_lowest(failing)].name);
+        status = EXIT_FINDING;
+    }
+    analysis_release(&analysis);
     free(outcome.data);
     return written ? status : EXIT_NOTHING_WRITTEN;
 }

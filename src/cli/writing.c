@@ -24,8 +24,9 @@ static bool spells(const char *typed, const char *name)
 static const Measure *find_measure(const Table *profile, const Options *options)
 {
     const char *name = options->measure;
-    bool wants_count = name ? spells(name, "count") || spells(name, "samples")
-                            : !options->total && !profile->counts_mislead && profile->kind != PROFILE_BUSY;
+    bool wants_count =
+        name ? spells(name, "count") || spells(name, "samples")
+             : !options->total && !profile->counts_mislead && profile->kind != PROFILE_BUSY;
     for (size_t i = 0; i < profile->measure_count; i++) {
         const Measure *measure = profile->measures[i];
         if (name && !wants_count ? spells(name, measure->name) || spells(name, measure->label)
@@ -52,17 +53,8 @@ const Table *writing_choose_profile(const Dataset *dataset, const Options *optio
     return NULL;
 }
 
-static void write_report(FILE *out, const Dataset *dataset, const Measure *measure, Format format,
-                         Split split, Workers *workers)
-{
-    Findings findings = findings_make(dataset, workers);
-    (format == FORMAT_JSON ? json_report_write : summary_write)(out, dataset, &findings, measure,
-                                                                split);
-    findings_release(&findings);
-}
-
 static bool write_page(FILE *out, Picture picture, bool names_measure, PageOptions *page,
-                       Workers *workers, Error *err)
+                       Analysis *analysis, Workers *workers, Error *err)
 {
     page->title = picture.title;
     if (names_measure) {
@@ -72,21 +64,22 @@ static bool write_page(FILE *out, Picture picture, bool names_measure, PageOptio
     if (picture.dataset->counts_from_boot)
         VEC_PUSH(&page->view, (ViewSetting){"zone", "start"});
     Buffer remark = {0};
-    bool fits = page_write(out, picture.dataset, page, workers, &remark, err);
+    bool fits = page_write(out, picture.dataset, analysis, page, workers, &remark, err);
     if (remark.size)
         message_print(MESSAGE_NOTE, "", buffer_as_string(&remark));
     free(remark.data);
     return fits;
 }
 
-static bool write_format(FILE *out, Picture picture, Options *options, Workers *workers, Error *err)
+static bool write_format(FILE *out, Picture picture, Options *options, Analysis *analysis,
+                         Workers *workers, Error *err)
 {
     const Dataset *dataset = picture.dataset;
     bool names_measure = options->total || options->measure;
     Split split = options->stacks.roots = split_make(dataset, options);
     switch (options->format) {
     case FORMAT_PAGE:
-        return write_page(out, picture, names_measure, &options->page, workers, err);
+        return write_page(out, picture, names_measure, &options->page, analysis, workers, err);
     case FORMAT_COLLAPSED:
         collapsed_write(out, dataset, picture.profile, picture.measure, options->stacks, workers);
         break;
@@ -108,8 +101,9 @@ static bool write_format(FILE *out, Picture picture, Options *options, Workers *
         heatmap_svg_write(out, picture);
         break;
     default:
-        write_report(out, dataset, names_measure ? picture.measure : NULL, options->format, split,
-                     workers);
+        (options->format == FORMAT_JSON ? json_report_write : summary_write)(
+            out, dataset, analysis_findings(analysis), names_measure ? picture.measure : NULL,
+            split);
     }
     split_release(split);
     return true;
@@ -133,8 +127,8 @@ static void describe(Buffer *out, Picture picture, const Options *options, long 
                   dataset->sources.count);
 }
 
-bool writing_write(const Dataset *dataset, const Table *profile, Options *options, Workers *workers,
-                   Buffer *outcome, Error *err)
+bool writing_write(const Dataset *dataset, const Table *profile, Options *options,
+                   Analysis *analysis, Workers *workers, Buffer *outcome, Error *err)
 {
     Picture picture = {dataset, profile, find_measure(profile, options),
                        options->title ? text_of(options->title) : dataset->name};
@@ -142,7 +136,7 @@ bool writing_write(const Dataset *dataset, const Table *profile, Options *option
     OutputFile file;
     if (!output_file_open(&file, options->output, err))
         return false;
-    if (!write_format(file.stream, picture, options, workers, err)) {
+    if (!write_format(file.stream, picture, options, analysis, workers, err)) {
         output_file_discard(&file);
         return false;
     }

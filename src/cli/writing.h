@@ -7,5 +7,5 @@
 const Table *writing_choose_profile(const Dataset *dataset, const Options *options, Error *err);
 
 /* Says in `outcome` what was written. */
-bool writing_write(const Dataset *dataset, const Table *profile, Options *options, Workers *workers,
-                   Buffer *outcome, Error *err);
+bool writing_write(const Dataset *dataset, const Table *profile, Options *options,
+                   Analysis *analysis, Workers *workers, Buffer *outcome, Error *err);

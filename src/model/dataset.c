@@ -23,6 +23,15 @@ void table_release(Table *profile)
     free(profile->recorded_ms.items);
 }
 
+void dataset_unpack_source(const Dataset *dataset, const Table *table, uint32_t source, Rows *rows,
+                           ColumnSet columns)
+{
+    rows->count = 0;
+    for (size_t s = 0; table && s < table->segments.count; s++)
+        if (dataset_source_of(dataset, table->segments.items[s]) == source)
+            dataset_unpack(dataset, table->segments.items[s], rows, columns);
+}
+
 const Measure *table_measure_or_default(const Table *table, const Measure *wanted)
 {
     for (size_t i = 0; i < table->measure_count; i++)

@@ -142,6 +142,10 @@ Table *dataset_find(const Dataset *dataset, TableKind kind);
  * bits are set get values. */
 void dataset_unpack(const Dataset *dataset, const Segment *segment, Rows *rows, ColumnSet columns);
 
+/* The same for all of one source's rows, which replace those in `rows`. `table` may be NULL. */
+void dataset_unpack_source(const Dataset *dataset, const Table *table, uint32_t source, Rows *rows,
+                           ColumnSet columns);
+
 /* `wanted` if the table has it; it may be NULL. */
 const Measure *table_measure_or_default(const Table *table, const Measure *wanted);
 

@@ -106,13 +106,14 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
                       WITH_ASPROF("--wall 50ms") ", or " WITH_JDK("settings=profile"),
                       SPREAD_EVEN,
                       {&DURATION}},
-    [PROFILE_REQUESTS] = {"requests",
-                          "Requests",
-                          "requests",
-                          "mark them with a timed event of your own, with async-profiler's spans or "
-                          "`--trace`, or with JDK 25's `method-trace`",
-                          SPREAD_EVEN,
-                          {&REQUESTS, &DURATION}},
+    [PROFILE_REQUESTS] =
+        {"requests",
+         "Requests",
+         "requests",
+         "mark them with a timed event of your own, with async-profiler's spans or "
+         "`--trace`, or with JDK 25's `method-trace`",
+         SPREAD_EVEN,
+         {&REQUESTS, &DURATION}},
     [PROFILE_DUMPS] = {"dumps",
                        "Thread dumps",
                        "thread dumps",

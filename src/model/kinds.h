@@ -49,8 +49,8 @@ typedef uint64_t TargetSet;
 #define BUILTIN_PROFILES ((TARGET_BIT(PROFILE_KIND_COUNT) - 1) & ~TARGET_BIT(PROFILE_EVENT))
 
 /* The tables whose rows make up busy time. */
-#define BUSY_MEMBERS \
-    (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL) | TARGET_BIT(PROFILE_LOCK) | \
+#define BUSY_MEMBERS                                                                               \
+    (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL) | TARGET_BIT(PROFILE_LOCK) |               \
      TARGET_BIT(PROFILE_WAIT) | TARGET_BIT(PROFILE_IO) | TARGET_BIT(CONTEXT_HOLDUPS))
 
 enum { MEASURE_LIMIT = 4 };
@@ -104,7 +104,8 @@ static inline bool kind_is_filtered(unsigned kind)
  * number, so a thread that only such tables name is numbered after all others. */
 static inline bool kind_is_supplement(unsigned kind)
 {
-    return kind == PROFILE_DUMPS || kind_is_derived(kind) || (kind_is_context(kind) && !kind_is_track(kind));
+    return kind == PROFILE_DUMPS || kind_is_derived(kind) ||
+           (kind_is_context(kind) && !kind_is_track(kind));
 }
 
 static inline bool kind_is_builtin_profile(unsigned kind)

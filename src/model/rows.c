@@ -140,10 +140,10 @@ Segment *segment_replace_column(Segment *segment, Column column, const int64_t *
     size_t first = values_offset(segment, 0), head = values_offset(segment, column) - first,
            after = values_offset(segment, column + 1),
            tail = values_offset(segment, COLUMN_NONE) - after;
-    Segment *result = memory_resize(NULL, 1,
-                                    first + sizeof range + head +
-                                        segment->count * packed_bytes(range) + tail +
-                                        sizeof(uint64_t));
+    Segment *result =
+        memory_resize(NULL, 1,
+                      first + sizeof range + head + segment->count * packed_bytes(range) + tail +
+                          sizeof(uint64_t));
     result->count = segment->count;
     result->columns = segment->columns | COLUMN_BIT(column);
     ValueRange *ranges = result->ranges;

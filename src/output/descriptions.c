@@ -65,16 +65,24 @@ static json_t *json_of_finding(const Dataset *dataset, const Finding *finding)
     }
     for (size_t i = 0; i < finding->suspects.count; i++)
         json_array_append_new(frames, json_of_function(dataset, finding->suspects.functions[i]));
-    const Table *frames_profile =
-        finding->suspects.count ? finding->suspects_profile : finding->profile;
+    json_t *sources = json_array();
+    for (size_t i = 0; i < finding->occurrences.count; i++)
+        if (finding_enters_source(finding, i))
+            json_array_append_new(sources, json_integer(finding->occurrences.items[i].source));
+    json_t *effects = json_array();
+    for (FindingKinds rest = finding->effects; rest; rest &= rest - 1)
+        json_array_append_new(effects, json_string(FINDING_TRAITS[bits_lowest(rest)].name));
     json_t *period =
         finding->period_ms ? json_real(round(10 * finding->period_ms) / 10) : json_null();
-    return json_pack(
-        "{s:o,s:o,s:s,s:o,s:o,s:o,s:o,s:o,s:o}", "text", json_of_text(finding->text), "details",
-        json_of_text(finding->details), "kind", finding_kind_name(finding->kind), "profile",
-        json_of_text(finding->profile->key), "period_ms", period, "occurrences", occurrences,
-        "frames", frames, "frames_profile", json_of_text(frames_profile->key), "fragment",
-        json_of_text(finding->fragment));
+    return json_pack("{s:o,s:o,s:s,s:s,s:o,s:b,s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "text",
+                     json_of_text(buffer_as_text(&finding->text)), "details",
+                     json_of_text(buffer_as_text(&finding->details)), "advice", finding->advice,
+                     "kind", FINDING_TRAITS[finding->kind].name, "effects", effects, "ongoing",
+                     finding_is_ongoing(finding), "sources", sources, "profile",
+                     json_of_text(finding->profile->key), "period_ms", period, "occurrences",
+                     occurrences, "frames", frames, "frames_profile",
+                     json_of_text(finding->suspects_profile->key), "fragment",
+                     json_of_text(buffer_as_text(&finding->fragment)));
 }
 
 void describe_findings(json_t *object, const Dataset *dataset, const Findings *findings)
@@ -83,7 +91,13 @@ void describe_findings(json_t *object, const Dataset *dataset, const Findings *f
     for (size_t i = 0; i < findings->list.count; i++)
         json_array_append_new(list, json_of_finding(dataset, &findings->list.items[i]));
     json_object_set_new(object, "findings", list);
-    json_object_set_new(object, "verdict", json_string(findings->verdict));
+    json_object_set_new(object, "verdict", json_of_text(buffer_as_text(&findings->verdict)));
+    json_t *spots = json_array();
+    for (const BlindSpot *spot = findings->blind_spots.items;
+         spot && spot < findings->blind_spots.items + findings->blind_spots.count; spot++)
+        json_array_append_new(spots, json_pack("{s:s,s:s,s:s}", "key", spot->key, "text",
+                                               spot->text, "remedy", spot->remedy));
+    json_object_set_new(object, "blind_spots", spots);
 }
 
 void describe_fields(json_t *object, const Dataset *dataset)

@@ -23,6 +23,7 @@ sources += files(
   'text/collapsed.c',
   'text/context_json.c',
   'text/context_summary.c',
+  'text/ranking.c',
   'text/report.c',
   'text/request_report.c',
   'text/shares.c',

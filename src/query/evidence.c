@@ -22,17 +22,19 @@ static size_t first_ending_after(const Stretch *spans, size_t count, uint32_t so
     return at;
 }
 
-static Clue clue_of(const Dataset *dataset, const Table *profile, Rows *row, TimeRange range)
+static Clue clue_of(const Dataset *dataset, const Measure *measure, Rows *row, TimeRange range)
 {
-    const Measure *measure = evidence_measure(profile);
     rows_add_column(row, measure->base);
     int64_t start = row->column[COLUMN_START][0];
-    return (Clue){.stack = dataset->final_stack_ids[row->column[COLUMN_STACK][0]],
-                  .thread = (uint32_t)row->column[COLUMN_THREAD][0],
-                  .owner = row->column[COLUMN_OWNER] ? (uint32_t)row->column[COLUMN_OWNER][0] - 1
-                                                     : NO_ID,
-                  .weight = (double)measure_value(measure, row, 0, range),
-                  .starts_inside = start >= range.from && start < range.to};
+    return (Clue){
+        .stack = dataset->final_stack_ids[row->column[COLUMN_STACK][0]],
+        .thread = (uint32_t)row->column[COLUMN_THREAD][0],
+        .owner = row->column[COLUMN_OWNER] ? (uint32_t)row->column[COLUMN_OWNER][0] - 1 : NO_ID,
+        .labels = row->column[COLUMN_LABELS] ? (uint32_t)row->column[COLUMN_LABELS][0] : 0,
+        .ms = {start, start + GREATER(row->column[COLUMN_SPAN][0], 1)},
+        .weight = (double)measure_value(measure, row, 0, range),
+        .is_deadlocked = row->column[COLUMN_DEADLOCKED] && row->column[COLUMN_DEADLOCKED][0],
+        .starts_inside = start >= range.from && start < range.to};
 }
 
 static int compare_clues(const void *left, const void *right)
@@ -67,7 +69,7 @@ Evidence evidence_in(const Dataset *dataset, const Table *profile, const Stretch
             size_t at = first + first_ending_after(spans + first, end - first, source, start);
             for (; at < end && spans[at].ms.from <= last; at++) {
                 segment_unpack_row(segment, i, &row);
-                Clue clue = clue_of(dataset, profile, &row, spans[at].ms);
+                Clue clue = clue_of(dataset, evidence_measure(profile), &row, spans[at].ms);
                 clue.span = (uint32_t)at;
                 VEC_PUSH(&evidence, clue);
             }
@@ -112,19 +114,56 @@ Evidence evidence_of_all(const Dataset *dataset, const Table *profile)
 {
     if (evidence_measure(profile)->spread != SPREAD_NONE)
         return evidence_at_moments(dataset, profile);
+    return evidence_sample(dataset, profile, evidence_measure(profile), SAMPLE_ROWS);
+}
+
+/* From 0 to 1, and the same for the same seed. */
+static double chance_of(uint64_t seed)
+{
+    return bits_hash((uint64_t)bits_hash(seed + 1) * (seed | 1)) / 4294967296.0;
+}
+
+Evidence evidence_sample(const Dataset *dataset, const Table *table, const Measure *measure,
+                         size_t budget)
+{
     Evidence evidence = {0};
-    Rows row = {0};
-    size_t stride = profile->row_count / SAMPLE_ROWS + 1, at = 0;
-    for (size_t s = 0; s < profile->segments.count; at -= profile->segments.items[s++]->count) {
-        const Segment *segment = profile->segments.items[s];
-        /* Steps of varying length, as threads often take turns in a fixed order. */
-        for (; at < segment->count; at += 1 + bits_hash(evidence.count) % (2 * stride - 1)) {
-            segment_unpack_row(segment, at, &row);
-            Clue clue = clue_of(dataset, profile, &row, dataset->axis_ms);
-            clue.weight *= (double)stride;
+    Rows rows = {0}, row = {0};
+    Column base = measure->base;
+    for (size_t s = 0; s < table->segments.count; s++) {
+        const Segment *segment = table->segments.items[s];
+        rows.count = 0;
+        segment_unpack_columns(segment, &rows, COLUMN_BIT(base));
+        double total = 0;
+        for (size_t i = 0; i < rows.count; i++)
+            total += (double)rows.column[base][i];
+        double step = table->row_count > budget
+                          ? total / (double)rows.count * (double)table->row_count / (double)budget
+                          : 0;
+        for (size_t i = 0; i < rows.count; i++) {
+            /* By chance and not in even steps, as threads often take turns in a fixed order. */
+            double weight = (double)rows.column[base][i];
+            if (weight <= 0 || (weight < step && weight <= step * chance_of((uint64_t)s << 32 | i)))
+                continue;
+            segment_unpack_row(segment, i, &row);
+            Clue clue = clue_of(dataset, measure, &row, dataset->axis_ms);
+            clue.weight *= GREATER(step / weight, 1);
             VEC_PUSH(&evidence, clue);
         }
     }
+    rows_release(&rows);
     rows_release(&row);
     return evidence;
+}
+
+double evidence_weight_in(const Evidence *evidence, TimeRange ms)
+{
+    double total = 0;
+    for (size_t i = 0; i < evidence->count; i++)
+        total += clue_weight_in(&evidence->items[i], ms);
+    return total;
+}
+
+double evidence_weight(const Evidence *evidence)
+{
+    return evidence_weight_in(evidence, (TimeRange){0, INT64_MAX});
 }

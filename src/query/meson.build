@@ -1,4 +1,5 @@
 sources += files(
+  'code.c',
   'column_totals.c',
   'dimension.c',
   'evidence.c',

@@ -55,7 +55,8 @@ static void count_requests(Tally *t, const Table *table)
             if (!t->rows.column[COLUMN_COUNT][i])
                 continue;
             total->count++;
-            if (!text_is(t->classes.values.items[dimension_value(&t->classes, &t->rows, i)], NO_VALUE))
+            if (!text_is(t->classes.values.items[dimension_value(&t->classes, &t->rows, i)],
+                         NO_VALUE))
                 VEC_PUSH(&latencies[name], t->rows.column[COLUMN_LATENCY][i]);
         }
     }
@@ -74,7 +75,8 @@ static void add_activities(Tally *t, const Table *busy)
         for (size_t i = 0; i < t->rows.count; i++) {
             int64_t *sum = &t->totals[dimension_value(&t->names, &t->rows, i)]
                                 .activity_ns[activities[t->rows.column[COLUMN_LABELS][i]]];
-            *sum = add_saturating(*sum, measure_value(busy->measures[0], &t->rows, i, t->dataset->range_ms));
+            *sum = add_saturating(
+                *sum, measure_value(busy->measures[0], &t->rows, i, t->dataset->range_ms));
         }
     }
     free(activities);
@@ -83,7 +85,8 @@ static void add_activities(Tally *t, const Table *busy)
 static int compare_totals(const void *left, const void *right)
 {
     const RequestTotal *a = left, *b = right;
-    return a->time_ns != b->time_ns ? ORDER(b->time_ns, a->time_ns) : text_compare(a->name, b->name);
+    return a->time_ns != b->time_ns ? ORDER(b->time_ns, a->time_ns)
+                                    : text_compare(a->name, b->name);
 }
 
 RequestTotals request_totals(const Dataset *dataset, Side side)

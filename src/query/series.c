@@ -130,6 +130,26 @@ Series series_build(RowChoice choice, Stretch span, double rows_per_ms, Segment 
     return series;
 }
 
+Series series_open(Stretch span, int64_t bin_ms)
+{
+    size_t count = (size_t)GREATER(range_length(span.ms) / bin_ms, 1);
+    return (Series){span, bin_ms, count, NEW_ARRAY(double, count + 3)};
+}
+
+void series_add(Series *series, TimeRange ms, double weight)
+{
+    double from = (double)(ms.from - series->span.ms.from) / (double)series->bin_ms,
+           length = (double)range_length(ms) / (double)series->bin_ms;
+    add_step(series->sums, series->count, from, weight / length);
+    add_step(series->sums, series->count, from + length, -weight / length);
+}
+
+void series_close(Series *series)
+{
+    accumulate(series->sums, series->count);
+    accumulate(series->sums, series->count);
+}
+
 void series_release(Series *series)
 {
     if (series->squares != series->sums)

@@ -30,6 +30,11 @@ typedef struct {
  * profiles, keeps the bins in proportion to the input. */
 Series series_build(RowChoice choice, Stretch span, double rows_per_ms, Segment *const *segments,
                     size_t segment_count);
+/* An empty one, without squares. Weights spread evenly over their time; sums work once it is
+ * closed. */
+Series series_open(Stretch span, int64_t bin_ms);
+void series_add(Series *series, TimeRange ms, double weight);
+void series_close(Series *series);
 void series_release(Series *series);
 
 static inline double series_sum(const Series *series, size_t first, size_t end)

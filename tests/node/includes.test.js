@@ -9,7 +9,7 @@ const FOLDERS = [
   ...["base", "formats", "formats/jfr", "formats/perf", "formats/dump", "input", "model", "query"],
   ...["readers", "readers/jfr", "readers/perf", "merge/chunks", "merge/estimates"],
   ...["merge/fields", "merge/requests", "merge/busy", "merge"],
-  ...["analysis/signals", "analysis/detectors", "analysis/explain", "analysis"],
+  ...["analysis/signals", "analysis/spikes", "analysis/detectors", "analysis/explain", "analysis"],
   ...["output", "output/page", "output/text", "output/pprof", "output/svg", "cli"],
 ];
 

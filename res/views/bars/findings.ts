@@ -6,7 +6,7 @@ import { readLink } from "../../state/links";
 import { looksOf, type Patch } from "../../state/state";
 import type { App, View } from "../kit/app";
 import { button, el, muted, refill } from "../kit/dom";
-import { say } from "../kit/popups";
+import { openDialog, say } from "../kit/popups";
 
 /** What would hide a finding or its code, and so gives way to it. */
 const SET_ASIDE = {
@@ -29,6 +29,16 @@ export function chooseFinding({ store, manifest }: App, finding: Finding, more: 
   store.update(next);
   const list = new Intl.ListFormat("en-GB").format(gone);
   if (list) say(`The finding is shown without ${list}. Back returns to your view.`);
+}
+
+function blindSpotsButton({ manifest }: App): HTMLElement | false {
+  const rows = () =>
+    manifest.blind_spots.map(({ text, remedy }) =>
+      el("li", {}, el("div", {}, text), muted(remedy)),
+    );
+  const show = () =>
+    openDialog("What this recording cannot show", "sources", el("ul", {}, ...rows()));
+  return manifest.blind_spots.length > 0 && button("Blind spots", show, { class: "quiet link" });
 }
 
 export function findingsPanel(app: App): View {
@@ -64,6 +74,7 @@ export function findingsPanel(app: App): View {
         "aria-pressed": String(isChosen),
       }),
       (isChosen || showsAll) && muted(finding.details),
+      isChosen && el("span", { class: "advice" }, `Try: ${finding.advice}`),
       isChosen && name && button("Show the code", showCode, quiet),
       isChosen &&
         finding.period_ms !== null &&
@@ -71,12 +82,13 @@ export function findingsPanel(app: App): View {
           ...quiet,
           "aria-pressed": String(isLinedUp),
         }),
+      isChosen && blindSpotsButton(app),
     );
   }
 
   function render(): void {
     if (!findings.length) {
-      refill(element, muted(app.manifest.verdict));
+      refill(element, muted(app.manifest.verdict), blindSpotsButton(app));
       return;
     }
     const chosen = findings[Number(app.store.state.finding) - 1] ?? findings[0];

@@ -1,161 +1,128 @@
 #include "analysis/explain/wording.h"
 
-#include "model/names.h"
+#include "analysis/explain/kinds.h"
+#include "base/sort.h"
 #include "model/units.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
-static void append_function(Buffer *out, const Dataset *dataset, FunctionId id)
+enum { LONGEST_UNDATED_MS = 12 * 3600 * 1000 };
+
+static size_t count_sources(const Finding *finding)
 {
-    Buffer scratch = {0};
-    function_append_name(
-        out, function_styled(dataset->functions.items[id], (NameStyle){.simple = true}, &scratch));
-    free(scratch.data);
+    size_t count = 0;
+    for (size_t i = 0; i < finding->occurrences.count; i++)
+        count += finding_enters_source(finding, i);
+    return count;
 }
 
-static void append_suspect(Buffer *out, const char *lead, const Finding *finding,
-                           const Dataset *dataset)
+static void append_where(Buffer *out, const Finding *finding, const Dataset *dataset)
 {
-    if (!finding->suspects.count)
-        return;
-    buffer_string(out, lead);
-    append_function(out, dataset, finding->suspects.functions[0]);
+    size_t count = count_sources(finding);
+    if (dataset->sources.count > 1 && count > 1)
+        buffer_printf(out, "in %zu of %zu sources, ", count, dataset->sources.count);
+    else if (dataset->sources.count > 1)
+        phrase(out, dataset, "in {text}, ",
+               dataset->sources.items[finding->occurrences.items->source].name);
 }
 
-static void append_threads(Buffer *out, const char *lead, ThreadGroup group)
+static void append_start(Buffer *out, Stretch time, const Dataset *dataset)
 {
-    if (group.name.size && group.count > 1)
-        buffer_printf(out, "%s%zu %.*s threads. ", lead, group.count, TEXT_ARGS(group.name));
-    else if (group.name.size)
-        buffer_printf(out, "%sthread %.*s. ", lead, TEXT_ARGS(group.name));
+    if (dataset->counts_from_boot)
+        phrase(out, dataset, "{s} into the recording",
+               (double)(time.ms.from - dataset->axis_ms.from) / 1000);
+    else
+        units_append_time(out, time.ms.from - dataset->sources.items[time.source].shift_ms,
+                          range_length(dataset->axis_ms) > LONGEST_UNDATED_MS
+                              ? "%Y-%m-%d %H:%M:%S %Z"
+                              : "%H:%M:%S %Z");
 }
 
-static void append_when(Buffer *out, const Finding *finding)
+static void append_lengths(Buffer *out, const Finding *finding, const Dataset *dataset)
 {
     size_t count = finding->occurrences.count;
-    if (finding->period_ms) {
-        buffer_string(out, "Every ");
-        units_append(out, finding->period_ms * MS_NS, UNIT_NS);
-    } else {
-        buffer_string(out, count == 1 ? "Once" : count == 2 ? "Twice" : "Now and then");
-    }
-    buffer_string(out, ", for about ");
-    units_append(out, finding->length_ms * MS_NS, UNIT_NS);
-    if (finding->longest_ms >= 3 * finding->length_ms) {
-        buffer_string(out, " (up to ");
-        units_append(out, finding->longest_ms * MS_NS, UNIT_NS);
-        buffer_byte(out, ')');
-    }
+    int64_t *lengths = NEW_ARRAY(int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        lengths[i] = range_length(finding->occurrences.items[i].ms);
+    sort_words(lengths, NULL, count, 0);
+    int64_t median = lengths[count / 2], longest = lengths[count - 1];
+    phrase(out, dataset, longest >= 3 * median ? ", for about {s} (up to {s})" : ", for about {s}",
+           (double)median / 1000, (double)longest / 1000);
     if (count > 2)
         buffer_printf(out, ", %zu times", count);
-    buffer_string(out, ": ");
+    free(lengths);
 }
 
-static void append_lock(Buffer *out, const Finding *finding, const Dataset *dataset)
+static void append_when(Buffer *out, const Finding *finding, const Dataset *dataset)
 {
-    ThreadGroup threads = finding->threads;
-    if (threads.name.size)
-        buffer_printf(out, threads.count > 1 ? "the %.*s threads wait" : "thread %.*s waits",
-                      TEXT_ARGS(threads.name));
-    else
-        buffer_string(out, "threads wait");
-    buffer_string(out, " for a lock");
-    append_suspect(out,
-                   finding->suspects_profile == finding->profile ? " in " : ", probably held in ",
-                   finding, dataset);
-}
-
-static void append_what(Buffer *out, const Finding *finding, const Dataset *dataset)
-{
-    static const char *const sentences[INCIDENT_KIND_COUNT] = {
-        [INCIDENT_GC] = "a GC pause stops the application",
-        [INCIDENT_SAFEPOINT] = "a safepoint stops the application",
-        [INCIDENT_PAUSE] = "the whole process stands still",
-        [INCIDENT_STALL] = "work stalls",
-        [INCIDENT_CPU] = "CPU use spikes",
-        [INCIDENT_ALLOCATION] = "allocation spikes",
-        [INCIDENT_IO] = "threads wait for I/O",
-        [INCIDENT_EXCEPTIONS] = "exceptions pile up",
-    };
-    if (finding->kind == INCIDENT_LOCK) {
-        append_lock(out, finding, dataset);
+    size_t count = finding->occurrences.count;
+    Stretch first = finding->occurrences.items[0];
+    for (size_t i = 1; i < count; i++)
+        first = finding->occurrences.items[i].ms.from < first.ms.from
+                    ? finding->occurrences.items[i]
+                    : first;
+    if (finding->course == COURSE_STEADY) {
+        buffer_string(out, "throughout");
+        return;
+    }
+    if (finding->course == COURSE_ONGOING) {
+        buffer_string(out, "since ");
+        append_start(out, first, dataset);
+        buffer_string(out, ", and still at the end");
+        return;
+    }
+    if (finding->period_ms) {
+        phrase(out, dataset, "every {s}", finding->period_ms / 1000);
+    } else if (count == count_sources(finding)) {
+        buffer_string(out, count == 1 ? "at " : "first at ");
+        append_start(out, first, dataset);
     } else {
-        buffer_string(out, finding->profile->kind == PROFILE_NATIVEMEM &&
-                                   finding->kind == INCIDENT_ALLOCATION
-                               ? "native "
-                               : "");
-        buffer_string(out, sentences[finding->kind]);
-        append_suspect(out, finding->kind == INCIDENT_STALL ? " while threads wait in " : " in ",
-                       finding, dataset);
+        buffer_string(out, count == 2 ? "twice" : "now and then");
     }
-    buffer_byte(out, '.');
+    append_lengths(out, finding, dataset);
 }
 
-static void append_details(Buffer *out, const Finding *finding, const Dataset *dataset)
+static void append_effects(Buffer *out, FindingKinds effects)
 {
-    const Measure *measure = evidence_measure(finding->profile);
-    if (finding->kind == INCIDENT_PAUSE) {
-        buffer_string(out, "Nothing at all is recorded: it was stopped, swapped out or starved of "
-                           "CPU, or every thread slept. ");
-    } else if (finding->kind >= INCIDENT_LOCK && measure->spread == SPREAD_EVEN) {
-        buffer_printf(out, "On average %.1f threads wait, against %.1f before and after. ",
-                      finding->level, finding->usual);
-    } else if (finding->kind >= INCIDENT_LOCK) {
-        units_append_amount(out, finding->level, measure);
-        buffer_string(out, " a second, against ");
-        units_append(out, finding->usual, measure->unit);
-        buffer_string(out, " before and after. ");
+    for (FindingKinds rest = effects; rest; rest &= rest - 1) {
+        bool is_last = !(rest & (rest - 1));
+        buffer_string(out, rest == effects ? "It brings " : is_last ? " and " : ", ");
+        buffer_string(out, FINDING_TRAITS[bits_lowest(rest)].effect);
+        buffer_string(out, is_last ? ". " : "");
     }
-    if (finding->lock_class != NO_ID) {
-        buffer_string(out, "Lock: ");
-        append_function(out, dataset, finding->lock_class);
-        buffer_string(out, ". ");
-    }
-    append_threads(out, "Previous owner: ", finding->previous_owner);
-    append_threads(out, "The code runs in ", finding->suspects_threads);
-    if (finding->gc_share >= 0.1)
-        buffer_printf(out, "GC pauses take %.0f%% of the time. ",
-                      100 * LESSER(finding->gc_share, 1));
-    out->size -= out->size > 0;
 }
 
 static void append_fragment(Buffer *out, const Finding *finding, size_t index,
                             const Dataset *dataset)
 {
     const Stretch *spans = finding->occurrences.items;
-    size_t count = finding->occurrences.count;
-    buffer_printf(out, "finding=%zu&profile=", index + 1);
-    for (size_t i = 0; i < finding->profile->key.size; i++) {
-        unsigned char byte = (unsigned char)finding->profile->key.data[i];
-        buffer_printf(out, isalnum(byte) || byte == '.' || byte == '-' ? "%c" : "%%%02X", byte);
-    }
-    for (size_t i = 0; i < count; i++)
+    size_t count = finding->occurrences.count, timed = finding->course == COURSE_STEADY ? 0 : count;
+    buffer_printf(out, "finding=%zu", index + 1);
+    link_append(out, "profile", finding->profile->key);
+    for (size_t i = 0; i < timed; i++)
         buffer_printf(out, "%s%" PRId64, i ? "," : "&from=", spans[i].ms.from);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < timed; i++)
         buffer_printf(out, "%s%" PRId64, i ? "," : "&to=", spans[i].ms.to);
-    buffer_string(out, "&base=rest");
+    buffer_text(out, finding->view.size ? buffer_as_text(&finding->view)
+                                        : text_of(timed ? "&base=rest" : ""));
     for (size_t i = 0; dataset->sources.count > 1 && i < count; i++)
-        if (!i || spans[i].source != spans[i - 1].source)
+        if (finding_enters_source(finding, i))
             buffer_printf(out, "%s%" PRIu32, i ? "," : "&sources=", spans[i].source);
 }
 
-static Text take(Buffer *text, Arena *storage)
+void finding_word(Finding *finding, size_t index, const Dataset *dataset)
 {
-    Text kept = arena_copy(storage, buffer_as_text(text));
-    text->size = 0;
-    return kept;
-}
-
-void finding_word(Finding *finding, size_t index, const Dataset *dataset, Arena *storage)
-{
-    Buffer text = {0};
-    append_when(&text, finding);
-    append_what(&text, finding, dataset);
-    finding->text = take(&text, storage);
-    append_details(&text, finding, dataset);
-    finding->details = take(&text, storage);
-    append_fragment(&text, finding, index, dataset);
-    finding->fragment = take(&text, storage);
-    free(text.data);
+    finding->profile = finding->profile ? finding->profile : dataset->profiles.items;
+    finding->suspects_profile = finding->suspects.count && finding->suspects_profile
+                                    ? finding->suspects_profile
+                                    : finding->profile;
+    finding->advice = finding->advice ? finding->advice : FINDING_TRAITS[finding->kind].advice;
+    append_where(&finding->text, finding, dataset);
+    append_when(&finding->text, finding, dataset);
+    phrase(&finding->text, dataset, ": {text}.", buffer_as_text(&finding->what));
+    finding->text.data[0] = (uint8_t)toupper(finding->text.data[0]);
+    append_effects(&finding->details, finding->effects);
+    finding->details.size -= finding->details.size > 0;
+    append_fragment(&finding->fragment, finding, index, dataset);
 }

@@ -1,7 +1,7 @@
-/* Puts a finding into words, and into a link. */
+/* Puts a finding into words, and makes its link. */
 #pragma once
 
-#include "analysis/explain/finding.h"
+#include "analysis/signals/finding.h"
 
-/* Fills in the text, details and fragment. `index` is its place in the list. */
-void finding_word(Finding *finding, size_t index, const Dataset *dataset, Arena *storage);
+/* Completes its text, details, advice and fragment. `index` is its place in the list. */
+void finding_word(Finding *finding, size_t index, const Dataset *dataset);

@@ -6,27 +6,30 @@
 #define LEAST_SHARE 0.4
 #define LEAST_PURITY 0.75
 #define EQUAL_PURITY 0.05
-enum { MOST_FAMILIAR = 4, USUAL_STACK_BUDGET = 6000 };
+enum { USUAL_STACK_BUDGET = 6000 };
 
 typedef struct {
-    double usual_per_ms, weight, weighted_depth;
+    double usual, weight, weighted_depth;
     size_t last_visit;
 } Tally;
 
 struct Contrast {
     const Dataset *dataset;
+    Code *code;
     const bool *threads;
     Tally *tallies; /* by function */
-    VEC(FunctionId) touched;
+    VEC(FunctionId) touched, usual;
     size_t visits;
 };
 
 static void add_stack(Contrast *c, uint32_t id, double weight)
 {
-    Stack stack = c->dataset->stacks.items[id];
+    Stack above = code_completion(c->code, id), stack = c->dataset->stacks.items[id];
     c->visits++;
-    for (uint32_t depth = 0; depth < stack.depth; depth++) {
-        FunctionId function = c->dataset->frames.items[stack.frames[depth]].function;
+    for (uint32_t depth = 0; depth < above.depth + stack.depth; depth++) {
+        FrameId frame =
+            depth < above.depth ? above.frames[depth] : stack.frames[depth - above.depth];
+        FunctionId function = c->dataset->frames.items[frame].function;
         Tally *tally = &c->tallies[function];
         if (tally->last_visit == c->visits)
             continue;
@@ -58,18 +61,22 @@ static void add_clues(Contrast *c, const Clue *clues, size_t count, size_t budge
     }
 }
 
-Contrast *contrast_new(const Dataset *dataset, const Table *profile, const bool *threads)
+Contrast *contrast_new(const Dataset *dataset, Code *code, const bool *threads)
 {
     Contrast *c = NEW(Contrast);
-    *c = (Contrast){dataset, threads, NEW_ARRAY(Tally, dataset->functions.count)};
-    Evidence all = evidence_of_all(dataset, profile);
-    add_clues(c, all.items, all.count, USUAL_STACK_BUDGET);
-    double recorded_ms = (double)GREATER(dataset_recorded_ms(dataset), 1);
-    for (size_t i = 0; i < c->touched.count; i++)
-        c->tallies[c->touched.items[i]].usual_per_ms =
-            c->tallies[c->touched.items[i]].weight / recorded_ms;
-    free(all.items);
+    *c = (Contrast){dataset, code, threads, NEW_ARRAY(Tally, dataset->functions.count)};
     return c;
+}
+
+void contrast_set_usual(Contrast *c, const Evidence *usual, double length)
+{
+    for (; c->usual.count; c->usual.count--)
+        c->tallies[c->usual.items[c->usual.count - 1]].usual = 0;
+    add_clues(c, usual->items, usual->count, USUAL_STACK_BUDGET);
+    for (size_t i = 0; i < c->touched.count; i++) {
+        c->tallies[c->touched.items[i]].usual = c->tallies[c->touched.items[i]].weight / length;
+        VEC_PUSH(&c->usual, c->touched.items[i]);
+    }
 }
 
 void contrast_free(Contrast *contrast)
@@ -78,28 +85,8 @@ void contrast_free(Contrast *contrast)
         return;
     free(contrast->tallies);
     free(contrast->touched.items);
+    free(contrast->usual.items);
     free(contrast);
-}
-
-/* Higher for a name that a reader is more likely to know and be able to change. */
-static int familiarity(Function function)
-{
-    static const char *const platform[] = {"java/",    "javax/", "jakarta/", "jdk/", "sun/",
-                                           "com/sun/", "kotlin", "scala/",   NULL};
-    static const char *const frameworks[] = {
-        "org/springframework/", "org/apache/", "org/eclipse/", "org/quartz/", "org/hibernate/",
-        "org/jboss/",           "io/netty/",   "io/vertx/",    "io/grpc/",    "com/google/",
-        "com/fasterxml/",       "reactor/",    "akka/",        NULL};
-    if (function.role > ROLE_NATIVE || text_find(function.owner, "$$Lambda") < function.owner.size)
-        return 0;
-    if (function.role == ROLE_NATIVE)
-        return text_find(function.name, "unknown") < function.name.size ? 0 : 1;
-    if (text_starts_with_any(function.owner, platform))
-        return 2;
-    return text_starts_with(function.name, "lambda$") ||
-                   text_starts_with_any(function.owner, frameworks)
-               ? 3
-               : MOST_FAMILIAR;
 }
 
 /* The first two parts of the package, which tell one maker's code from another's. */
@@ -146,22 +133,21 @@ static void prefer_first_maker(const Dataset *dataset, Candidate *candidates, si
                        maker_of(dataset->functions.items[candidates[end - 1].function]));
 }
 
-Suspects contrast_suspects(Contrast *c, const Clue *clues, size_t count, double length_ms,
+Suspects contrast_suspects(Contrast *c, const Clue *clues, size_t count, double length,
                            size_t budget)
 {
     add_clues(c, clues, count, budget);
     VEC(Candidate) candidates = {0};
-    double most = 0, purest = 0, purest_alike[MOST_FAMILIAR + 1] = {0};
+    double most = 0, purest = 0, purest_alike[CODE_RANK_COUNT] = {0};
     for (size_t i = 0; i < c->touched.count; i++) {
         const Tally *tally = &c->tallies[c->touched.items[i]];
-        most = GREATER(most, tally->weight - tally->usual_per_ms * length_ms);
+        most = GREATER(most, tally->weight - tally->usual * length);
     }
     for (size_t i = 0; i < c->touched.count; i++) {
         FunctionId function = c->touched.items[i];
         const Tally *tally = &c->tallies[function];
-        double excess = tally->weight - tally->usual_per_ms * length_ms;
-        int known =
-            excess > LEAST_SHARE * most ? familiarity(c->dataset->functions.items[function]) : 0;
+        double excess = tally->weight - tally->usual * length;
+        int known = excess > LEAST_SHARE * most ? (int)code_rank(c->code, function) : CODE_GLUE;
         if (!known)
             continue;
         Candidate candidate = {function, known, excess, excess / tally->weight,

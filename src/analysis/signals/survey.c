@@ -6,15 +6,17 @@ static void classify_threads(Survey *survey)
 {
     static const char *const collectors[] = {"GC Thread#",  "GC task thread", "ParGC Thread",
                                              "Gang worker", "VM Thread",      NULL};
-    static const char *const other_jvm_threads[] = {
-        "C1 Compiler", "C2 Compiler", "JVMCI",          "G1 ", "ZWorker", "ZDriver", "XWorker",
-        "Shenandoah",  "JFR ",        "Async-profiler", NULL};
+    static const char *const concurrent[] = {"G1 ",     "ZWorker",    "ZDriver",
+                                             "XWorker", "Shenandoah", NULL};
+    static const char *const other_jvm_threads[] = {"C1 Compiler", "C2 Compiler",    "JVMCI",
+                                                    "JFR ",        "Async-profiler", NULL};
     const Dataset *dataset = survey->dataset;
     for (uint32_t i = 0; i < dataset->threads.count; i++) {
         Text own = dataset->threads.items[i].name;
         survey->is_collector[i] = text_starts_with_any(own, collectors);
-        survey->is_application[i] =
-            !survey->is_collector[i] && !text_starts_with_any(own, other_jvm_threads);
+        survey->collects_concurrently[i] = text_starts_with_any(own, concurrent);
+        survey->is_application[i] = !survey->is_collector[i] && !survey->collects_concurrently[i] &&
+                                    !text_starts_with_any(own, other_jvm_threads);
     }
 }
 
@@ -52,8 +54,10 @@ Survey survey_make(const Dataset *dataset, Workers *workers)
     Survey survey = {
         dataset,
         workers,
+        code_new(dataset),
         .is_application = NEW_ARRAY(bool, count),
         .is_collector = NEW_ARRAY(bool, count),
+        .collects_concurrently = NEW_ARRAY(bool, count),
         .is_background = NEW_ARRAY(bool, count),
     };
     survey.rows_per_ms = NEW_ARRAY(double, dataset->sources.count);
@@ -71,9 +75,14 @@ Survey survey_make(const Dataset *dataset, Workers *workers)
 
 Contrast *survey_contrast(Survey *survey, const Table *profile)
 {
+    const Dataset *dataset = survey->dataset;
     Contrast **contrast = &survey->contrasts[profile->kind];
-    if (!*contrast)
-        *contrast = contrast_new(survey->dataset, profile, survey->is_application);
+    if (*contrast)
+        return *contrast;
+    *contrast = contrast_new(dataset, survey->code, survey->is_application);
+    Evidence all = evidence_of_all(dataset, profile);
+    contrast_set_usual(*contrast, &all, (double)GREATER(dataset_recorded_ms(dataset), 1));
+    free(all.items);
     return *contrast;
 }
 
@@ -81,8 +90,10 @@ void survey_release(Survey *survey)
 {
     for (size_t i = 0; i < LENGTH(survey->contrasts); i++)
         contrast_free(survey->contrasts[i]);
+    code_free(survey->code);
     free(survey->is_application);
     free(survey->is_collector);
+    free(survey->collects_concurrently);
     free(survey->is_background);
     free(survey->rows_per_ms);
 }

@@ -19,15 +19,15 @@ static void write_parts(FILE *out, const Payload *payload)
     }
 }
 
-bool page_write(FILE *out, const Dataset *dataset, const PageOptions *options, Workers *workers,
-                Buffer *remark, Error *err)
+bool page_write(FILE *out, const Dataset *dataset, Analysis *analysis, const PageOptions *options,
+                Workers *workers, Buffer *remark, Error *err)
 {
     Buffer head = {0};
     buffer_append(&head, PAGE_BEFORE_TITLE, sizeof PAGE_BEFORE_TITLE);
     html_text(&head, options->title);
     buffer_append(&head, PAGE_BEFORE_PARTS, sizeof PAGE_BEFORE_PARTS);
     int64_t room = options->max_bytes - (int64_t)(head.size + sizeof PAGE_END);
-    Payload *payload = payload_new(dataset, options, room, workers, err);
+    Payload *payload = payload_new(dataset, analysis, options, room, workers, err);
     if (payload) {
         write_text(out, buffer_as_text(&head));
         write_parts(out, payload);

@@ -26,7 +26,7 @@ struct Payload {
     const PageOptions *options;
     Workers *workers;
     int64_t room;
-    Findings findings;
+    Analysis *analysis;
     ThreadGroups groups;
     PageTables tables;
     Ladder ladder;
@@ -118,7 +118,7 @@ static void run_first_job(void *context, size_t index, unsigned worker)
     Payload *payload = context;
     Buffer plain = {0};
     if (index == 0) {
-        payload->findings = findings_make(payload->dataset, payload->workers);
+        analysis_findings(payload->analysis);
     } else if (index == 1) {
         encode_tables(payload, &FULL_DETAIL, false);
     } else {
@@ -167,7 +167,7 @@ static bool finish(Payload *payload)
             place_table(payload, &payload->tables.items[i], need);
     Buffer plain = {0};
     manifest_write(&plain, payload->dataset, payload->options, &payload->tables, payload->detail,
-                   &payload->findings);
+                   analysis_findings(payload->analysis));
     free(payload->fixed[PART_MANIFEST].base64.data);
     payload->fixed[PART_MANIFEST] = part_pack(&plain, true);
     free(plain.data);
@@ -184,8 +184,8 @@ static bool fits(Payload *payload, const Detail *detail, bool is_trial)
 
 static bool step_down(Payload *payload)
 {
-    payload->ladder =
-        ladder_make(payload->dataset, &payload->findings, payload->options->max_bytes);
+    payload->ladder = ladder_make(payload->dataset, analysis_findings(payload->analysis),
+                                  payload->options->max_bytes);
     const Detail *steps = payload->ladder.items;
     size_t step = 0;
     for (size_t end = payload->ladder.count - 1; step < end;) {
@@ -241,8 +241,8 @@ static void add_tables(Payload *payload, const TableList *tables)
     }
 }
 
-Payload *payload_new(const Dataset *dataset, const PageOptions *options, int64_t room,
-                     Workers *workers, Error *err)
+Payload *payload_new(const Dataset *dataset, Analysis *analysis, const PageOptions *options,
+                     int64_t room, Workers *workers, Error *err)
 {
     enum { FIRST_JOBS = 3 };
     Payload *payload = NEW(Payload);
@@ -250,6 +250,7 @@ Payload *payload_new(const Dataset *dataset, const PageOptions *options, int64_t
                          options,
                          workers,
                          room,
+                         analysis,
                          .groups = thread_groups_make(dataset),
                          .scratch = NEW_ARRAY(TableScratch, workers_count(workers))};
     add_tables(payload, &dataset->context);
@@ -270,7 +271,6 @@ void payload_free(Payload *payload)
         table_scratch_release(&payload->scratch[i]);
     for (size_t i = 0; i < FIXED_PARTS; i++)
         free(payload->fixed[i].base64.data);
-    findings_release(&payload->findings);
     thread_groups_release(&payload->groups);
     ladder_release(&payload->ladder);
     free(payload->tables.items);

@@ -10,8 +10,8 @@
 typedef struct Payload Payload;
 
 /* Keeps as much detail as fits in `room` bytes. NULL if not even the least does. */
-Payload *payload_new(const Dataset *dataset, const PageOptions *options, int64_t room,
-                     Workers *workers, Error *err);
+Payload *payload_new(const Dataset *dataset, Analysis *analysis, const PageOptions *options,
+                     int64_t room, Workers *workers, Error *err);
 void payload_free(Payload *payload);
 
 /* In the order of the page. NULL after the last. */

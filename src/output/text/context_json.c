@@ -83,7 +83,8 @@ json_t *json_of_context(const Dataset *dataset)
     json_t *context = json_object();
     for (size_t i = 0; i < dataset_table_count(dataset); i++) {
         const Table *table = dataset_table(dataset, i);
-        if ((kind_is_context(table->kind) || kind_is_supplement(table->kind)) && !kind_is_derived(table->kind))
+        if ((kind_is_context(table->kind) || kind_is_supplement(table->kind)) &&
+            !kind_is_derived(table->kind))
             json_object_set_new(context, TABLE_TRAITS[table->kind].flag,
                                 json_of_table(dataset, table));
     }

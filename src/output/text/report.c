@@ -6,47 +6,11 @@
 #include "output/descriptions.h"
 #include "output/text/context_json.h"
 #include "output/text/context_summary.h"
+#include "output/text/ranking.h"
 #include "output/text/request_report.h"
 #include "output/text/shares.h"
-#include "query/stack_totals.h"
 
-enum { TOP_FUNCTIONS = 10, SUMMARY_FUNCTIONS = 5, SUMMARY_SOURCES = 20, SUMMARY_TIMES = 4 };
-
-typedef struct {
-    const Measure *measure;
-    int64_t total;
-    struct {
-        FunctionId function;
-        int64_t self;
-    } top[TOP_FUNCTIONS];
-    size_t count;
-} Ranking;
-
-/* By self value. Where the leaf is a class, the function that allocates or waits is ranked. */
-static Ranking rank_functions(const Dataset *dataset, const Table *profile, const Measure *first)
-{
-    Ranking ranking = {table_measure_or_default(profile, first)};
-    StackTotals totals = stack_totals(dataset, profile, ranking.measure, (Split){0});
-    size_t count = dataset->functions.count;
-    SortItem *selves = NEW_ARRAY(SortItem, count);
-    for (size_t i = 0; i < totals.lines.count; i++) {
-        Stack stack = dataset->stacks.items[totals.lines.items[i].key];
-        FunctionId leaf = dataset->frames.items[stack.frames[stack.depth - 1]].function;
-        if (dataset->functions.items[leaf].role == ROLE_CLASS && stack.depth > 1)
-            leaf = dataset->frames.items[stack.frames[stack.depth - 2]].function;
-        int64_t value = totals.values.items[totals.lines.items[i].index].of[SIDE_BASELINE];
-        selves[leaf] = (SortItem){add_saturating(selves[leaf].key, value), leaf};
-        ranking.total = add_saturating(ranking.total, value);
-    }
-    sort_by_key(selves, NULL, count);
-    for (; count-- && selves[count].key && ranking.count < TOP_FUNCTIONS; ranking.count++) {
-        ranking.top[ranking.count].function = (FunctionId)selves[count].index;
-        ranking.top[ranking.count].self = selves[count].key;
-    }
-    free(selves);
-    stack_totals_release(&totals);
-    return ranking;
-}
+enum { SUMMARY_FUNCTIONS = 5, SUMMARY_SOURCES = 20, SUMMARY_TIMES = 4 };
 
 /* A recording's text must not steer the terminal. */
 static void print_line(void *out, Buffer *line)
@@ -60,7 +24,7 @@ static void print_line(void *out, Buffer *line)
 
 static void print_sources(FILE *out, const Dataset *dataset, Buffer *line)
 {
-    fputs("Sources\n", out);
+    fputs("\nSources\n", out);
     for (size_t s = 0; s < LESSER(dataset->sources.count, SUMMARY_SOURCES); s++) {
         const Source *source = &dataset->sources.items[s];
         buffer_printf(line, "  %.*s: ", TEXT_ARGS(source->name));
@@ -91,16 +55,91 @@ static void print_context(FILE *out, const Dataset *dataset, Buffer *line)
     }
 }
 
+static void print_totals_by_source(FILE *out, const Dataset *dataset, const Measure *first,
+                                   Buffer *line)
+{
+    size_t count = LESSER(dataset->sources.count, SUMMARY_SOURCES);
+    Buffer lines[SUMMARY_SOURCES] = {0};
+    for (const Table *profile = dataset->profiles.items;
+         profile < dataset->profiles.items + dataset->profiles.count; profile++) {
+        if (profile->kind == PROFILE_DUMPS ||
+            (profile->kind == PROFILE_EVENT && dataset->profiles.items->kind != PROFILE_EVENT))
+            continue;
+        const Measure *measure = table_measure_or_default(profile, first);
+        int64_t *totals = totals_by_source(dataset, profile, measure);
+        for (size_t s = 0; s < count; s++) {
+            if (!profile->recorded_ms.items[s].count)
+                continue;
+            buffer_printf(&lines[s], "%s%.*s ", lines[s].size ? "; " : "", TEXT_ARGS(profile->key));
+            profile_append_amount(&lines[s], profile, measure, (double)totals[s]);
+        }
+        free(totals);
+    }
+    fputs("\nTotals by source\n", out);
+    for (size_t s = 0; s < count; s++) {
+        buffer_printf(line, "  %.*s: %.*s", TEXT_ARGS(dataset->sources.items[s].name),
+                      TEXT_ARGS(buffer_as_text(&lines[s])));
+        print_line(out, line);
+        free(lines[s].data);
+    }
+}
+
+/* As rates, since the two sides may differ in length. */
+static void append_change(Buffer *line, const Ranking *ranking, SideValues value)
+{
+    for (Side side = SIDE_BASELINE; side < SIDE_COUNT; side++) {
+        buffer_string(line, side == SIDE_TARGET ? " → " : "");
+        if (ranking->seconds[side] > 0)
+            units_append(line, ranking_rate(ranking, value, side), ranking->measure->unit);
+        else
+            buffer_string(line, "not recorded");
+    }
+    double before = ranking_rate(ranking, value, SIDE_BASELINE);
+    buffer_string(line, " a second");
+    if (before > 0 && ranking->seconds[SIDE_TARGET] > 0)
+        buffer_printf(line, " (%+.0f%%)",
+                      100 * (ranking_rate(ranking, value, SIDE_TARGET) / before - 1));
+}
+
+static void print_top_functions(FILE *out, const Dataset *dataset, const Ranking *ranking,
+                                Buffer *line)
+{
+    const TopFunctions *top = dataset->compares ? &ranking->changes : &ranking->sites;
+    for (size_t i = 0; i < LESSER(top->count, SUMMARY_FUNCTIONS); i++) {
+        buffer_string(line, "    ");
+        if (!dataset->compares)
+            buffer_printf(line, "%5.1f%%  ",
+                          100 * (double)top->items[i].value.of[ranking->side] /
+                              (double)ranking->total.of[ranking->side]);
+        function_append_name(line, dataset->functions.items[top->items[i].function]);
+        if (dataset->compares) {
+            buffer_string(line, ": ");
+            append_change(line, ranking, top->items[i].value);
+        }
+        print_line(out, line);
+    }
+}
+
 static void print_profiles(FILE *out, const Dataset *dataset, const Measure *first, Buffer *line)
 {
-    fputs("\nProfiles, with their top functions\n", out);
+    fputs(dataset->compares
+              ? "\nProfiles from baseline to target, with the functions that changed most\n"
+              : "\nProfiles, with their top functions\n",
+          out);
+    Code *code = code_new(dataset);
     for (size_t p = 0; p < dataset->profiles.count; p++) {
         const Table *profile = &dataset->profiles.items[p];
-        Ranking ranking = rank_functions(dataset, profile, first);
-        bool is_event = profile->kind == PROFILE_EVENT;
+        Ranking ranking = ranking_make(dataset, code, profile, first);
         buffer_printf(line, "  %.*s (--%s): ", TEXT_ARGS(profile->title),
                       TABLE_TRAITS[profile->kind].flag);
-        profile_append_amount(line, profile, ranking.measure, (double)ranking.total);
+        if (dataset->compares) {
+            buffer_printf(line, "%s%s ", profile->shortfalls ? "at least, " : "",
+                          ranking.measure->label);
+            append_change(line, &ranking, ranking.total);
+        } else {
+            profile_append_amount(line, profile, ranking.measure,
+                                  (double)ranking.total.of[ranking.side]);
+        }
         print_line(out, line);
         /* They have a table of their own. */
         if (profile->kind == PROFILE_REQUESTS)
@@ -110,64 +149,100 @@ static void print_profiles(FILE *out, const Dataset *dataset, const Measure *fir
             print_line(out, line);
         }
         /* Event types that were not asked for are only listed. */
-        for (size_t i = 0; i < LESSER(ranking.count, SUMMARY_FUNCTIONS) &&
-                           (!is_event || dataset->profiles.items->kind == PROFILE_EVENT);
-             i++) {
-            buffer_printf(line, "    %5.1f%%  ",
-                          100 * (double)ranking.top[i].self / (double)ranking.total);
-            function_append_name(line, dataset->functions.items[ranking.top[i].function]);
-            print_line(out, line);
-        }
+        if (profile->kind != PROFILE_EVENT || dataset->profiles.items->kind == PROFILE_EVENT)
+            print_top_functions(out, dataset, &ranking, line);
     }
+    code_free(code);
 }
 
 static void print_findings(FILE *out, const Findings *findings, Buffer *line)
 {
-    fprintf(out, findings->list.count ? "\nFindings\n" : "\nFindings\n  %s\n", findings->verdict);
+    fputs("Findings\n", out);
+    if (!findings->list.count)
+        fprintf(out, "  %.*s\n", TEXT_ARGS(buffer_as_text(&findings->verdict)));
     for (size_t f = 0; f < findings->list.count; f++) {
         const Finding *finding = &findings->list.items[f];
-        buffer_printf(line, "  %zu. %.*s", f + 1, TEXT_ARGS(finding->text));
+        buffer_printf(line, "  %zu. %.*s", f + 1, TEXT_ARGS(buffer_as_text(&finding->text)));
         print_line(out, line);
         if (finding->details.size) {
-            buffer_printf(line, "     %.*s", TEXT_ARGS(finding->details));
+            buffer_printf(line, "     %.*s", TEXT_ARGS(buffer_as_text(&finding->details)));
             print_line(out, line);
         }
-        for (size_t i = 0; i < LESSER(finding->occurrences.count, SUMMARY_TIMES); i++)
-            units_append_time(line, finding->occurrences.items[i].ms.from,
-                              i ? ", %H:%M:%S" : "     At %H:%M:%S");
-        buffer_string(line, finding->occurrences.count > SUMMARY_TIMES ? " and later." : ".");
-        print_line(out, line);
+        size_t count = finding->occurrences.count;
+        if (count > 1 && !finding_is_ongoing(finding)) {
+            for (size_t i = 0; i < LESSER(count, SUMMARY_TIMES); i++)
+                units_append_time(line, finding->occurrences.items[i].ms.from,
+                                  i ? ", %H:%M:%S" : "     At %H:%M:%S");
+            buffer_string(line, count > SUMMARY_TIMES ? " and later." : ".");
+            print_line(out, line);
+        }
+        fprintf(out, "     Try: %s\n", finding->advice);
     }
+}
+
+static void print_blind_spots(FILE *out, const BlindSpots *spots)
+{
+    for (size_t i = 0; i < spots->count; i++)
+        fprintf(out, "%s  %s\n    %s\n", i ? "" : "\nBlind spots\n", spots->items[i].text,
+                spots->items[i].remedy);
 }
 
 void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
                    const Measure *first, Split dimensions)
 {
     Buffer line = {0};
+    print_findings(out, findings, &line);
     print_sources(out, dataset, &line);
+    if (dataset->sources.count > 1)
+        print_totals_by_source(out, dataset, first, &line);
     print_context(out, dataset, &line);
     print_profiles(out, dataset, first, &line);
     requests_append_text(&line, dataset);
     shares_append_text(&line, dataset, dimensions, first);
     fputs(buffer_as_string(&line), out);
     line.size = 0;
-    print_findings(out, findings, &line);
+    print_blind_spots(out, &findings->blind_spots);
     free(line.data);
 }
 
-static json_t *json_of_profile(const Dataset *dataset, const Table *profile, const Measure *first)
+static json_t *json_of_top(const Dataset *dataset, const Ranking *ranking, const TopFunctions *top,
+                           const char *key)
 {
-    Ranking ranking = rank_functions(dataset, profile, first);
-    json_t *top = json_array();
-    for (size_t i = 0; i < ranking.count; i++)
-        json_array_append_new(top, json_pack("{s:o,s:I}", "name",
-                                             json_of_function(dataset, ranking.top[i].function),
-                                             "self", (json_int_t)ranking.top[i].self));
-    json_t *object =
-        json_pack("{s:o,s:o,s:s,s:s,s:I,s:o,s:o}", "key", json_of_text(profile->key), "title",
-                  json_of_text(profile->title), "measure", ranking.measure->name, "unit",
-                  UNIT_NAMES[ranking.measure->unit], "total", (json_int_t)ranking.total, "remark",
-                  json_of_text(profile->remark), "top_functions", top);
+    json_t *list = json_array();
+    for (size_t i = 0; i < top->count; i++) {
+        SideValues value = top->items[i].value;
+        json_t *item =
+            json_pack("{s:o,s:I}", "name", json_of_function(dataset, top->items[i].function), key,
+                      (json_int_t)value.of[ranking->side]);
+        if (dataset->compares)
+            json_object_set_new(item, "baseline", json_integer(value.of[SIDE_BASELINE]));
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static json_t *json_of_profile(const Dataset *dataset, Code *code, const Table *profile,
+                               const Measure *first)
+{
+    Ranking ranking = ranking_make(dataset, code, profile, first);
+    json_t *by_source = json_array();
+    int64_t *totals = totals_by_source(dataset, profile, ranking.measure);
+    for (size_t s = 0; s < dataset->sources.count; s++)
+        json_array_append_new(
+            by_source, profile->recorded_ms.items[s].count ? json_integer(totals[s]) : json_null());
+    free(totals);
+    json_t *object = json_pack(
+        "{s:o,s:o,s:s,s:s,s:I,s:o,s:o,s:o,s:o}", "key", json_of_text(profile->key), "title",
+        json_of_text(profile->title), "measure", ranking.measure->name, "unit",
+        UNIT_NAMES[ranking.measure->unit], "total", (json_int_t)ranking.total.of[ranking.side],
+        "by_source", by_source, "remark", json_of_text(profile->remark), "top_functions",
+        json_of_top(dataset, &ranking, &ranking.leaves, "self"), "top_code",
+        json_of_top(dataset, &ranking, &ranking.sites, "total"));
+    if (dataset->compares) {
+        json_object_set_new(object, "baseline", json_integer(ranking.total.of[SIDE_BASELINE]));
+        json_object_set_new(object, "changes",
+                            json_of_top(dataset, &ranking, &ranking.changes, "total"));
+    }
     describe_lower_bound(object, profile);
     return object;
 }
@@ -178,9 +253,11 @@ void json_report_write(FILE *out, const Dataset *dataset, const Findings *findin
     json_t *report = json_object(), *profiles = json_array();
     describe_sources(report, dataset);
     describe_notes(report, dataset);
+    Code *code = code_new(dataset);
     for (size_t i = 0; i < dataset->profiles.count; i++)
         json_array_append_new(profiles,
-                              json_of_profile(dataset, &dataset->profiles.items[i], first));
+                              json_of_profile(dataset, code, &dataset->profiles.items[i], first));
+    code_free(code);
     json_object_set_new(report, "profiles", profiles);
     json_object_set_new(report, "splits", json_of_shares(dataset, dimensions, first));
     describe_requests(report, dataset);

@@ -31,7 +31,8 @@ static void append_activities(Buffer *out, const RequestTotal *total)
     const char *separator = ": ";
     for (size_t i = 0; whole > 0 && i <= BUSY_ACTIVITY_COUNT; i++) {
         bool is_rest = i == BUSY_ACTIVITY_COUNT;
-        long percent = lround(100 * (double)(is_rest ? unaccounted : total->activity_ns[i]) / whole);
+        long percent =
+            lround(100 * (double)(is_rest ? unaccounted : total->activity_ns[i]) / whole);
         if (!percent)
             continue;
         buffer_printf(out, "%s%ld%% %s", separator, percent,
@@ -44,7 +45,9 @@ static void append_side(Buffer *out, const Dataset *dataset, const Table *table,
 {
     RequestTotals totals = request_totals(dataset, side);
     buffer_printf(out, "\nRequests%s, the most time first\n",
-                  !dataset->compares ? "" : side ? " of the target" : " of the baseline");
+                  !dataset->compares ? ""
+                  : side             ? " of the target"
+                                     : " of the baseline");
     const char *const heads[] = {table->shortfalls ? "at least" : "count", "p50", "p99", "max"};
     for (size_t i = 0; i < LENGTH(heads); i++)
         buffer_printf(out, " %*s", CELL_WIDTH, heads[i]);
@@ -98,8 +101,9 @@ static json_t *json_of_side(const Dataset *dataset, Side side)
         json_t *object = json_pack(
             "{s:o,s:I,s:o,s:o,s:o,s:o,s:o}", "name", json_of_text(own->name), "count",
             (json_int_t)own->count, "p50_ms", json_of_ms(own->is_timed, own->p50_ns), "p90_ms",
-            json_of_ms(own->is_timed, own->p90_ns), "p99_ms", json_of_ms(own->is_timed, own->p99_ns),
-            "max_ms", json_of_ms(own->is_timed, own->max_ns), "time_ms", json_of_ms(true, own->time_ns));
+            json_of_ms(own->is_timed, own->p90_ns), "p99_ms",
+            json_of_ms(own->is_timed, own->p99_ns), "max_ms",
+            json_of_ms(own->is_timed, own->max_ns), "time_ms", json_of_ms(true, own->time_ns));
         if (totals.has_activities)
             json_object_set_new(object, "activity_ms", json_of_activities(own));
         describe_lower_bound(object, dataset_find(dataset, PROFILE_REQUESTS));

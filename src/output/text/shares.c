@@ -29,7 +29,8 @@ static const Measure *measure_of(const Table *table, const Measure *first)
 static void add_shares(ShareList *list, const Dataset *dataset, Shares shares)
 {
     Dimension *dimension = shares.dimension;
-    if (!(shares.table->columns & COLUMN_BIT(dimension->column)) || shares.table->kind == CONTEXT_HOLDUPS)
+    if (!(shares.table->columns & COLUMN_BIT(dimension->column)) ||
+        shares.table->kind == CONTEXT_HOLDUPS)
         return;
     StackTotals totals = stack_totals(dataset, shares.table, shares.measure, (Split){dimension, 1});
     shares.values = NEW_ARRAY(SortItem, dimension->values.count);
@@ -39,7 +40,8 @@ static void add_shares(ShareList *list, const Dataset *dataset, Shares shares)
         uint32_t value = group_value(&totals, line_group(line), 0);
         if (!shares.count || shares.values[shares.count - 1].index != value)
             shares.values[shares.count++].index = value;
-        int64_t own = totals.values.items[line.index].of[SIDE_BASELINE],
+        int64_t own = totals.values.items[line.index]
+                          .of[dataset->compares ? SIDE_TARGET : SIDE_BASELINE],
                 *key = &shares.values[shares.count - 1].key;
         *key = -add_saturating(-*key, own);
         shares.total = add_saturating(shares.total, own);

@@ -1,7 +1,7 @@
-/* One trouble: when it occurred, what is behind it, and how it reads. */
+/* Incidents that look alike, and what is behind them. */
 #pragma once
 
-#include "analysis/detectors/incidents.h"
+#include "analysis/spikes/incidents.h"
 
 typedef struct {
     Text name; /* one thread's, or a pool's; empty when no threads stand out */
@@ -13,8 +13,7 @@ typedef struct {
     const Table *profile;     /* where it is best seen */
     VEC(Stretch) occurrences; /* in order of source and time */
     double period_ms;         /* or 0 */
-    double longest_ms;
-    double length_ms, level, usual; /* of a typical occurrence; levels are for one second */
+    double level, usual;      /* in one second */
     double impact;
 
     Suspects suspects;
@@ -22,6 +21,6 @@ typedef struct {
     ThreadGroup threads, suspects_threads, previous_owner;
     FunctionId lock_class; /* or NO_ID */
     double gc_share;       /* of its time */
+} Spike;
 
-    Text text, details, fragment;
-} Finding;
+typedef VEC(Spike) Spikes;

@@ -1,4 +1,4 @@
-#include "analysis/explain/explanation.h"
+#include "analysis/spikes/explanation.h"
 
 #include "base/key_map.h"
 #include "model/units.h"
@@ -12,7 +12,6 @@ enum { EXAMINED_OCCURRENCES = 40, STACK_BUDGET = 1500, FEWEST_SAMPLES = 4 };
 
 typedef struct {
     Survey *survey;
-    Arena *storage;
     VEC(Stretch) spans;
     double length_ms;
 } Inquiry;
@@ -94,8 +93,8 @@ static Evidence gather(const Inquiry *q, const Table *profile)
 }
 
 /* Whether the profile has something that happens then and seldom otherwise, and enough of it. */
-static bool accuse(const Inquiry *q, Finding *finding, const Table *profile,
-                   const Evidence *evidence, bool must_be_telling)
+static bool accuse(const Inquiry *q, Spike *spike, const Table *profile, const Evidence *evidence,
+                   bool must_be_telling)
 {
     if (!profile || !evidence->count)
         return false;
@@ -112,9 +111,9 @@ static bool accuse(const Inquiry *q, Finding *finding, const Table *profile,
     if (!suspects.count ||
         (must_be_telling && (suspects.purity < TELLING_PURITY || suspects.excess < enough)))
         return false;
-    finding->suspects = suspects;
-    finding->suspects_profile = profile;
-    finding->suspects_threads = main_threads(q, evidence, suspects.functions[0], false);
+    spike->suspects = suspects;
+    spike->suspects_profile = profile;
+    spike->suspects_threads = main_threads(q, evidence, suspects.functions[0], false);
     return true;
 }
 
@@ -125,10 +124,10 @@ static uint64_t thread_in_span(const Clue *clue)
 
 /* Looks in each profile in turn, passing over the threads that wait for the lock, if there is one.
  */
-static void seek_cause(const Inquiry *q, Finding *finding, const TableKind *kinds, size_t count,
+static void seek_cause(const Inquiry *q, Spike *spike, const TableKind *kinds, size_t count,
                        const Ballot *waits)
 {
-    for (size_t k = 0; k < count && !finding->suspects.count; k++) {
+    for (size_t k = 0; k < count && !spike->suspects.count; k++) {
         const Table *profile = q->survey->profiles[kinds[k]];
         Evidence evidence = gather(q, profile);
         for (size_t i = 0; i < evidence.count; i++) {
@@ -140,61 +139,61 @@ static void seek_cause(const Inquiry *q, Finding *finding, const TableKind *kind
                 clue->weight = 0;
         }
         /* A lock has one holder at a time. */
-        if (accuse(q, finding, profile, &evidence, true) && waits->total > 0 &&
-            finding->suspects_threads.count > q->spans.count)
-            finding->suspects.count = 0;
+        if (accuse(q, spike, profile, &evidence, true) && waits->total > 0 &&
+            spike->suspects_threads.count > q->spans.count)
+            spike->suspects.count = 0;
         free(evidence.items);
     }
 }
 
-static void explain_lock(const Inquiry *q, Finding *finding)
+static void explain_lock(const Inquiry *q, Spike *spike)
 {
     static const TableKind holders[] = {PROFILE_CPU, PROFILE_CPU_TIME, PROFILE_WALL, PROFILE_WAIT,
                                         PROFILE_IO};
     const Dataset *dataset = q->survey->dataset;
-    Evidence evidence = gather(q, finding->profile);
+    Evidence evidence = gather(q, spike->profile);
     FunctionId leaf = heaviest_leaf(dataset, evidence.items, evidence.count);
     if (leaf != NO_ID && dataset->functions.items[leaf].role == ROLE_CLASS)
-        finding->lock_class = leaf;
-    finding->threads = main_threads(q, &evidence, finding->lock_class, false);
-    finding->previous_owner = main_threads(q, &evidence, finding->lock_class, true);
+        spike->lock_class = leaf;
+    spike->threads = main_threads(q, &evidence, spike->lock_class, false);
+    spike->previous_owner = main_threads(q, &evidence, spike->lock_class, true);
     Ballot waits = {0};
     for (size_t i = 0; i < evidence.count; i++)
         vote(&waits, thread_in_span(&evidence.items[i]), evidence.items[i].weight);
-    seek_cause(q, finding, holders, LENGTH(holders), &waits);
-    if (!finding->suspects.count) {
-        accuse(q, finding, finding->profile, &evidence, false);
-        finding->threads = finding->suspects.count ? finding->suspects_threads : finding->threads;
-        finding->suspects_threads = (ThreadGroup){{"", 0}, 0};
+    seek_cause(q, spike, holders, LENGTH(holders), &waits);
+    if (!spike->suspects.count) {
+        accuse(q, spike, spike->profile, &evidence, false);
+        spike->threads = spike->suspects.count ? spike->suspects_threads : spike->threads;
+        spike->suspects_threads = (ThreadGroup){{"", 0}, 0};
     }
     ballot_release(&waits);
     free(evidence.items);
 }
 
-void finding_explain(Finding *finding, Survey *survey, Arena *storage)
+void spike_explain(Spike *spike, Survey *survey)
 {
     static const TableKind blockers[] = {PROFILE_IO, PROFILE_WALL, PROFILE_WAIT, PROFILE_LOCK};
-    Inquiry q = {survey, storage};
-    size_t count = finding->occurrences.count;
+    Inquiry q = {survey};
+    size_t count = spike->occurrences.count;
     for (size_t i = 0; i < count; i += count / EXAMINED_OCCURRENCES + 1) {
-        VEC_PUSH(&q.spans, finding->occurrences.items[i]);
-        q.length_ms += (double)range_length(finding->occurrences.items[i].ms);
+        VEC_PUSH(&q.spans, spike->occurrences.items[i]);
+        q.length_ms += (double)range_length(spike->occurrences.items[i].ms);
     }
     assert(q.spans.items);
-    if (finding->kind == INCIDENT_LOCK) {
-        explain_lock(&q, finding);
-    } else if (finding->kind == INCIDENT_STALL) {
-        seek_cause(&q, finding, blockers, LENGTH(blockers), &(Ballot){0});
-    } else if (finding->kind > INCIDENT_STALL) {
-        Evidence evidence = gather(&q, finding->profile);
-        accuse(&q, finding, finding->profile, &evidence, false);
+    if (spike->kind == INCIDENT_LOCK) {
+        explain_lock(&q, spike);
+    } else if (spike->kind == INCIDENT_STALL) {
+        seek_cause(&q, spike, blockers, LENGTH(blockers), &(Ballot){0});
+    } else if (spike->kind > INCIDENT_STALL) {
+        Evidence evidence = gather(&q, spike->profile);
+        accuse(&q, spike, spike->profile, &evidence, false);
         free(evidence.items);
     }
     Evidence pauses = gather(&q, survey->profiles[CONTEXT_PAUSES]);
     for (size_t i = 0; i < pauses.count; i++)
-        finding->gc_share += pauses.items[i].weight / MS_NS / q.length_ms;
-    if (finding->profile->kind >= PROFILE_KIND_COUNT)
-        finding->profile = survey->dataset->profiles.items;
+        spike->gc_share += pauses.items[i].weight / MS_NS / q.length_ms;
+    if (spike->profile->kind >= PROFILE_KIND_COUNT)
+        spike->profile = survey->dataset->profiles.items;
     free(pauses.items);
     free(q.spans.items);
 }

@@ -28,9 +28,8 @@ typedef struct {
 
 typedef VEC(Incident) Incidents;
 
-/* In order of kind, profile, source and time. Those of one kind and source do not overlap.
- * Where inputs are compared, only the target is searched. */
-Incidents incidents_find(const Survey *survey, bool *has_searched);
+/* In order of kind, profile, source and time. Those of one kind and source do not overlap. */
+Incidents incidents_find(const Survey *survey);
 
 /* Where the incidents of one kind and profile that start at `first` end. */
 size_t incidents_end_of_run(const Incidents *incidents, size_t first);

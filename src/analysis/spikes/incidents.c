@@ -1,4 +1,4 @@
-#include "analysis/detectors/incidents.h"
+#include "analysis/spikes/incidents.h"
 
 #include "base/key_map.h"
 #include "base/sort.h"
@@ -20,9 +20,9 @@ typedef struct {
     IncidentKind kind;
     EpisodeRule rule;
     Threads threads;
-} Signal;
+} Watch;
 
-static const Signal SIGNALS[] = {
+static const Watch WATCHES[] = {
     {RUNNING, INCIDENT_CPU, {1.5}, APPLICATION},
     {RUNNING, INCIDENT_CPU, {4}, BACKGROUND},
     {RUNNING, INCIDENT_GC, {4}, COLLECTORS},
@@ -39,9 +39,9 @@ static const Signal SIGNALS[] = {
 };
 static const EpisodeRule STALL_RULE = {0.35};
 
-/* One signal in one period of one source. */
+/* One watch in one period of one source. */
 typedef struct {
-    const Signal *signal;
+    const Watch *watch;
     const Table *profile;
     Stretch span;
     VEC(Segment *) segments;
@@ -69,7 +69,7 @@ static void search_series(Task *task, const Series *series, IncidentKind kind, E
     for (const Episode *e = episodes.items; e && e < episodes.items + episodes.count; e++) {
         double seconds = (double)range_length(e->span.ms) / 1000;
         seconds = LESSER(seconds, 2 + seconds / 4);
-        double strength = task->signal->threads > APPLICATION
+        double strength = task->watch->threads > APPLICATION
                               ? 0
                               : e->level / GREATER(e->usual * rule.ratio, e->level / 100);
         VEC_PUSH(&task->found,
@@ -83,18 +83,18 @@ static void run_task(void *context, size_t index, unsigned worker)
     const Search *search = context;
     const Survey *survey = search->survey;
     Task *task = &search->tasks.items[index];
-    const Signal *signal = task->signal;
+    const Watch *watch = task->watch;
     RowChoice choice = {task->profile, evidence_measure(task->profile),
                         .only_runnable = task->profile->kind == PROFILE_WALL};
     const bool *const threads[] = {NULL, survey->is_application, survey->is_background,
                                    survey->is_collector};
-    choice.threads = threads[signal->threads];
-    if (signal->kind == INCIDENT_PAUSE)
+    choice.threads = threads[watch->threads];
+    if (watch->kind == INCIDENT_PAUSE)
         choice.measure = task->profile->measures[task->profile->measure_count - 1];
     Series series = series_build(choice, task->span, survey->rows_per_ms[task->span.source],
                                  task->segments.items, task->segments.count);
-    EpisodeRule rule = signal->rule;
-    if (signal->threads > APPLICATION) {
+    EpisodeRule rule = watch->rule;
+    if (watch->threads > APPLICATION) {
         size_t rows = 0;
         for (size_t i = 0; i < task->segments.count; i++)
             rows += task->segments.items[i]->count;
@@ -102,13 +102,13 @@ static void run_task(void *context, size_t index, unsigned worker)
                                 ? 0
                                 : 0.3 * (double)rows / (double)(series.count + 1);
     }
-    search_series(task, &series, signal->kind, rule);
-    if (signal->threads == APPLICATION)
+    search_series(task, &series, watch->kind, rule);
+    if (watch->threads == APPLICATION)
         search_series(task, &series, INCIDENT_STALL, STALL_RULE);
     series_release(&series);
 }
 
-static void plan_signal(Search *search, const Signal *signal, const Table *profile)
+static void plan_watch(Search *search, const Watch *watch, const Table *profile)
 {
     const Dataset *dataset = search->survey->dataset;
     KeyMap task_of = {0};
@@ -117,7 +117,7 @@ static void plan_signal(Search *search, const Signal *signal, const Table *profi
         uint32_t id = dataset_source_of(dataset, segment);
         const Source *source = &dataset->sources.items[id];
         const TimeRanges *periods = &source->periods_ms;
-        if (source->side != (Side)dataset->compares || !periods->count)
+        if (source->side != search->survey->side || !periods->count)
             continue;
         size_t period =
             LESSER(ranges_first_after(periods, segment_range(segment, COLUMN_START).least),
@@ -128,7 +128,7 @@ static void plan_signal(Search *search, const Signal *signal, const Table *profi
         uint32_t task = key_map_get(&task_of, key);
         if (task >= search->tasks.count) {
             key_map_put(&task_of, key, task = (uint32_t)search->tasks.count);
-            VEC_PUSH(&search->tasks, (Task){signal, profile, {id, periods->items[period]}});
+            VEC_PUSH(&search->tasks, (Task){watch, profile, {id, periods->items[period]}});
         }
         VEC_PUSH(&search->tasks.items[task].segments, segment);
     }
@@ -317,16 +317,15 @@ static void unify_pauses(const Survey *survey, Incidents *incidents)
             incidents->items[i].profile = survey->dataset->profiles.items;
 }
 
-Incidents incidents_find(const Survey *survey, bool *has_searched)
+Incidents incidents_find(const Survey *survey)
 {
     Search search = {survey};
-    for (const Signal *signal = SIGNALS; signal < SIGNALS + LENGTH(SIGNALS); signal++) {
+    for (const Watch *watch = WATCHES; watch < WATCHES + LENGTH(WATCHES); watch++) {
         const Table *profile =
-            signal->profile == RUNNING ? survey->running : survey->profiles[signal->profile];
+            watch->profile == RUNNING ? survey->running : survey->profiles[watch->profile];
         if (profile)
-            plan_signal(&search, signal, profile);
+            plan_watch(&search, watch, profile);
     }
-    *has_searched = search.tasks.count > 0;
     workers_run(survey->workers, search.tasks.count, run_task, &search);
     Incidents incidents = {0};
     for (Task *task = search.tasks.items; task && task < search.tasks.items + search.tasks.count;
