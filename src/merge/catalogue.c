@@ -67,8 +67,8 @@ static bool is_implied(const FieldOptions *fields, const Piece *piece)
     /* The recorder's own bookkeeping has fields with common names, such as `name` and `value`. */
     bool is_bookkeeping = piece->rule->target == PROFILE_EVENT && !piece->has_stacks &&
                           text_starts_with(piece->type, "jdk.");
-    return is_choosy && !is_bookkeeping && kind_is_profile(piece->rule->target) && !kind_is_derived(piece->rule->target) &&
-           piece_has_needed_dimensions(piece, fields);
+    return is_choosy && !is_bookkeeping && kind_is_profile(piece->rule->target) &&
+           !kind_is_derived(piece->rule->target) && piece_has_needed_dimensions(piece, fields);
 }
 
 /* With none named, a format of one profile takes the first that --where and --by imply. */
@@ -112,8 +112,9 @@ static void mark_request_tables(Import *import)
         FOR_EACH_PIECE (piece, import->chunks.items[c]) {
             if (piece->rule->target != PROFILE_REQUESTS)
                 continue;
-            Table twin = event_rule_find(piece->type, PROFILE_TRACE) ? table_of_kind(PROFILE_TRACE)
-                                                                     : (Table){PROFILE_EVENT, piece->type};
+            Table twin = event_rule_find(piece->type, PROFILE_TRACE)
+                             ? table_of_kind(PROFILE_TRACE)
+                             : (Table){PROFILE_EVENT, piece->type};
             Table *const tables[] = {piece->table, find_profile(import->dataset, twin)};
             for (size_t i = 0; i < LENGTH(tables); i++)
                 if (tables[i])
@@ -406,7 +407,8 @@ static void close_list(Import *import, TableList *list, bool are_tracks)
             list->items[kept++] = profile;
         else
             table_release(&profile);
-        if (!profile.row_count && !are_tracks && profile.kind != PROFILE_EVENT && list->count > 1 && !kind_is_derived(profile.kind))
+        if (!profile.row_count && !are_tracks && profile.kind != PROFILE_EVENT && list->count > 1 &&
+            !kind_is_derived(profile.kind))
             notes_add(&import->dataset->notes, NOTE_REMARK, "", profile.kind,
                       "the filters leave nothing of the %.*s profile", TEXT_ARGS(profile.key));
         if (kind_is_timed(profile.kind) && profile.row_count &&

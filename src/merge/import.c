@@ -115,7 +115,8 @@ static bool fill_tables(Import *import, Error *err)
 static bool assemble(Import *import, Error *err)
 {
     join_chunks(import);
-    return choose_tables(import, err) && estimate(import, err) && labelling_apply(import, err) && fill_tables(import, err);
+    return choose_tables(import, err) && estimate(import, err) && labelling_apply(import, err) &&
+           fill_tables(import, err);
 }
 
 bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *workers, Error *err)

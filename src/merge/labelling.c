@@ -75,7 +75,8 @@ static Request **label_by_request(const Labelling *l, const Task *task, Scratch 
     Request **within = memory_bulk(rows->count, sizeof(Request *));
     int64_t *labels = rows->column[COLUMN_LABELS];
     for (size_t i = 0; i < rows->count; i++) {
-        Request *own = within[i] = requests_find(&l->requests, task->chunk->merged->source, rows, i);
+        Request *own = within[i] =
+            requests_find(&l->requests, task->chunk->merged->source, rows, i);
         rows->column[COLUMN_COUNT][i] *= own || !l->requests.are_chosen;
         if (own && is_sign)
             request_note_row(own, kind);

@@ -1,4 +1,5 @@
-/* Gives rows the labels that follow from other events: those of their request, and their activity. */
+/* Gives rows the labels that follow from other events: those of their request, and their activity.
+ */
 #pragma once
 
 #include "merge/chunks/merged.h"

@@ -29,7 +29,7 @@ typedef struct {
     bool has_span; /* whether the event type has such a field */
     bool has_stacks;
     bool is_joined; /* its rows are already as decoded_rows() gives them */
-    Table *table; /* that it goes into, if any; see catalogue.h */
+    Table *table;   /* that it goes into, if any; see catalogue.h */
     PieceFields fields;
 } Piece;
 

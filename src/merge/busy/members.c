@@ -9,9 +9,8 @@ int64_t member_interval_ns(const DecodedChunk *chunk, const Piece *piece)
 {
     if (segment_has(piece->segment, COLUMN_INTERVAL))
         return segment_range(piece->segment, COLUMN_INTERVAL).most;
-    return chunk->producer == PRODUCER_JDK
-               ? decoded_time_setting(chunk, piece->type.data, "period")
-               : sampling_interval_ns(chunk, piece);
+    return chunk->producer == PRODUCER_JDK ? decoded_time_setting(chunk, piece->type.data, "period")
+                                           : sampling_interval_ns(chunk, piece);
 }
 
 bool piece_tells_time(const DecodedChunk *chunk, const Piece *piece)

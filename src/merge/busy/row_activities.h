@@ -14,7 +14,7 @@ void row_activities_free(RowActivities *activities);
 bool row_activities_concern(const RowActivities *activities, const DecodedChunk *chunk,
                             const Piece *piece);
 
-/* Writes an Activity for each of the rows that decoded_rows() gave. `within` has each row's request,
- * or is NULL. From any thread. */
+/* Writes an Activity for each of the rows that decoded_rows() gave. `within` has each row's
+ * request, or is NULL. From any thread. */
 void row_activities_find(RowActivities *activities, const DecodedChunk *chunk, const Piece *piece,
                          const Rows *rows, Request *const *within, uint8_t *out);

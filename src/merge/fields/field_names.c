@@ -54,8 +54,7 @@ static void append_choices(Buffer *out, const Import *import, Text typed)
 {
     Interner *names = interner_new();
     for (size_t c = 0; c < import->chunks.count; c++)
-        FOR_EACH_PIECE (piece, import->chunks.items[c])
-        {
+        FOR_EACH_PIECE (piece, import->chunks.items[c]) {
             add_names(names, piece->fields.all);
             add_names(names, piece->fields.derived);
         }

@@ -19,7 +19,7 @@ typedef struct {
     RequestList with_ids; /* Datadog's, which samples name */
     KeyMap by_id;
     bool has_any;
-    bool are_chosen; /* by --latency or --tag: rows outside them go */
+    bool are_chosen;    /* by --latency or --tag: rows outside them go */
     uint16_t span_kind; /* that of async-profiler's spans, or 0 */
 } Requests;
 

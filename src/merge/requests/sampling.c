@@ -17,7 +17,8 @@ bool requests_were_sampled(const Requests *requests, const Dataset *dataset)
     double spans = 0, with_event = 0, with_sample = 0, by_chance = 0;
     for (size_t thread = 0; requests->span_kind && thread < requests->thread_count; thread++) {
         const RequestList *list = &requests->of_thread[thread];
-        double rate = samples_per_ns(&dataset->sources.items[dataset->threads.items[thread].source]);
+        double rate =
+            samples_per_ns(&dataset->sources.items[dataset->threads.items[thread].source]);
         for (size_t i = 0; rate > 0 && i < list->count; i++) {
             const Request *own = &list->items[i];
             double chance = (double)range_length(own->ns) * rate;

@@ -106,7 +106,8 @@ static void keep_request_name(EventLabels *labels, const EventRule *rule)
 }
 
 EventLabels *event_labels_new(Import *import, const Resolver *resolver, const JfrType *type,
-                              const EventRule *rule, const JfrField *const *columns, size_t column_count)
+                              const EventRule *rule, const JfrField *const *columns,
+                              size_t column_count)
 {
     EventLabels *labels = NEW(EventLabels);
     *labels = (EventLabels){import, resolver, type, .is_used = NEW_ARRAY(bool, type->field_count)};
@@ -201,8 +202,7 @@ static bool is_essential(const Reader *reader, const KeptField *kept)
     const ImportOptions *options = reader->labels->import->options;
     if (kept->names_request && options->tag && text_is(buffer_as_text(&reader->text), options->tag))
         return true;
-    return field_options_want(&options->fields, kept->name,
-                              buffer_as_text(&reader->text),
+    return field_options_want(&options->fields, kept->name, buffer_as_text(&reader->text),
                               field_type_of(kept->field) == FIELD_CLASS);
 }
 
@@ -214,9 +214,9 @@ static uint32_t make_set(Reader *reader)
     for (size_t i = 0; i < labels->kept.count; i++) {
         const KeptField *kept = &labels->kept.items[i];
         text->size = 0;
-        if (kept->stand_in ? !spell_stand_in(reader, kept)
- : kept->names_request ? !spell_request_name(reader, kept)
-                           : !append_value(reader, text, kept->field))
+        if (kept->stand_in        ? !spell_stand_in(reader, kept)
+            : kept->names_request ? !spell_request_name(reader, kept)
+                                  : !append_value(reader, text, kept->field))
             continue;
         if (!is_essential(reader, kept))
             unicode_shorten(text, VALUE_LIMIT_BYTES);

@@ -8,7 +8,8 @@ typedef struct EventLabels EventLabels;
 
 /* `columns` has the fields that the rows hold in another way, and NULLs. */
 EventLabels *event_labels_new(Import *import, const Resolver *resolver, const JfrType *type,
-                              const EventRule *rule, const JfrField *const *columns, size_t column_count);
+                              const EventRule *rule, const JfrField *const *columns,
+                              size_t column_count);
 void event_labels_free(EventLabels *labels);
 
 PieceFields event_labels_fields(const EventLabels *labels);
