@@ -36,6 +36,7 @@ sources += files(
   'signals/sightings.c',
   'signals/subject.c',
   'signals/survey.c',
+  'signals/weighing.c',
   'spikes/explanation.c',
   'spikes/groups.c',
   'spikes/incidents.c',

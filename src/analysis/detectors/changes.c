@@ -64,17 +64,14 @@ static void choose_candidates(Search *s, Stretch span)
 {
     int64_t bin_ms = GREATER(range_length(span.ms) / PEAK_BINS, SHORTEST_PEAK_MS);
     Weighing bins = {0}, peaks = {0};
-    KeyMap index = {0};
+
     for (size_t i = 0; i < s->clues.count; i++) {
         const Clue *clue = &s->clues.items[i];
         const Chain *chain = code_chain(s->inquest->code, clue->stack);
         for (uint32_t k = 0; k < chain->count; k++) {
             uint64_t key =
                 (uint64_t)((clue->ms.from - span.ms.from) / bin_ms) << 32 | chain->functions[k];
-            uint32_t cell = key_map_get(&index, key);
-            if (cell == NO_ID)
-                key_map_put(&index, key, cell = (uint32_t)index.count);
-            double beyond_peak = weighing_put(&bins, cell, clue->weight) -
+            double beyond_peak = weighing_put(&bins, key, clue->weight)->weight -
                                  weighing_of(&peaks, chain->functions[k]).weight;
             if (beyond_peak > 0)
                 weighing_put(&peaks, chain->functions[k], beyond_peak);
@@ -82,10 +79,10 @@ static void choose_candidates(Search *s, Stretch span)
     }
     weighing_sort(&peaks);
     VEC_PUSH(&s->candidates, (Candidate){NO_ID, series_for_plateaus(span)});
-    for (size_t i = 0; i < LESSER(peaks.functions.count, CANDIDATE_LIMIT); i++)
+    for (size_t i = 0; i < LESSER(peaks.all.count, CANDIDATE_LIMIT); i++)
         VEC_PUSH(&s->candidates,
-                 (Candidate){peaks.functions.items[i].function, series_for_plateaus(span)});
-    free(index.slots);
+                 (Candidate){(FunctionId)peaks.all.items[i].id, series_for_plateaus(span)});
+
     weighing_release(&bins);
     weighing_release(&peaks);
 }
@@ -174,7 +171,7 @@ static size_t count_threads(const Scene *scene, Criteria criteria)
     scene_select(&clues, scene, SIGNAL_HELD, criteria);
     for (size_t i = 0; i < clues.count; i++)
         weighing_put(&threads, clues.items[i].thread, 1);
-    size_t count = threads.functions.count;
+    size_t count = threads.all.count;
     weighing_release(&threads);
     free(clues.items);
     return count;

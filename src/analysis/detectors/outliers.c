@@ -12,12 +12,13 @@ static const DifferenceRule RULE = {.least_share = 0.2, .least_ratio = 3};
 static double coverage(Inquest *inquest, const Workload *a, const Workload *b)
 {
     double all = 0, shared = 0;
-    for (size_t i = 0; i < a->sites.functions.count; i++) {
-        FunctionWeight site = a->sites.functions.items[i];
-        double weight =
-            code_rank(inquest->code, site.function) >= CODE_HELPER ? site.weight : site.weight / 10;
+    for (size_t i = 0; i < a->sites.all.count; i++) {
+        Weight site = a->sites.all.items[i];
+        double weight = code_rank(inquest->code, (FunctionId)site.id) >= CODE_HELPER
+                            ? site.weight
+                            : site.weight / 10;
         all += weight;
-        shared += weighing_of(&b->functions[SIGNAL_RUNNING], site.function).weight > 0 ? weight : 0;
+        shared += weighing_of(&b->functions[SIGNAL_RUNNING], site.id).weight > 0 ? weight : 0;
     }
     return all > 0 ? shared / all : 0;
 }

@@ -138,10 +138,10 @@ void detect_runaway_threads(Inquest *inquest, const Subject *subject, FindingLis
             weighing_put(&threads, clue->thread,
                          clue->weight * seconds_per_unit(inquest, SIGNAL_RUNNING, end.source));
     weighing_sort(&threads);
-    for (size_t i = 0; i < LESSER(threads.functions.count, THREAD_LIMIT) &&
-                       threads.functions.items[i].weight >= LEAST_LEVEL * seconds_of(end.ms);
+    for (size_t i = 0; i < LESSER(threads.all.count, THREAD_LIMIT) &&
+                       threads.all.items[i].weight >= LEAST_LEVEL * seconds_of(end.ms);
          i++) {
-        uint32_t thread = threads.functions.items[i].function;
+        uint32_t thread = (uint32_t)threads.all.items[i].id;
         Evidence own = {0};
         /* A stack that was cut, or could not be walked, says little. */
         for (CodeRank least = CODE_HELPER; least > CODE_NATIVE && own.count < FEWEST_SAMPLES;

@@ -159,8 +159,8 @@ void detect_slow_requests(Inquest *inquest, const Subject *subject, FindingList 
         s.all_s += seconds;
     }
     weighing_sort(&names);
-    for (size_t i = 0; i < LESSER(names.functions.count, NAME_LIMIT); i++) {
-        uint32_t name = names.functions.items[i].function;
+    for (size_t i = 0; i < LESSER(names.all.count, NAME_LIMIT); i++) {
+        uint32_t name = (uint32_t)names.all.items[i].id;
         double median = median_s(&s, name);
         unsigned first_slow =
             1 +

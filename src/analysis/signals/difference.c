@@ -21,10 +21,9 @@ static const struct {
 static void add_weighing(Weighing *sum, const Weighing *part, double sign)
 {
     sum->total += sign * part->total;
-    for (const FunctionWeight *one = part->functions.items;
-         one && one < part->functions.items + part->functions.count; one++) {
-        weighing_put(sum, one->function, 0);
-        FunctionWeight *place = &sum->functions.items[key_map_get(&sum->index, one->function)];
+    for (const Weight *one = part->all.items; one && one < part->all.items + part->all.count;
+         one++) {
+        Weight *place = weighing_put(sum, one->id, 0);
         place->weight = GREATER(place->weight + sign * one->weight, 0);
         place->squares = GREATER(place->squares + sign * one->squares, 0);
     }
@@ -77,7 +76,7 @@ void workload_release(Workload *workload)
     weighing_release(&workload->sites);
 }
 
-static double clues_behind(FunctionWeight one)
+static double clues_behind(Weight one)
 {
     return one.squares > 0 ? one.weight * one.weight / one.squares : 0;
 }
@@ -90,9 +89,8 @@ static double load_ratio(const Workload *own, const Workload *others)
     double all = 0, below = 0,
            ratio = own->requests > 0 && others->requests > 0 ? own->requests / others->requests
                                                              : own->seconds / others->seconds;
-    for (size_t i = 0; i < others->sites.functions.count; i++) {
-        FunctionWeight theirs = others->sites.functions.items[i],
-                       ours = weighing_of(&own->sites, theirs.function);
+    for (size_t i = 0; i < others->sites.all.count; i++) {
+        Weight theirs = others->sites.all.items[i], ours = weighing_of(&own->sites, theirs.id);
         size_t say = (size_t)(STEPS * sqrt(LESSER(clues_behind(theirs), clues_behind(ours))));
         if (clues_behind(theirs) >= FEWEST_SITE_CLUES && say) {
             VEC_PUSH(&votes, (SortItem){(int64_t)(STEPS * log(ours.weight / theirs.weight)), say});
@@ -119,15 +117,15 @@ static Difference largest_difference(Signal signal, DifferenceRule rule, const W
 {
     const Weighing *all = &own->functions[signal];
     Difference largest = {signal, NO_ID};
-    for (const FunctionWeight *ours = all->functions.items;
-         ours && ours < all->functions.items + all->functions.count; ours++) {
-        FunctionWeight theirs = weighing_of(&others->functions[signal], ours->function);
+    for (const Weight *ours = all->all.items; ours && ours < all->all.items + all->all.count;
+         ours++) {
+        Weight theirs = weighing_of(&others->functions[signal], ours->id);
         double excess = ours->weight - load * theirs.weight, share = excess / all->total;
         if (excess > largest.excess && share >= rule.least_share * SIGNALS[signal].strictness &&
             ours->weight >= rule.least_ratio * load * theirs.weight &&
             excess >= SIGNALS[signal].least_excess * own->seconds &&
             excess >= LEAST_DEVIATIONS * sqrt(ours->squares + load * load * theirs.squares))
-            largest = (Difference){signal, ours->function, excess, share};
+            largest = (Difference){signal, (FunctionId)ours->id, excess, share};
     }
     return largest;
 }

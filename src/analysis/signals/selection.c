@@ -67,61 +67,24 @@ double weigh_clues(Inquest *inquest, const Evidence *from, Criteria criteria)
     return visit_clues(NULL, inquest, from, criteria);
 }
 
-double weighing_put(Weighing *weighing, FunctionId function, double weight)
-{
-    uint32_t at = key_map_get(&weighing->index, function);
-    if (at >= weighing->functions.count) {
-        key_map_put(&weighing->index, function, at = (uint32_t)weighing->functions.count);
-        VEC_PUSH(&weighing->functions, (FunctionWeight){function});
-    }
-    weighing->functions.items[at].squares += weight * weight;
-    return weighing->functions.items[at].weight += weight;
-}
-
 void weighing_add(Weighing *weighing, Inquest *inquest, const Evidence *clues, bool only_sites)
 {
+    double total = weighing->total + evidence_weight(clues);
     for (size_t i = 0; i < clues->count; i++) {
         const Clue *clue = &clues->items[i];
         FunctionId site = code_site(inquest->code, clue->stack);
         const Chain *chain = code_chain(inquest->code, clue->stack);
-        weighing->total += clue->weight;
+
         for (uint32_t k = 0; k < chain->count; k++)
             if (!only_sites || chain->functions[k] == site)
                 weighing_put(weighing, chain->functions[k], clue->weight);
     }
+    weighing->total = total;
 }
 
-FunctionWeight weighing_of(const Weighing *weighing, FunctionId function)
+static Weight take_heaviest(Weighing *weighing)
 {
-    uint32_t at = key_map_get(&weighing->index, function);
-    return at < weighing->functions.count ? weighing->functions.items[at]
-                                          : (FunctionWeight){function};
-}
-
-static int compare_weights(const void *left, const void *right)
-{
-    const FunctionWeight *a = left, *b = right;
-    return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->function, b->function);
-}
-
-void weighing_sort(Weighing *weighing)
-{
-    VEC_SORT(&weighing->functions, compare_weights);
-    for (uint32_t i = 0; i < weighing->functions.count; i++)
-        key_map_put(&weighing->index, weighing->functions.items[i].function, i);
-}
-
-void weighing_release(Weighing *weighing)
-{
-    free(weighing->functions.items);
-    free(weighing->index.slots);
-}
-
-static FunctionWeight take_heaviest(Weighing *weighing)
-{
-    VEC_SORT(&weighing->functions, compare_weights);
-    FunctionWeight first =
-        weighing->functions.count ? weighing->functions.items[0] : (FunctionWeight){NO_ID};
+    Weight first = weighing_heaviest(weighing);
     weighing_release(weighing);
     return first;
 }
@@ -161,9 +124,9 @@ Suspects leading_sites(Inquest *inquest, const Evidence *clues)
                          clues->items[i].weight);
     weighing_sort(&sites);
     Suspects leading = {.count = 0};
-    for (size_t i = 0; i < LESSER(sites.functions.count, SUSPECT_LIMIT); i++)
-        if (10 * sites.functions.items[i].weight >= sites.functions.items->weight)
-            leading.functions[leading.count++] = sites.functions.items[i].function;
+    for (size_t i = 0; i < LESSER(sites.all.count, SUSPECT_LIMIT); i++)
+        if (10 * sites.all.items[i].weight >= sites.all.items->weight)
+            leading.functions[leading.count++] = (FunctionId)sites.all.items[i].id;
     weighing_release(&sites);
     suspects_add_neighbours(&leading, inquest, clues);
     return leading;
@@ -193,7 +156,7 @@ Text main_value(const Inquest *inquest, const Evidence *clues, const char *name)
         if (label)
             weighing_put(&values, label->value, clues->items[i].weight);
     }
-    uint32_t value = take_heaviest(&values).function;
+    uint32_t value = (uint32_t)take_heaviest(&values).id;
     return field && value != NO_ID ? field->values.items[value] : text_of("");
 }
 
@@ -222,10 +185,10 @@ void suspects_pass_over_utility(Suspects *suspects, Inquest *inquest, const Evid
         if (k < chain->count)
             weighing_put(&sites, chain->functions[k], clues->items[i].weight);
     }
-    FunctionWeight caller = take_heaviest(&sites);
+    Weight caller = take_heaviest(&sites);
     if (caller.weight >= SOLE_CALLER_SHARE * total &&
-        suspects_have(suspects, caller.function, SUSPECT_LIMIT))
-        suspects_put_first(suspects, caller.function);
+        suspects_have(suspects, (FunctionId)caller.id, SUSPECT_LIMIT))
+        suspects_put_first(suspects, (FunctionId)caller.id);
 }
 
 Suspects blame(Inquest *inquest, const Evidence *inside, const Evidence *usual, double scale)
@@ -254,12 +217,12 @@ static uint32_t main_thread(const Inquest *inquest, const Evidence *clues, size_
     Weighing pools = {0}, members = {0};
     for (size_t i = 0; i < clues->count; i++)
         weighing_put(&pools, threads[clues->items[i].thread].pool, clues->items[i].weight);
-    uint32_t pool = take_heaviest(&pools).function;
+    uint32_t pool = (uint32_t)take_heaviest(&pools).id;
     for (size_t i = 0; i < clues->count; i++)
         if (threads[clues->items[i].thread].pool == pool)
             weighing_put(&members, clues->items[i].thread, clues->items[i].weight);
-    *count = members.functions.count;
-    return take_heaviest(&members).function;
+    *count = members.all.count;
+    return (uint32_t)take_heaviest(&members).id;
 }
 
 void phrase_threads(Buffer *out, const Inquest *inquest, const Evidence *clues)

@@ -4,6 +4,7 @@
 
 #include "analysis/signals/finding.h"
 #include "analysis/signals/subject.h"
+#include "analysis/signals/weighing.h"
 
 #define ACTIVITY_BIT(activity) (1u << (activity))
 
@@ -40,26 +41,9 @@ void select_clues(Evidence *out, Inquest *inquest, const Evidence *from, Criteri
 /* The weight of what that would append. */
 double weigh_clues(Inquest *inquest, const Evidence *from, Criteria criteria);
 
-typedef struct {
-    FunctionId function;
-    double weight, squares;
-} FunctionWeight;
-
-/* Each function has all the clues with it in their chain. All zeros is empty. */
-typedef struct {
-    VEC(FunctionWeight) functions;
-    KeyMap index;
-    double total;
-} Weighing;
-
-/* Returns what that function, or any other id, now has. The total stays. */
-double weighing_put(Weighing *weighing, FunctionId function, double weight);
-/* With `only_sites`, a clue counts only for its site. */
+/* Gives each function all the clues with it in their chain, or with `only_sites`, as their site.
+ * The total has each clue once. */
 void weighing_add(Weighing *weighing, Inquest *inquest, const Evidence *clues, bool only_sites);
-FunctionWeight weighing_of(const Weighing *weighing, FunctionId function);
-/* The heaviest first. weighing_of() still works. */
-void weighing_sort(Weighing *weighing);
-void weighing_release(Weighing *weighing);
 
 /* The stack's site, or if that is a utility, its caller. */
 FunctionId specific_site(Inquest *inquest, uint32_t stack);

@@ -1,7 +1,8 @@
 #include "analysis/spikes/explanation.h"
 
-#include "base/key_map.h"
+#include "analysis/signals/weighing.h"
 #include "model/units.h"
+
 #include <assert.h>
 
 enum { EXAMINED_OCCURRENCES = 40, STACK_BUDGET = 1500, FEWEST_SAMPLES = 4 };
@@ -16,45 +17,17 @@ typedef struct {
     double length_ms;
 } Inquiry;
 
-/* Adds up weights by id, and knows the heaviest. All zeros is empty. */
-typedef struct {
-    KeyMap index;
-    VEC(double) weights;
-    uint64_t leader;
-    double leader_weight, total;
-} Ballot;
-
-static void vote(Ballot *ballot, uint64_t id, double weight)
-{
-    uint32_t index = key_map_get(&ballot->index, id);
-    if (index >= ballot->weights.count) {
-        key_map_put(&ballot->index, id, index = (uint32_t)ballot->weights.count);
-        VEC_PUSH(&ballot->weights, 0);
-    }
-    ballot->total += weight;
-    ballot->weights.items[index] += weight;
-    if (ballot->weights.items[index] > ballot->leader_weight) {
-        ballot->leader_weight = ballot->weights.items[index];
-        ballot->leader = id;
-    }
-}
-
-static void ballot_release(Ballot *ballot)
-{
-    free(ballot->index.slots);
-    free(ballot->weights.items);
-}
-
 FunctionId heaviest_leaf(const Dataset *dataset, const Clue *clues, size_t count)
 {
-    Ballot leaves = {.leader = NO_ID};
+    Weighing leaves = {0};
     for (size_t i = 0; i < count; i++) {
         Stack stack = dataset->stacks.items[clues[i].stack];
-        vote(&leaves, dataset->frames.items[stack.frames[stack.depth - 1]].function,
-             clues[i].weight);
+        weighing_put(&leaves, dataset->frames.items[stack.frames[stack.depth - 1]].function,
+                     clues[i].weight);
     }
-    ballot_release(&leaves);
-    return (FunctionId)leaves.leader;
+    Weight heaviest = weighing_heaviest(&leaves);
+    weighing_release(&leaves);
+    return (FunctionId)heaviest.id;
 }
 
 /* The pool with most of the weight: of the stacks that have `function`, or of the locks' owners. */
@@ -62,8 +35,10 @@ static ThreadGroup main_threads(const Inquiry *q, const Evidence *evidence, Func
                                 bool of_owners)
 {
     const Dataset *dataset = q->survey->dataset;
-    Ballot pools = {0}, threads = {0};
+    Weighing pools = {0}, threads = {0};
+    Weight pool = {NO_ID};
     for (int has_pool = 0; has_pool <= 1; has_pool++) {
+        pool = weighing_heaviest(&pools);
         for (size_t i = 0; i < evidence->count; i += evidence->count / STACK_BUDGET + 1) {
             const Clue *clue = &evidence->items[i];
             uint32_t thread = of_owners ? clue->owner : clue->thread;
@@ -71,19 +46,20 @@ static ThreadGroup main_threads(const Inquiry *q, const Evidence *evidence, Func
                 (function != NO_ID && !stack_has_function(dataset, clue->stack, function)))
                 continue;
             if (!has_pool)
-                vote(&pools, dataset->threads.items[thread].pool, clue->weight);
-            else if (dataset->threads.items[thread].pool == pools.leader)
-                vote(&threads, thread, clue->weight);
+                weighing_put(&pools, dataset->threads.items[thread].pool, clue->weight);
+            else if (dataset->threads.items[thread].pool == pool.id)
+                weighing_put(&threads, thread, clue->weight);
         }
     }
-    ThreadGroup group = {{"", 0}, threads.weights.count};
-    if (pools.leader_weight > pools.total / 2) {
-        group.count = threads.leader_weight > 0.9 * threads.total ? 1 : group.count;
-        group.name = group.count > 1 ? dataset->pools.items[pools.leader]
-                                     : dataset->threads.items[threads.leader].name;
+    Weight thread = weighing_heaviest(&threads);
+    ThreadGroup group = {{"", 0}, threads.all.count};
+    if (pool.weight > pools.total / 2) {
+        group.count = thread.weight > 0.9 * threads.total ? 1 : group.count;
+        group.name = group.count > 1 ? dataset->pools.items[pool.id]
+                                     : dataset->threads.items[thread.id].name;
     }
-    ballot_release(&pools);
-    ballot_release(&threads);
+    weighing_release(&pools);
+    weighing_release(&threads);
     return group;
 }
 
@@ -125,17 +101,16 @@ static uint64_t thread_in_span(const Clue *clue)
 /* Looks in each profile in turn, passing over the threads that wait for the lock, if there is one.
  */
 static void seek_cause(const Inquiry *q, Spike *spike, const TableKind *kinds, size_t count,
-                       const Ballot *waits)
+                       const Weighing *waits)
 {
     for (size_t k = 0; k < count && !spike->suspects.count; k++) {
         const Table *profile = q->survey->profiles[kinds[k]];
         Evidence evidence = gather(q, profile);
         for (size_t i = 0; i < evidence.count; i++) {
             Clue *clue = &evidence.items[i];
-            uint32_t index = key_map_get(&waits->index, thread_in_span(clue));
+
             double length_ns = (double)range_length(q->spans.items[clue->span].ms) * MS_NS;
-            if (index < waits->weights.count &&
-                waits->weights.items[index] > WAITER_SHARE * length_ns)
+            if (weighing_of(waits, thread_in_span(clue)).weight > WAITER_SHARE * length_ns)
                 clue->weight = 0;
         }
         /* A lock has one holder at a time. */
@@ -157,16 +132,16 @@ static void explain_lock(const Inquiry *q, Spike *spike)
         spike->lock_class = leaf;
     spike->threads = main_threads(q, &evidence, spike->lock_class, false);
     spike->previous_owner = main_threads(q, &evidence, spike->lock_class, true);
-    Ballot waits = {0};
+    Weighing waits = {0};
     for (size_t i = 0; i < evidence.count; i++)
-        vote(&waits, thread_in_span(&evidence.items[i]), evidence.items[i].weight);
+        weighing_put(&waits, thread_in_span(&evidence.items[i]), evidence.items[i].weight);
     seek_cause(q, spike, holders, LENGTH(holders), &waits);
     if (!spike->suspects.count) {
         accuse(q, spike, spike->profile, &evidence, false);
         spike->threads = spike->suspects.count ? spike->suspects_threads : spike->threads;
         spike->suspects_threads = (ThreadGroup){{"", 0}, 0};
     }
-    ballot_release(&waits);
+    weighing_release(&waits);
     free(evidence.items);
 }
 
@@ -183,7 +158,7 @@ void spike_explain(Spike *spike, Survey *survey)
     if (spike->kind == INCIDENT_LOCK) {
         explain_lock(&q, spike);
     } else if (spike->kind == INCIDENT_STALL) {
-        seek_cause(&q, spike, blockers, LENGTH(blockers), &(Ballot){0});
+        seek_cause(&q, spike, blockers, LENGTH(blockers), &(Weighing){0});
     } else if (spike->kind > INCIDENT_STALL) {
         Evidence evidence = gather(&q, spike->profile);
         accuse(&q, spike, spike->profile, &evidence, false);
