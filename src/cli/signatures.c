@@ -29,6 +29,7 @@ static const struct {
      {"<?xml version=\"1.0\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=",
       "font-family=\"Verdana, DejaVu Sans, sans-serif\" font-size=\"11\">\n<rect x=\"0\" y=\"0\""}},
     {1 << FORMAT_SUMMARY, {"Sources\n  ", "\n\nProfiles, with their top functions\n"}},
+    {1 << FORMAT_SUMMARY, {"Findings\n  ", "\n\nSources\n  ", "\n\nProfiles"}},
     {1 << FORMAT_JSON,
      {"{\"sources\":[{\"name\":\"", ",\"shift\":", ",\"started\":", ",\"recorded\":["}},
 };
