@@ -22,19 +22,31 @@ static size_t first_ending_after(const Stretch *spans, size_t count, uint32_t so
     return at;
 }
 
-static Clue clue_of(const Dataset *dataset, const Measure *measure, Rows *row, TimeRange range)
+static int64_t value_or_zero(const Segment *segment, Column column, size_t row)
 {
-    rows_add_column(row, measure->base);
-    int64_t start = row->column[COLUMN_START][0];
-    return (Clue){
-        .stack = dataset->final_stack_ids[row->column[COLUMN_STACK][0]],
-        .thread = (uint32_t)row->column[COLUMN_THREAD][0],
-        .owner = row->column[COLUMN_OWNER] ? (uint32_t)row->column[COLUMN_OWNER][0] - 1 : NO_ID,
-        .labels = row->column[COLUMN_LABELS] ? (uint32_t)row->column[COLUMN_LABELS][0] : 0,
-        .ms = {start, start + GREATER(row->column[COLUMN_SPAN][0], 1)},
-        .weight = (double)measure_value(measure, row, 0, range),
-        .is_deadlocked = row->column[COLUMN_DEADLOCKED] && row->column[COLUMN_DEADLOCKED][0],
-        .starts_inside = start >= range.from && start < range.to};
+    return segment->columns & COLUMN_BIT(column) ? segment_value(segment, column, row) : 0;
+}
+
+/* `rows` has the segment's columns_for(measure). The others are read row by row, as few are taken.
+ */
+static Clue clue_of(const Dataset *dataset, const Measure *measure, const Segment *segment,
+                    const Rows *rows, size_t i, TimeRange range)
+{
+    int64_t start = rows->column[COLUMN_START][i];
+    return (Clue){.stack = dataset->final_stack_ids[segment_value(segment, COLUMN_STACK, i)],
+                  .thread = (uint32_t)segment_value(segment, COLUMN_THREAD, i),
+                  .owner = (uint32_t)value_or_zero(segment, COLUMN_OWNER, i) - 1,
+                  .labels = (uint32_t)value_or_zero(segment, COLUMN_LABELS, i),
+                  .ms = {start, start + GREATER(rows->column[COLUMN_SPAN][i], 1)},
+                  .weight = (double)measure_value(measure, rows, i, range),
+                  .is_deadlocked = value_or_zero(segment, COLUMN_DEADLOCKED, i),
+                  .starts_inside = start >= range.from && start < range.to};
+}
+
+static ColumnSet columns_for(const Measure *measure)
+{
+    return COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_SPAN) | COLUMN_BIT(measure->base) |
+           (measure->factor == COLUMN_NONE ? 0 : COLUMN_BIT(measure->factor));
 }
 
 static int compare_clues(const void *left, const void *right)
@@ -49,7 +61,8 @@ Evidence evidence_in(const Dataset *dataset, const Table *profile, const Stretch
                      size_t count)
 {
     Evidence evidence = {0};
-    Rows times = {0}, row = {0};
+    Rows rows = {0};
+    const Measure *measure = profile ? evidence_measure(profile) : NULL;
     for (size_t s = 0; profile && s < profile->segments.count; s++) {
         const Segment *segment = profile->segments.items[s];
         uint32_t source = dataset_source_of(dataset, segment);
@@ -57,26 +70,28 @@ Evidence evidence_in(const Dataset *dataset, const Table *profile, const Stretch
         size_t first = first_ending_after(spans, count, source, time.from), end = first;
         while (end < count && spans[end].source == source && spans[end].ms.from < time.to)
             end++;
-        times.count = 0;
-        if (first < end)
-            segment_unpack_columns(segment, &times,
-                                   COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_SPAN));
-        for (size_t i = 0; i < times.count; i++) {
-            int64_t start = times.column[COLUMN_START][i],
-                    last = start + times.column[COLUMN_SPAN][i];
-            if (start >= spans[end - 1].ms.to || last < spans[first].ms.from)
+        if (first == end)
+            continue;
+        rows.count = 0;
+        segment_unpack_columns(segment, &rows, columns_for(measure));
+        /* Most rows lie in the same gap between spans as the row before. */
+        TimeRange gap = {0, 0};
+        for (size_t i = 0; i < rows.count; i++) {
+            int64_t start = rows.column[COLUMN_START][i],
+                    last = start + rows.column[COLUMN_SPAN][i];
+            if (start >= gap.from && last < gap.to)
                 continue;
             size_t at = first + first_ending_after(spans + first, end - first, source, start);
+            gap = (TimeRange){at > first ? spans[at - 1].ms.to : INT64_MIN,
+                              at < end ? spans[at].ms.from : INT64_MAX};
             for (; at < end && spans[at].ms.from <= last; at++) {
-                segment_unpack_row(segment, i, &row);
-                Clue clue = clue_of(dataset, evidence_measure(profile), &row, spans[at].ms);
+                Clue clue = clue_of(dataset, measure, segment, &rows, i, spans[at].ms);
                 clue.span = (uint32_t)at;
                 VEC_PUSH(&evidence, clue);
             }
         }
     }
-    rows_release(&times);
-    rows_release(&row);
+    rows_release(&rows);
     VEC_SORT(&evidence, compare_clues);
     return evidence;
 }
@@ -127,12 +142,12 @@ Evidence evidence_sample(const Dataset *dataset, const Table *table, const Measu
                          size_t budget)
 {
     Evidence evidence = {0};
-    Rows rows = {0}, row = {0};
+    Rows rows = {0};
     Column base = measure->base;
     for (size_t s = 0; s < table->segments.count; s++) {
         const Segment *segment = table->segments.items[s];
         rows.count = 0;
-        segment_unpack_columns(segment, &rows, COLUMN_BIT(base));
+        segment_unpack_columns(segment, &rows, columns_for(measure));
         double total = 0;
         for (size_t i = 0; i < rows.count; i++)
             total += (double)rows.column[base][i];
@@ -144,14 +159,13 @@ Evidence evidence_sample(const Dataset *dataset, const Table *table, const Measu
             double weight = (double)rows.column[base][i];
             if (weight <= 0 || (weight < step && weight <= step * chance_of((uint64_t)s << 32 | i)))
                 continue;
-            segment_unpack_row(segment, i, &row);
-            Clue clue = clue_of(dataset, measure, &row, dataset->axis_ms);
+            Clue clue = clue_of(dataset, measure, segment, &rows, i, dataset->axis_ms);
             clue.weight *= GREATER(step / weight, 1);
             VEC_PUSH(&evidence, clue);
         }
     }
     rows_release(&rows);
-    rows_release(&row);
+
     return evidence;
 }
 
