@@ -9,6 +9,9 @@
 /* Every recording of the JDK's has this, and would have its other events if they had occurred. */
 #define JDK_EVENTS T(CONTEXT_THREADS)
 
+/* Of its source's time, a trouble that is there "throughout" has this much. */
+#define STEADY_SHARE 0.8
+
 typedef struct {
     const char *seeks; /* as the verdict lists it; NULL if it does not */
     TargetSet needs;   /* one of these tables */
@@ -48,6 +51,30 @@ static bool can_run(const Detector *detector, const Survey *survey)
     return false;
 }
 
+/* What is steady in one period of a source need not have been there in its others. */
+static void settle_course(Finding *finding, const Inquest *inquest)
+{
+    if (finding->course != COURSE_STEADY)
+        return;
+    bool is_whole = true, is_at_end = false;
+    for (size_t first = 0, end = 0; first < finding->occurrences.count; first = end) {
+        const Stretch *times = finding->occurrences.items;
+        double covered_s = 0, all_s = 0;
+        for (; end < finding->occurrences.count && times[end].source == times[first].source; end++)
+            covered_s += seconds_of(times[end].ms);
+        TimeRange last = {0, 0};
+        FOR_EACH_SUBJECT (subject, inquest) {
+            if (subject->span.source == times[first].source) {
+                last = subject->span.ms;
+                all_s += seconds_of(last);
+            }
+        }
+        is_whole &= covered_s >= STEADY_SHARE * all_s;
+        is_at_end |= times[end - 1].ms.to >= last.to;
+    }
+    finding->course = is_whole ? COURSE_STEADY : is_at_end ? COURSE_ONGOING : COURSE_PASSING;
+}
+
 static FindingList search_side(Inquest *inquest, Side side)
 {
     FindingList found = {0};
@@ -63,6 +90,8 @@ static FindingList search_side(Inquest *inquest, Side side)
                 detector->in_subject(inquest, subject, &found);
     }
     findings_link(&found);
+    for (size_t i = 0; i < found.count; i++)
+        settle_course(&found.items[i], inquest);
     return found;
 }
 

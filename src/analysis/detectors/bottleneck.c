@@ -87,7 +87,7 @@ static bool describe_throwing(Finding *finding, const Scene *scene)
         phrase(&finding->details, inquest->dataset, "Throwing takes {share} of the CPU time. ",
                level / running);
     if (rate >= 1)
-        phrase(&finding->details, inquest->dataset, "There are {count} a second. ", rate);
+        phrase(&finding->details, inquest->dataset, "The rate is {count} a second. ", rate);
     free(throwing.items);
     free(throws.items);
     return costs || abounds;

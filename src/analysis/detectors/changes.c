@@ -226,6 +226,16 @@ static int compare_candidates(const void *left, const void *right)
     return a->excess != b->excess ? ORDER(b->excess, a->excess) : ORDER(a->function, b->function);
 }
 
+static TimeRange sharp_time(const Search *s, const Candidate *c, Criteria criteria)
+{
+    Evidence own = {0};
+    select_clues(&own, s->inquest, &s->clues, criteria);
+    Level level = level_of(&c->series, c->ms);
+    TimeRange ms = sharpen_run(&c->series, &own, c->ms, level.usual + level_excess(level) / 3);
+    free(own.items);
+    return ms;
+}
+
 static void report(Search *s, FindingList *found)
 {
     VEC_SORT(&s->candidates, compare_candidates);
@@ -241,9 +251,10 @@ static void report(Search *s, FindingList *found)
             continue;
         told[count++] = c->ms;
         Finding *finding = finding_add(found, FINDING_SHIFT, s->inquest->tables[s->rule->signal]);
-        finding_cover(finding, s->subject, c->ms, 0);
-        Scene scene = scene_make(s->inquest, s->subject, finding);
         Criteria criteria = {.function = c->function == NO_ID ? NULL : &c->function};
+        finding_cover(finding, s->subject, sharp_time(s, c, criteria), 0);
+        Scene scene = scene_make(s->inquest, s->subject, finding);
+
         if (!(s->rule->signal == SIGNAL_HELD ? describe_holdup(finding, &scene, criteria)
                                              : describe_work(finding, &scene, s->rule, criteria)))
             finding_withdraw(found);

@@ -9,7 +9,8 @@ static void describe(Finding *finding, Inquest *inquest, const Evidence *cycle)
 {
     const Dataset *dataset = inquest->dataset;
     finding->suspects = leading_sites(inquest, cycle);
-    phrase(&finding->what, dataset, "{count} threads are deadlocked", (double)cycle->count);
+    phrase(&finding->what, dataset, "{count} {thread is|threads are} deadlocked",
+           (double)cycle->count);
     finding_name_culprit(finding, dataset, " in ");
     for (size_t i = 0; i < cycle->count && finding->suspects.count > 1; i++) {
         if (specific_site(inquest, cycle->items[i].stack) == finding->suspects.functions[1]) {
@@ -43,6 +44,10 @@ void detect_deadlocks(Inquest *inquest, const Subject *subject, FindingList *fou
         last_ms = clue->is_deadlocked ? GREATER(last_ms, clue->ms.from) : last_ms;
         last_dump_ms = GREATER(last_dump_ms, clue->ms.from);
     }
+    if (last_ms < first_ms) {
+        free(all.items);
+        return;
+    }
     bool *is_in_cycle = NEW_ARRAY(bool, inquest->dataset->threads.count);
     size_t blocked = 0;
     for (const Clue *clue = all.items; clue && clue < all.items + all.count; clue++) {
@@ -52,25 +57,23 @@ void detect_deadlocks(Inquest *inquest, const Subject *subject, FindingList *fou
             VEC_PUSH(&cycle, *clue);
         }
     }
-    if (cycle.count) {
-        Finding *finding = finding_add(found, FINDING_DEADLOCK, dumps);
-        int64_t *alive_ms =
-                    last_signs_of_life(inquest, is_in_cycle, (TimeRange){span.ms.from, first_ms}),
-                from = span.ms.from;
-        for (size_t i = 0; i < cycle.count; i++)
-            from = GREATER(from, alive_ms[cycle.items[i].thread]);
-        finding_cover(finding, subject,
-                      (TimeRange){LESSER(from, subject->span.ms.to - 1),
-                                  last_ms == last_dump_ms ? subject->span.ms.to : last_ms + 1},
-                      0);
-        describe(finding, inquest, &cycle);
-        if (blocked)
-            phrase(&finding->details, inquest->dataset, "{count} more threads wait for locks. ",
-                   (double)blocked);
-        finding->harm = (double)(cycle.count + blocked) * GREATER(finding_length_ms(finding) / 1000,
-                                                                  seconds_of(subject->span.ms) / 2);
-        free(alive_ms);
-    }
+    Finding *finding = finding_add(found, FINDING_DEADLOCK, dumps);
+    int64_t *alive_ms =
+                last_signs_of_life(inquest, is_in_cycle, (TimeRange){span.ms.from, first_ms}),
+            from = span.ms.from;
+    for (size_t i = 0; i < cycle.count; i++)
+        from = GREATER(from, alive_ms[cycle.items[i].thread]);
+    finding_cover(finding, subject,
+                  (TimeRange){LESSER(from, subject->span.ms.to - 1),
+                              last_ms == last_dump_ms ? subject->span.ms.to : last_ms + 1},
+                  0);
+    describe(finding, inquest, &cycle);
+    if (blocked)
+        phrase(&finding->details, inquest->dataset,
+               "{count} more {thread waits for a lock|threads wait for locks}. ", (double)blocked);
+    finding->harm = (double)(cycle.count + blocked) *
+                    GREATER(finding_length_ms(finding) / 1000, seconds_of(subject->span.ms) / 2);
+    free(alive_ms);
     free(is_in_cycle);
     free(cycle.items);
     free(all.items);

@@ -34,7 +34,7 @@ static void tell_causes(Finding *finding, const Scene *scene)
     Text cause = main_value(scene->inquest, &collections, "cause");
     if (cause.size)
         phrase(&finding->details, dataset,
-               "There are {count} collections, most of them for {text}. ",
+               "That is {count} {collection,|collections, most of them} for {text}. ",
                evidence_weight(&collections), cause);
     finding_blame_allocation(finding, scene);
     free(collections.items);

@@ -23,18 +23,16 @@ enum { FEWEST_CLUES = 3, LONG_GROWTH_MS = 600000 };
 static Growth growth_in(const Inquest *inquest, const Subject *subject, TableKind kind,
                         Column column)
 {
-    const Subject *first = subject;
-    while (first > inquest->subjects.items && first[-1].span.source == subject->span.source)
-        first--;
     return growth_of_column(inquest->dataset, inquest->survey->profiles[kind], column,
-                            subject->span.source, first->settled_ms.from);
+                            subject->span.source,
+                            subject_first_of_source(inquest, subject)->settled_ms.from);
 }
 
 static Finding *add_leak(Inquest *inquest, const Subject *subject, Growth growth,
                          const char *memory, FindingList *found)
 {
     Finding *finding = finding_add(found, FINDING_MEMORY_LEAK, inquest->tables[SIGNAL_ALLOCATED]);
-    finding_cover_growth(finding, subject, growth);
+    finding_cover_growth(finding, inquest, subject, growth);
     phrase(&finding->what, inquest->dataset, "{string} grows from {bytes} to {bytes}", memory,
            growth.first, growth.last);
     phrase(&finding->details, inquest->dataset, "That is {bytes} a minute. ",
@@ -97,7 +95,7 @@ static void seek_in_heap(Inquest *inquest, const Subject *subject, double limit,
         return;
     Finding *finding = add_leak(inquest, subject, growth, "the heap after collection", found);
     phrase(&finding->what, dataset, ", {share} of its limit", growth.last / limit);
-    if (!fills)
+    if (!fills && growth.last < limit)
         phrase(&finding->details, dataset, "At that pace it is full in {s}. ",
                (limit - growth.last) / growth_amount(growth) * seconds_of(growth.ms));
     if (name_sites(finding, inquest, subject, SIGNAL_SURVIVING, (Criteria){0})) {
@@ -170,7 +168,7 @@ static void seek_in_resident_set(Inquest *inquest, const Subject *subject, doubl
             .most;
     if (limit > 0 &&
         keeps_rising(growth, LEAST_RESIDENT_BYTES + (used > 0 ? LESSER(2 * used, limit) : limit)))
-        add_leak(inquest, subject, growth, "memory outside the heap leaks: the resident set", found)
+        add_leak(inquest, subject, growth, "beyond what the heap explains, the resident set", found)
             ->advice =
             "To see who allocates it, record with async-profiler and `--nativemem 512k`.";
 }

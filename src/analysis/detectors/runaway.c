@@ -6,6 +6,10 @@
 enum { LAST_MS = 5000, THREAD_LIMIT = 16, FEWEST_SAMPLES = 20 };
 /* Of a core: on a full machine it gets no more. */
 #define LEAST_LEVEL 0.2
+/* With no start to go by, less may be work between waits that are too short to be recorded. */
+#define LEAST_STEADY_LEVEL 0.5
+/* Threads in the same code. */
+#define CROWD 1.5
 /* Of the thread's samples. */
 #define LEAST_SHARE 0.98
 #define MOST_WAITING 0.03
@@ -62,7 +66,8 @@ static TimeRange find_run(Inquest *inquest, const Subject *subject, Criteria the
     TimeRange last = {subject->span.ms.to - GREATER(LAST_MS, series.bin_ms), subject->span.ms.to};
     double level = series_weight_in(&series, last) / seconds_of(last);
     TimeRanges runs = runs_above(&series, level / 4, 2000);
-    TimeRange run = runs.count ? runs.items[runs.count - 1] : (TimeRange){0, 0};
+    TimeRange run = runs.count ? sharpen_run(&series, &own, runs.items[runs.count - 1], level / 4)
+                               : (TimeRange){0, 0};
     series_release(&series);
     free(runs.items);
 
@@ -85,9 +90,15 @@ static bool is_out_of_place(const Scene *scene, const Evidence *clues, Criteria 
 {
     Inquest *inquest = scene->inquest;
     uint32_t pool = inquest->dataset->threads.items[*there.thread].pool;
+    /* Under a heavy load all threads are busy with what they always did. */
+    bool is_usual_work =
+        scene_has_same_mix(scene, SIGNAL_RUNNING, there.function) &&
+        scene_level(scene, SIGNAL_RUNNING, (Criteria){.function = there.function}).during >
+            CROWD * level;
     if (scene->rest.count)
-        return scene_level(scene, SIGNAL_RUNNING, there).usual < level / 2;
-    return marks_of_stack(&inquest->marks, clues->items->stack) & MARK_TASK &&
+        return !is_usual_work && scene_level(scene, SIGNAL_RUNNING, there).usual < level / 2;
+    return level >= LEAST_STEADY_LEVEL &&
+           marks_of_stack(&inquest->marks, clues->items->stack) & MARK_TASK &&
            inquest->pool_sizes[*there.thread] > 3 &&
            scene_level(scene, SIGNAL_RUNNING, (Criteria){.pool = &pool, .function = there.function})
                    .during < level * inquest->pool_sizes[*there.thread] / 3;

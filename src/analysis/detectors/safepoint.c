@@ -7,6 +7,7 @@
 enum { SHORTEST_MS = 150, MINUTE_MS = 60000, EDGE_MS = 30, FEWEST_SAMPLES = 3 };
 /* Of what runs then. */
 #define LEAST_SHARE 0.5
+/* Within a minute. */
 #define LEAST_S 0.5
 /* Of such a time, in which threads stand at a safepoint. */
 #define MOST_COLLECTING 0.2
@@ -21,9 +22,8 @@ static void add_delay(Evidence *delays, TimeRange ms)
 static void read_delays(const Inquest *inquest, const Subject *subject, Evidence *delays)
 {
     Rows rows = {0};
-    dataset_unpack_source(inquest->dataset, inquest->survey->profiles[CONTEXT_STOPS],
-                          subject->span.source, &rows,
-                          COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_TIME_TO_SAFEPOINT));
+    subject_unpack(inquest, subject, inquest->survey->profiles[CONTEXT_STOPS], &rows,
+                   COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_TIME_TO_SAFEPOINT));
     for (size_t i = 0; i < rows.count; i++) {
         int64_t start = rows.column[COLUMN_START][i];
         add_delay(delays, range_overlap(
@@ -32,6 +32,19 @@ static void read_delays(const Inquest *inquest, const Subject *subject, Evidence
                                                              MS_NS}));
     }
     rows_release(&rows);
+}
+
+/* By time. Free it. */
+static double *weigh_by_time(Inquest *inquest, const Evidence *clues, const Stretch *times,
+                             size_t count)
+{
+    Evidence parts = {0};
+    select_clues(&parts, inquest, clues, (Criteria){times, count});
+    double *weights = NEW_ARRAY(double, count);
+    for (size_t i = 0; i < parts.count; i++)
+        weights[parts.items[i].span] += parts.items[i].weight;
+    free(parts.items);
+    return weights;
 }
 
 /* Wall-clock samples show threads that stand for a collection that has not begun, while one runs.
@@ -44,12 +57,23 @@ static void infer_delays(Inquest *inquest, const Subject *subject, Evidence *del
         &standing, inquest, &subject->samples[SIGNAL_HELD],
         (Criteria){DURING(settled), .holds = HELD_BY_COLLECTOR, .no_marks = MARK_ALLOCATION_STALL});
     TimeRanges times = times_of_clues(&standing, EDGE_MS);
-    for (const TimeRange *ms = times.items; ms && ms < times.items + times.count; ms++)
-        if (range_length(*ms) >= SHORTEST_MS &&
-            evidence_weight_in(&subject->collecting, *ms) < MOST_COLLECTING * seconds_of(*ms) &&
-            evidence_weight_in(&subject->samples[SIGNAL_RUNNING], *ms) >=
-                LEAST_RUNNING * seconds_of(*ms))
-            add_delay(delays, *ms);
+    VEC(Stretch) stops = {0};
+    for (size_t i = 0; i < times.count; i++)
+        if (range_length(times.items[i]) >= SHORTEST_MS)
+            VEC_PUSH(&stops, (Stretch){settled.source, times.items[i]});
+    if (stops.count) {
+        double *collecting = weigh_by_time(inquest, &subject->collecting, stops.items, stops.count),
+               *running = weigh_by_time(inquest, &subject->samples[SIGNAL_RUNNING], stops.items,
+                                        stops.count);
+        for (size_t i = 0; i < stops.count; i++) {
+            double seconds = seconds_of(stops.items[i].ms);
+            if (collecting[i] < MOST_COLLECTING * seconds && running[i] >= LEAST_RUNNING * seconds)
+                add_delay(delays, stops.items[i].ms);
+        }
+        free(collecting);
+        free(running);
+    }
+    free(stops.items);
     free(times.items);
     free(standing.items);
 }

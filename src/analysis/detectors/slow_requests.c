@@ -1,7 +1,6 @@
 /* Some requests take far longer than others of their name, and do something that those do not. */
 #include "analysis/detectors/detectors.h"
 
-#include "analysis/signals/plateaus.h"
 #include "model/latency.h"
 
 enum { NAME_LIMIT = 20, FEWEST_SLOW = 8, FEWEST_CLUES = 5 };
@@ -91,13 +90,11 @@ static void part_cohorts(const Search *s, uint32_t name, unsigned first_slow, Co
 
 static void cover_requests(Finding *finding, const Subject *subject, const Evidence *requests)
 {
-    TimeRanges times = times_of_clues(requests, 0);
-    for (size_t i = 0; i < times.count; i++)
-        VEC_PUSH(&finding->moments, (Stretch){subject->span.source, times.items[i]});
-    TimeRange hull = range_hull(times.items[0], times.items[times.count - 1]);
+    finding_add_moments(finding, subject, requests);
+    size_t count = finding->moments.count;
+    TimeRange hull = range_hull(finding->moments.items[0].ms, finding->moments.items[count - 1].ms);
     finding_cover(finding, subject, hull,
-                  3 * range_length(hull) / (int64_t)GREATER(times.count, FEWEST_SLOW));
-    free(times.items);
+                  3 * range_length(hull) / (int64_t)GREATER(count, FEWEST_SLOW));
 }
 
 static void report(const Search *s, Text name, double least_s, const Cohort *fast,
@@ -129,7 +126,7 @@ static void report(const Search *s, Text name, double least_s, const Cohort *fas
     finding->suspects = suspects;
     finding->harm = added_s;
     phrase(&finding->what, inquest->dataset,
-           "{level}% of the requests {text} take about {s} instead of {s}",
+           "{level}% of the {text} requests take about {s} instead of {s}",
            100 * slow_count / (slow_count + fast_count), name, slow->seconds / slow_count,
            fast->seconds / fast_count);
     finding_name_culprit(finding, inquest->dataset, ", because of ");

@@ -54,21 +54,22 @@ static void tell_threads(Buffer *out, const char *lead, ThreadGroup group)
         buffer_printf(out, "%sthread %.*s. ", lead, TEXT_ARGS(group.name));
 }
 
-static void tell_details(Buffer *out, const Spike *spike, const Dataset *dataset)
+static void tell_details(Buffer *out, const Spike *spike, bool is_ongoing, const Dataset *dataset)
 {
+    const char *when = is_ongoing ? "before" : "before and after";
     const Measure *measure = evidence_measure(spike->profile);
     bool has_level = spike->kind != INCIDENT_GC && spike->kind != INCIDENT_SAFEPOINT;
     if (spike->kind == INCIDENT_PAUSE) {
         buffer_string(out, "Nothing at all is recorded: it was stopped, swapped out or starved of "
                            "CPU, or every thread slept. ");
     } else if (has_level && measure->spread == SPREAD_EVEN) {
-        phrase(out, dataset, "On average {level} threads wait, against {level} before and after. ",
-               spike->level, spike->usual);
+        phrase(out, dataset, "On average {level} threads wait, against {level} {string}. ",
+               spike->level, spike->usual, when);
     } else if (has_level) {
         units_append_amount(out, spike->level, measure);
         buffer_string(out, " a second, against ");
         units_append(out, spike->usual, measure->unit);
-        buffer_string(out, " before and after. ");
+        buffer_printf(out, " %s. ", when);
     }
     if (spike->lock_class != NO_ID)
         phrase(out, dataset, "Lock: {function}. ", spike->lock_class);
@@ -153,7 +154,7 @@ static void describe_plainly(Finding *finding, Spike *spike, const Scene *scene)
     finding->profile = spike->profile;
     finding->suspects_profile = spike->suspects_profile;
     tell_what(finding, spike, inquest->dataset);
-    tell_details(&finding->details, spike, inquest->dataset);
+    tell_details(&finding->details, spike, finding_is_ongoing(finding), inquest->dataset);
     if (spike->kind == INCIDENT_GC)
         finding_tell_value(finding, inquest, CONTEXT_COLLECTIONS, "cause",
                            "The JVM gives the cause as: {text}. ");

@@ -18,11 +18,9 @@ enum { SHORTEST_MS = 4000, READING_MS = 1000 };
 static void seek_throttling(Inquest *inquest, const Subject *subject, FindingList *found)
 {
     Rows rows = {0};
-    dataset_unpack_source(inquest->dataset, inquest->survey->profiles[CONTEXT_THROTTLING],
-                          subject->span.source, &rows,
-                          BASIC_COLUMNS | COLUMN_BIT(COLUMN_INTERVAL) | COLUMN_BIT(COLUMN_SLICES) |
-                              COLUMN_BIT(COLUMN_THROTTLED_SLICES) |
-                              COLUMN_BIT(COLUMN_THROTTLED_TIME));
+    subject_unpack(inquest, subject, inquest->survey->profiles[CONTEXT_THROTTLING], &rows,
+                   BASIC_COLUMNS | COLUMN_BIT(COLUMN_INTERVAL) | COLUMN_BIT(COLUMN_SLICES) |
+                       COLUMN_BIT(COLUMN_THROTTLED_SLICES) | COLUMN_BIT(COLUMN_THROTTLED_TIME));
     TimeRanges times = {0};
     double slices = 0, throttled = 0, seconds = 0;
     for (size_t i = 0; i < rows.count; i++) {
@@ -60,9 +58,9 @@ typedef struct {
 static Loads read_loads(const Inquest *inquest, const Subject *subject)
 {
     Rows rows = {0};
-    dataset_unpack_source(
-        inquest->dataset, inquest->survey->profiles[CONTEXT_LOAD], subject->span.source, &rows,
-        COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_JVM_LOAD) | COLUMN_BIT(COLUMN_MACHINE_LOAD));
+    subject_unpack(inquest, subject, inquest->survey->profiles[CONTEXT_LOAD], &rows,
+                   COLUMN_BIT(COLUMN_START) | COLUMN_BIT(COLUMN_JVM_LOAD) |
+                       COLUMN_BIT(COLUMN_MACHINE_LOAD));
     Loads loads = {0};
     for (size_t i = 1; i < rows.count; i++) {
         TimeRange ms =
@@ -92,7 +90,9 @@ static bool describe_crowding(Finding *finding, const Scene *scene, const Loads 
 {
     const Dataset *dataset = scene->inquest->dataset;
     Level own = level_in(&loads->own, scene), others = level_in(&loads->others, scene),
-          ready = scene_level(scene, SIGNAL_READY, (Criteria){0});
+          ready = scene_level(scene,
+                              scene->inquest->tables[SIGNAL_READY] ? SIGNAL_READY : SIGNAL_RUNNING,
+                              (Criteria){0});
     double cores = (double)dataset->sources.items[scene->subject->span.source].resources.cores;
     bool waits_for_cores = cores > 0 && ready.during >= SLOWER_RATIO * own.during * cores;
     bool has_slowed = scene->rest_seconds >= SHORTEST_MS / 1000.0 &&

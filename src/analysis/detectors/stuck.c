@@ -176,7 +176,8 @@ typedef struct {
     size_t count;
 } Group;
 
-static bool is_stuck(Search *s, Group group)
+/* `last_waits` has the busy time of the end, by function. */
+static bool is_stuck(Search *s, Group group, const Weighing *last_waits)
 {
     size_t sure = 0, worked = 0, in_tasks = 0;
     for (const Standstill *one = group.first; one < group.first + group.count; one++) {
@@ -186,9 +187,7 @@ static bool is_stuck(Search *s, Group group)
                     one->hold == HELD_FOR_LOCK;
     }
     /* Where waits do end, some threads are always in the midst of one. */
-    double passing = weigh_clues(s->inquest, &s->subject->samples[SIGNAL_HELD],
-                                 (Criteria){DURING(s->end), .function = &group.first->site}) /
-                     seconds_of(s->end.ms);
+    double passing = weighing_of(last_waits, group.first->site).weight / seconds_of(s->end.ms);
     bool is_seen = sure || (double)group.count >= FEWEST_IN_ONE_DUMP * (1 + passing);
     /* One that has waited since the start may be meant to. */
     return is_seen &&
@@ -255,10 +254,12 @@ static void report(Search *s, const Group *groups, size_t count, const Table *pr
            : first->hold == HELD_FOR_POOL ? " at an empty pool"
                                           : "",
            first->site);
-    phrase(&finding->details, dataset, "The first has not moved for {s}. ", seconds_of(ms));
+    phrase(&finding->details, dataset, "{string} has shown no sign of life for {s}. ",
+           groups->count == 1 ? "It" : "The first", seconds_of(ms));
     if (others)
-        phrase(&finding->details, dataset, "{count} more are stuck, first in {function}. ",
-               (double)others, groups[1].first->site);
+        phrase(&finding->details, dataset,
+               "{count} more {is stuck|are stuck, first} in {function}. ", (double)others,
+               groups[1].first->site);
     if (first->hold == HELD_FOR_LOCK || first->hold == HELD_FOR_POOL)
         name_holder(finding, s, first->hold);
     if (profile->kind == PROFILE_DUMPS)
@@ -285,17 +286,23 @@ void detect_stuck_threads(Inquest *inquest, const Subject *subject, FindingList 
     if (s.all.count)
         date_standstills(&s);
     VEC_SORT(&s.all, compare_by_site);
+    Evidence waits = {0};
+    Weighing last_waits = {0};
+    select_clues(&waits, inquest, &subject->samples[SIGNAL_HELD], (Criteria){DURING(s.end)});
+    weighing_add(&last_waits, inquest, &waits, false);
     VEC(Group) groups = {0};
     for (size_t first = 0, end = 0; first < s.all.count; first = end) {
         while (end < s.all.count && s.all.items[end].site == s.all.items[first].site)
             end++;
         Group group = {&s.all.items[first], end - first};
-        if (is_stuck(&s, group))
+        if (is_stuck(&s, group, &last_waits))
             VEC_PUSH(&groups, group);
     }
     VEC_SORT(&groups, compare_groups);
     if (groups.count)
         report(&s, groups.items, groups.count, profile, found);
+    weighing_release(&last_waits);
+    free(waits.items);
     free(groups.items);
     free(s.all.items);
     free(s.is_listed);

@@ -53,7 +53,12 @@ static bool explains(const Finding *cause, const Finding *effect)
     bool is_beat = cause->course == COURSE_SPIKE && cause->occurrences.count > 1 &&
                    effect->course == COURSE_PASSING &&
                    (effect->kind == FINDING_SHIFT || effect->kind == cause->kind);
-    bool is_related = kinds & FINDING_BIT(effect->kind) || is_beat ||
+    /* Victims that queue in one source only make it differ from the others. */
+    bool is_incident =
+        (cause->kind == FINDING_POOL_EXHAUSTION || cause->kind == FINDING_LOCK_CONTENTION) &&
+        cause->course != COURSE_STEADY &&
+        (effect->kind == FINDING_OUTLIER_SOURCE || effect->kind == FINDING_REGRESSION);
+    bool is_related = is_incident || kinds & FINDING_BIT(effect->kind) || is_beat ||
                       (cause->kind <= effect->kind && share_culprit(cause, effect));
     /* What is there throughout overlaps everything, so a trouble with code of its own stands apart.
      */

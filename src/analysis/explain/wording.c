@@ -19,12 +19,14 @@ static size_t count_sources(const Finding *finding)
 
 static void append_where(Buffer *out, const Finding *finding, const Dataset *dataset)
 {
-    size_t count = count_sources(finding);
-    if (dataset->sources.count > 1 && count > 1)
-        buffer_printf(out, "in %zu of %zu sources, ", count, dataset->sources.count);
+    const Source *sources = dataset->sources.items;
+    size_t count = count_sources(finding), on_side = 0;
+    for (size_t s = 0; s < dataset->sources.count; s++)
+        on_side += sources[s].side == sources[finding->occurrences.items->source].side;
+    if (count > 1)
+        buffer_printf(out, "in %zu of %zu sources, ", count, on_side);
     else if (dataset->sources.count > 1)
-        phrase(out, dataset, "in {text}, ",
-               dataset->sources.items[finding->occurrences.items->source].name);
+        phrase(out, dataset, "in {text}, ", sources[finding->occurrences.items->source].name);
 }
 
 static void append_start(Buffer *out, Stretch time, const Dataset *dataset)
@@ -69,6 +71,7 @@ static void append_when(Buffer *out, const Finding *finding, const Dataset *data
     if (finding->course == COURSE_ONGOING) {
         buffer_string(out, "since ");
         append_start(out, first, dataset);
+        buffer_string(out, finding->may_be_older ? " or earlier" : "");
         buffer_string(out, ", and still at the end");
         return;
     }

@@ -140,6 +140,17 @@ static Evidence gather(Inquest *inquest, const bool *sources, Signal signal,
     return clues;
 }
 
+/* Its moments tell whether all of it came from one incident. */
+static void cover_subject(Finding *finding, Inquest *inquest, const Subject *subject,
+                          Difference difference)
+{
+    Evidence clues = {0};
+    select_settled(&clues, inquest, subject, difference.signal, &difference.function);
+    finding_cover(finding, subject, subject->span.ms, 0);
+    finding_add_moments(finding, subject, &clues);
+    free(clues.items);
+}
+
 static void link_sources(Buffer *view, const char *key, const bool *sources, size_t count)
 {
     buffer_printf(view, "&%s", key);
@@ -179,7 +190,7 @@ Finding *difference_find(Inquest *inquest, FindingKind kind, DifferenceRule rule
     Finding *finding = finding_add(found, kind, inquest->tables[worst.signal]);
     FOR_EACH_SUBJECT (subject, inquest)
         if (is_own[subject->span.source])
-            finding_cover(finding, subject, subject->span.ms, 0);
+            cover_subject(finding, inquest, subject, worst);
     Evidence ours = gather(inquest, is_own, worst.signal, &worst.function),
              theirs = gather(inquest, is_other, worst.signal, NULL);
     finding->suspects = blame(inquest, &ours, &theirs, load);

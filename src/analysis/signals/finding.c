@@ -78,21 +78,33 @@ static void append_number(Buffer *out, Text slot, double value)
         buffer_printf(out, value < 0.005 ? "%.0f" : value < 0.095 ? "%.2f" : "%.1f", value);
 }
 
+static void append_form(Buffer *out, Text forms, double number)
+{
+    Text one = take_until(&forms, '|');
+    buffer_text(out, round(number) == 1 ? one : forms);
+}
+
 void phrase(Buffer *out, const Dataset *dataset, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    double number = 0;
     for (Text rest = text_of(format); rest.size;) {
         buffer_text(out, take_until(&rest, '{'));
+        if (!rest.size)
+            break;
         Text slot = take_until(&rest, '}');
+
         if (text_is(slot, "function"))
             append_function(out, dataset, va_arg(arguments, FunctionId));
         else if (text_is(slot, "text"))
             buffer_text(out, va_arg(arguments, Text));
         else if (text_is(slot, "string"))
             buffer_string(out, va_arg(arguments, const char *));
-        else if (slot.size)
-            append_number(out, slot, va_arg(arguments, double));
+        else if (index_of(slot, '|') < slot.size)
+            append_form(out, slot, number);
+        else
+            append_number(out, slot, number = va_arg(arguments, double));
     }
     va_end(arguments);
 }

@@ -52,6 +52,7 @@ typedef struct {
     double period_ms;         /* or 0 */
     VEC(Stretch) moments; /* when the harm was done, where that is only part of the occurrences */
     bool is_diffuse;      /* no code sets it apart */
+    bool may_be_older;    /* the readings that show it begin no earlier */
     double harm;          /* about the seconds of threads' work that it cost */
     Suspects suspects;
     const Table *suspects_profile;
@@ -104,7 +105,8 @@ static inline FunctionId finding_culprit(const Finding *finding)
 
 /* Appends text with these in it, each of which takes the next argument:
  * {s} seconds, {bytes}, {count}, {level} with one decimal, and {share} of 1, all doubles;
- * {function}, a FunctionId; {text}, a Text; and {string}. */
+ * {function}, a FunctionId; {text}, a Text; and {string}. {ONE|MANY} takes none, and follows the
+ * number before it. */
 void phrase(Buffer *out, const Dataset *dataset, const char *format, ...);
 
 /* Appends "&KEY=VALUE" to a link, with the value escaped. */

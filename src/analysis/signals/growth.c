@@ -77,6 +77,7 @@ Growth growth_of_readings(const Reading *readings, size_t count)
     if (rising < FEWEST_STEPS || (double)rising < RISING_STEPS * (double)(last - first))
         return growth;
     growth.ms = (TimeRange){windows[first].floor.ms, windows[top].floor.ms + 1};
+    growth.rises_at_first = first == 0;
     growth.still_rises =
         pace_between(&windows[used - 3], &windows[used - 1]) >= 2 * RISING_PACE * pace;
     return growth;

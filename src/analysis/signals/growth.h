@@ -7,7 +7,7 @@ typedef struct {
     TimeRange ms;       /* in which it rose; empty if it did not */
     double first, last; /* the floor at the start and at the end of that */
     double latest;      /* the floor at the end of the readings */
-    bool still_rises;
+    bool rises_at_first, still_rises;
     bool has_falls; /* readings also fell well in that time, and the floor rose nevertheless */
 } Growth;
 

@@ -158,8 +158,9 @@ static void explain_own_calls(Finding *finding, const Scene *scene)
         phrase(&finding->what, dataset, "the pool {text} has no free thread",
                dataset->pools.items[use.pool]);
         finding_name_culprit(finding, dataset, "; they are in ");
-        phrase(&finding->details, dataset, "Its {count} threads are busy {share} of the time",
-               (double)use.size, use.use);
+        phrase(&finding->details, dataset,
+               "Its {count} {thread is|threads are} busy {share} of the time", (double)use.size,
+               use.use);
         scene_phrase_usual(&finding->details, scene, "{share}", usual_use);
         buffer_string(&finding->details, ". ");
     } else {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { SHORTEST_BIN_MS = 250, MOST_BINS = 2000, REFITS = 2 };
+enum { SHORTEST_BIN_MS = 250, MOST_BINS = 2000, REFITS = 2, SHARP_BIN_MS = 2000 };
 /* A lower level outside would only draw the edges out to stray samples. */
 #define LEAST_OUTSIDE_SHARE 0.02
 
@@ -101,6 +101,22 @@ Series series_of_clues(const Evidence *clues, Stretch span)
         series_add(&series, clues->items[i].ms, clues->items[i].weight);
     series_close(&series);
     return series;
+}
+
+TimeRange sharpen_run(const Series *series, const Evidence *clues, TimeRange run, double level)
+{
+    if (series->bin_ms <= SHARP_BIN_MS || !range_length(run))
+        return run;
+    TimeRange around = range_overlap(
+        series->span.ms, (TimeRange){run.from - series->bin_ms, run.to + series->bin_ms});
+    Series near = series_of_clues(clues, (Stretch){series->span.source, around});
+    TimeRange sharp = highest_run(&near, NULL, level);
+    series_release(&near);
+    if (!range_length(range_overlap(sharp, run)))
+        return run;
+    return (TimeRange){LESSER(sharp.from, run.from + series->bin_ms),
+                       run.to == series->span.ms.to ? run.to
+                                                    : GREATER(sharp.to, run.to - series->bin_ms)};
 }
 
 double densest_weight(const Evidence *clues, Stretch span, int64_t length_ms)

@@ -22,6 +22,10 @@ TimeRange highest_run(const Series *series, const Series *base, double threshold
 /* The same, with the threshold that best parts the run from the rest. */
 TimeRange best_plateau(const Series *series, const Series *base);
 
+/* In a long time a bin has many seconds. This moves each edge of a run of `series`, which was made
+ * of `clues`, to where they cross `level` in each second. An end of the series stays. */
+TimeRange sharpen_run(const Series *series, const Evidence *clues, TimeRange run, double level);
+
 /* The weight in whole bins. */
 double series_weight_in(const Series *series, TimeRange ms);
 

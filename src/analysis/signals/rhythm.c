@@ -1,5 +1,7 @@
 #include "analysis/signals/rhythm.h"
 
+#include <math.h>
+
 enum { TRIED_SPANS = 40, TRIED_GAPS = 4, MOST_MISSED = 2, FEWEST_LINKS = 2, SURE_LINKS = 5 };
 /* Starts are known to about 100 ms, and timers drift. */
 #define SLACK_MS 150.0
@@ -38,6 +40,22 @@ static Fit try_period(const Stretch *spans, size_t count, double period, bool *i
     return fit;
 }
 
+/* A beat that ran into a stray episode starts too early, but is under way when it is due. */
+static void admit_early_beats(const Stretch *spans, size_t count, double period, bool *keeps_it)
+{
+    const Stretch *beat = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!keeps_it[i] && beat && beat->source == spans[i].source) {
+            double beats = ceil((double)(spans[i].ms.from - beat->ms.from) / period);
+            keeps_it[i] = beats <= MOST_MISSED + 1 &&
+                          (double)beat->ms.from + beats * period < (double)spans[i].ms.to &&
+                          (double)range_length(spans[i].ms) < period / 2;
+        } else if (keeps_it[i]) {
+            beat = &spans[i];
+        }
+    }
+}
+
 double rhythm_find(const Stretch *spans, size_t count, bool *keeps_it)
 {
     Fit best = {0};
@@ -63,5 +81,6 @@ double rhythm_find(const Stretch *spans, size_t count, bool *keeps_it)
             period = fit.length_ms / (double)fit.beats;
     }
     best = try_period(spans, count, period, keeps_it);
+    admit_early_beats(spans, count, period, keeps_it);
     return best.links ? best.length_ms / (double)best.beats : 0;
 }

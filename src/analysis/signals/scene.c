@@ -1,5 +1,7 @@
 #include "analysis/signals/scene.h"
 
+#include "analysis/signals/plateaus.h"
+
 /* A shorter rest says nothing of what is usual. */
 #define SHORTEST_REST_S 2.0
 #define SAME_MIX_RATIO 2.5
@@ -119,13 +121,26 @@ void finding_cover_all(Finding *finding, const Subject *subject, const TimeRange
     finding_find_period(finding);
 }
 
-void finding_cover_growth(Finding *finding, const Subject *subject, Growth growth)
+void finding_cover_growth(Finding *finding, const Inquest *inquest, const Subject *subject,
+                          Growth growth)
 {
     TimeRange ms = {growth.ms.from, growth.still_rises || growth.latest >= growth.last
                                         ? subject->span.ms.to
                                         : growth.ms.to};
-    finding_cover(finding, subject, ms, range_length(subject->settled_ms) / 8);
+    for (const Subject *own = subject_first_of_source(inquest, subject); own <= subject; own++)
+        if (range_length(range_overlap(ms, own->span.ms)) ||
+            (own == subject && !finding->occurrences.count))
+            finding_cover(finding, own, ms, range_length(own->settled_ms) / 8);
+    finding->may_be_older = growth.rises_at_first;
     finding->harm = SIDE_EFFECT_COST * seconds_of(growth.ms) * GREATER(subject->busy_threads, 1);
+}
+
+void finding_add_moments(Finding *finding, const Subject *subject, const Evidence *clues)
+{
+    TimeRanges times = times_of_clues(clues, 0);
+    for (size_t i = 0; i < times.count; i++)
+        VEC_PUSH(&finding->moments, (Stretch){subject->span.source, times.items[i]});
+    free(times.items);
 }
 
 void finding_blame_allocation(Finding *finding, const Scene *scene)

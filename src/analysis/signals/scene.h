@@ -48,8 +48,12 @@ void scene_phrase_usual(Buffer *out, const Scene *scene, const char *slot, doubl
 void finding_cover(Finding *finding, const Subject *subject, TimeRange ms, int64_t slack_ms);
 /* The same for one or more. */
 void finding_cover_all(Finding *finding, const Subject *subject, const TimeRanges *times);
-/* The same for a leak, with its harm. */
-void finding_cover_growth(Finding *finding, const Subject *subject, Growth growth);
+/* The same for a leak, with its harm. It may have begun in earlier subjects of the source. */
+void finding_cover_growth(Finding *finding, const Inquest *inquest, const Subject *subject,
+                          Growth growth);
+
+/* Appends the times of some clues of the subject. */
+void finding_add_moments(Finding *finding, const Subject *subject, const Evidence *clues);
 
 /* Makes suspects of the code that allocates most beyond what is usual. */
 void finding_blame_allocation(Finding *finding, const Scene *scene);

@@ -47,6 +47,7 @@ static double visit_clues(Evidence *out, Inquest *inquest, const Evidence *from,
         for (; at < time_count && times[at].ms.from < clue->ms.to && meets(inquest, clue, &c);
              at++) {
             Clue part = *clue;
+            part.span = (uint32_t)at;
             part.weight = clue_weight_in(clue, times[at].ms);
             part.ms = range_overlap(clue->ms, times[at].ms);
             total += part.weight;
@@ -225,17 +226,19 @@ static uint32_t main_thread(const Inquest *inquest, const Evidence *clues, size_
     return (uint32_t)take_heaviest(&members).id;
 }
 
-void phrase_threads(Buffer *out, const Inquest *inquest, const Evidence *clues)
+bool phrase_threads(Buffer *out, const Inquest *inquest, const Evidence *clues)
 {
     const Dataset *dataset = inquest->dataset;
     size_t count;
     uint32_t id = main_thread(inquest, clues, &count);
     const Thread *thread = id == NO_ID ? NULL : &dataset->threads.items[id];
-    if (!thread || !thread->name.size || count == 1)
+    bool is_pool = thread && thread->name.size && count > 1;
+    if (!is_pool)
         buffer_string(out, "threads");
     else
         phrase(out, dataset, "{count} {text} threads", (double)count,
                dataset->pools.items[thread->pool]);
+    return is_pool;
 }
 
 PoolUse pool_use(Inquest *inquest, const Subject *subject, const Evidence *clues,

@@ -36,7 +36,7 @@ typedef struct {
 #define DURING_FINDING(finding)                                                                    \
     .times = (finding)->occurrences.items, .time_count = (finding)->occurrences.count
 
-/* Appends to `out`. */
+/* Appends to `out`. Each clue's `span` is the index of its time. */
 void select_clues(Evidence *out, Inquest *inquest, const Evidence *from, Criteria criteria);
 /* The weight of what that would append. */
 double weigh_clues(Inquest *inquest, const Evidence *from, Criteria criteria);
@@ -72,8 +72,9 @@ Suspects blame(Inquest *inquest, const Evidence *inside, const Evidence *usual, 
 /* Appends those that are not there yet, `limit` at most. */
 void suspects_append(Suspects *suspects, const Suspects *more, size_t limit);
 
-/* Appends "N NAME-* threads" for the pool with most of the weight, or only "threads". */
-void phrase_threads(Buffer *out, const Inquest *inquest, const Evidence *clues);
+/* Appends "N NAME-* threads" for the pool with most of the weight, or only "threads", and then
+ * returns false. */
+bool phrase_threads(Buffer *out, const Inquest *inquest, const Evidence *clues);
 
 /* The share of its threads' time that the pool with most of `clues` spends on work in some times.
  */

@@ -7,6 +7,7 @@ enum {
     SHORTEST_SUBJECT_MS = 6000,
     SAMPLE_ROWS = 20000,
     SAMPLE_ROWS_PER_HOUR = 2000,
+    SAMPLE_ROWS_PER_SOURCE = 2000,
     HOUR_MS = 3600000,
     /* Warm-up lasts while classes are loaded, with no longer lull than this. */
     LOADING_LULL_MS = 6000,
@@ -86,8 +87,10 @@ static void take_samples(Inquest *inquest, Signal signal)
             table->measures[i]->base == COLUMN_UNRELEASED_BYTES ? table->measures[i] : measure;
     if (signal == SIGNAL_UNFREED && measure->base != COLUMN_UNRELEASED_BYTES)
         return;
-    Evidence all = evidence_sample(inquest->dataset, table, measure,
-                                   SAMPLE_ROWS + SAMPLE_ROWS_PER_HOUR * hours);
+    Evidence all =
+        evidence_sample(inquest->dataset, table, measure,
+                        SAMPLE_ROWS + SAMPLE_ROWS_PER_HOUR * hours +
+                            SAMPLE_ROWS_PER_SOURCE * (inquest->dataset->sources.count - 1));
     for (size_t i = 0; i < all.count; i++) {
         Clue clue = all.items[i];
         Subject *subject = (Subject *)subject_at(
@@ -242,6 +245,24 @@ double cost_of_standstill(const Inquest *inquest, uint32_t source)
     BISECT(at, inquest->subjects.count, all[at].span.source < source);
     bool is_known = at < inquest->subjects.count && all[at].span.source == source;
     return GREATER(is_known ? all[at].busy_threads : 0, LEAST_BUSY_THREADS);
+}
+
+void subject_unpack(const Inquest *inquest, const Subject *subject, const Table *table, Rows *rows,
+                    ColumnSet columns)
+{
+    rows->count = 0;
+    for (size_t s = 0; table && s < table->segments.count; s++) {
+        const Segment *segment = table->segments.items[s];
+        TimeRange time = segment_time(segment);
+        if (time.from <= subject->span.ms.to && time.to >= subject->span.ms.from &&
+            dataset_source_of(inquest->dataset, segment) == subject->span.source)
+            dataset_unpack(inquest->dataset, segment, rows, columns);
+    }
+}
+
+const Subject *subject_first_of_source(const Inquest *inquest, const Subject *subject)
+{
+    return subject_at(inquest, (Stretch){subject->span.source, {INT64_MIN, INT64_MAX}});
 }
 
 const Table *inquest_events(const Inquest *inquest, const char *type)

@@ -82,6 +82,14 @@ double seconds_per_unit(const Inquest *inquest, Signal signal, uint32_t source);
 /* NULL for a time that is in none. */
 const Subject *subject_at(const Inquest *inquest, Stretch time);
 
+/* Replaces `rows` with those of the table's segments that reach into the subject. It may be NULL.
+ */
+void subject_unpack(const Inquest *inquest, const Subject *subject, const Table *table, Rows *rows,
+                    ColumnSet columns);
+
+/* The subjects of one source follow each other, and this is the first. */
+const Subject *subject_first_of_source(const Inquest *inquest, const Subject *subject);
+
 /* The table of an event type that no profile stands for, or NULL. */
 const Table *inquest_events(const Inquest *inquest, const char *type);
 

@@ -25,7 +25,7 @@ static void find_background(Survey *survey)
     const Thread *threads = survey->dataset->threads.items;
     size_t count = survey->dataset->threads.count;
     Evidence all = evidence_of_all(survey->dataset, survey->running);
-    double *weights = NEW_ARRAY(double, count), total = 0;
+    double *weights = NEW_ARRAY(double, survey->dataset->pools.count), total = 0;
     for (size_t i = 0; i < all.count; i++) {
         double weight = survey->is_application[all.items[i].thread] ? all.items[i].weight : 0;
         weights[threads[all.items[i].thread].pool] += weight;

@@ -155,7 +155,8 @@ static void print_profiles(FILE *out, const Dataset *dataset, const Measure *fir
     code_free(code);
 }
 
-static void print_findings(FILE *out, const Findings *findings, Buffer *line)
+static void print_findings(FILE *out, const Dataset *dataset, const Findings *findings,
+                           Buffer *line)
 {
     fputs("Findings\n", out);
     if (!findings->list.count)
@@ -169,10 +170,12 @@ static void print_findings(FILE *out, const Findings *findings, Buffer *line)
             print_line(out, line);
         }
         size_t count = finding->occurrences.count;
-        if (count > 1 && !finding_is_ongoing(finding)) {
-            for (size_t i = 0; i < LESSER(count, SUMMARY_TIMES); i++)
-                units_append_time(line, finding->occurrences.items[i].ms.from,
+        if (count > 1 && !finding_is_ongoing(finding) && !dataset->counts_from_boot) {
+            for (size_t i = 0; i < LESSER(count, SUMMARY_TIMES); i++) {
+                Stretch time = finding->occurrences.items[i];
+                units_append_time(line, time.ms.from - dataset->sources.items[time.source].shift_ms,
                                   i ? ", %H:%M:%S" : "     At %H:%M:%S");
+            }
             buffer_string(line, count > SUMMARY_TIMES ? " and later." : ".");
             print_line(out, line);
         }
@@ -191,7 +194,7 @@ void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
                    const Measure *first, Split dimensions)
 {
     Buffer line = {0};
-    print_findings(out, findings, &line);
+    print_findings(out, dataset, findings, &line);
     print_sources(out, dataset, &line);
     if (dataset->sources.count > 1)
         print_totals_by_source(out, dataset, first, &line);
