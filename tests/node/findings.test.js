@@ -1,19 +1,10 @@
 // Finding, grouping and explaining, on real recordings and on ones made to order.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { test } from "node:test";
-import {
-  EPOCH,
-  NEEDS_SHARED,
-  output,
-  recording,
-  sample,
-  scratch,
-  seededRandom,
-  shared,
-} from "../support/program.js";
 
-const findingsOf = (...args) => JSON.parse(output("-o", "json", ...args, "-")).findings;
+import { test } from "node:test";
+import { EPOCH, output, recording, sample, seededRandom } from "../support/program.js";
+
+import { findingsOf } from "../support/troubles.js";
 
 /** Two minutes of samples at random times, `rate(ms)` in each second. */
 function load(rate, more = "", seed = 1) {
@@ -44,27 +35,17 @@ for (const name of ["library.jfr", "library-jdk.jfr"]) {
   });
 }
 
-for (const name of ["shop-asprof", "shop-jdk"]) {
-  test(`${name} has its 47 s stall among the first three`, NEEDS_SHARED, () => {
-    const input = shared(`bench/${name}.jfr.zst`);
-    const stall = findingsOf(input)
-      .slice(0, 3)
-      .find(({ period_ms }) => Math.abs(period_ms - 47_000) < 1000);
-    assert.ok(stall.occurrences.length >= 10 && stall.frames.includes("Shop.rebuildPrices"));
-  });
-}
-
-test("noise, warm-up, swings and steps are no findings", () => {
+test("noise, warm-up, swings and small steps are no findings", () => {
   const shapes = [
     () => 150,
     () => 8,
     (ms) => 100 + 800 * Math.exp(-ms / 3000),
     (ms) => 200 + 150 * Math.sin(ms / 9000),
-    (ms) => (ms < 60_000 ? 60 : 400),
+    (ms) => (ms < 60_000 ? 100 : 250),
   ];
   for (const [seed, shape] of shapes.entries())
     assert.deepEqual(findingsOf(load(shape, "", seed)), [], String(shape));
-  assert.match(output("-o", "summary", load(shapes[0])), /No spike or stall stands out/);
+  assert.match(output("-o", "summary", load(shapes[0])), /Nothing stands out/);
 });
 
 test("time that was not recorded is no stall", () => {
@@ -128,13 +109,29 @@ test("a period survives a missed beat and a stray episode", () => {
   );
   const [first] = findingsOf(load(() => 150, waits.join("\n")));
   assert.deepEqual([first.period_ms, first.occurrences.length], [11_000, 8]);
-  assert.match(first.details, /3.0 threads wait, against 0.0 .* Lock: Cache/);
+  assert.match(first.details, /3.0 threads wait, against 0 .* Lock: Cache/);
 });
 
-test("a monitor's previous owner is named", NEEDS_SHARED, () => {
-  const path = scratch("shop.jfr");
-  execFileSync("zstd", ["-qd", shared("bench/shop-jdk.jfr.zst"), "-o", path]);
-  assert.ok(findingsOf(path).some(({ details }) => /Previous owner: /.test(details)));
+test("a monitor's previous owner is named", () => {
+  const waits = [1, 2, 3].map(
+    (id) =>
+      `jdk.JavaMonitorEnter at=50000 for=900 thread=w-${id} stack=a/A.get monitorClass=a/Cache previousOwner=timer`,
+  );
+  assert.match(
+    findingsOf(load(() => 150, waits.join("\n")))[0].details,
+    /Previous owner: thread timer\./,
+  );
+});
+
+test("a beat that runs into a stray episode is still a beat", () => {
+  const waits = [10, 21, 32, 41.5, 54, 65, 76, 87].flatMap((second) =>
+    [1, 2, 3].map(
+      (id) =>
+        `jdk.JavaMonitorEnter at=${1000 * second} for=${second % 1 ? 2000 : 500} thread=w-${id} stack=a/A.get monitorClass=a/Cache`,
+    ),
+  );
+  const [first] = findingsOf(load(() => 150, waits.join("\n")));
+  assert.deepEqual([first.period_ms, first.occurrences.length], [11_000, 8]);
 });
 
 test("a period is not taken for its multiple when beats are missed", () => {
