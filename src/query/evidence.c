@@ -138,22 +138,42 @@ static double chance_of(uint64_t seed)
     return bits_hash((uint64_t)bits_hash(seed + 1) * (seed | 1)) / 4294967296.0;
 }
 
+static double sum_column(const Rows *rows, Column column)
+{
+    double total = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        total += (double)rows->column[column][i];
+    return total;
+}
+
+static double sum_table(const Table *table, Column column)
+{
+    Rows rows = {0};
+    double total = 0;
+    for (size_t s = 0; s < table->segments.count; s++) {
+        rows.count = 0;
+        segment_unpack_columns(table->segments.items[s], &rows, COLUMN_BIT(column));
+        total += sum_column(&rows, column);
+    }
+    rows_release(&rows);
+    return total;
+}
+
 Evidence evidence_sample(const Dataset *dataset, const Table *table, const Measure *measure,
                          size_t budget)
 {
     Evidence evidence = {0};
     Rows rows = {0};
     Column base = measure->base;
+    /* A segment of unusually heavy rows is where the trouble is, and must not be thinned for that.
+     */
+    double widest_step = table->row_count > budget ? sum_table(table, base) / (double)budget : 0;
     for (size_t s = 0; s < table->segments.count; s++) {
         const Segment *segment = table->segments.items[s];
         rows.count = 0;
         segment_unpack_columns(segment, &rows, columns_for(measure));
-        double total = 0;
-        for (size_t i = 0; i < rows.count; i++)
-            total += (double)rows.column[base][i];
-        double step = table->row_count > budget
-                          ? total / (double)rows.count * (double)table->row_count / (double)budget
-                          : 0;
+        double step = LESSER(widest_step, sum_column(&rows, base) / (double)rows.count *
+                                              (double)table->row_count / (double)budget);
         for (size_t i = 0; i < rows.count; i++) {
             /* By chance and not in even steps, as threads often take turns in a fixed order. */
             double weight = (double)rows.column[base][i];

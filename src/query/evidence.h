@@ -23,7 +23,8 @@ Evidence evidence_in(const Dataset *dataset, const Table *profile, const Stretch
 /* A few thousand rows, weighted to stand for all. */
 Evidence evidence_of_all(const Dataset *dataset, const Table *profile);
 
-/* About `budget` rows at most, weighted to stand for all. A heavy row is likelier to be among them.
+/* About `budget` rows, and twice that at most, weighted to stand for all. A heavy row is likelier
+ * to be among them.
  */
 Evidence evidence_sample(const Dataset *dataset, const Table *table, const Measure *measure,
                          size_t budget);

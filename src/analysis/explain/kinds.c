@@ -4,7 +4,8 @@
 #define BURSTS (K(CPU_SPIKE) | K(ALLOCATION_SPIKE) | K(IO_WAIT) | K(EXCEPTION_SPIKE))
 #define SILENCES (K(STALL) | K(PROCESS_PAUSE))
 #define SYMPTOMS (BURSTS | SILENCES | K(SLOW_REQUESTS))
-#define QUEUES (K(POOL_EXHAUSTION) | K(LOCK_CONTENTION) | K(SHIFT) | K(BOTTLENECK))
+#define BACKLOGS (K(POOL_EXHAUSTION) | K(SHIFT) | K(BOTTLENECK))
+#define QUEUES (BACKLOGS | K(LOCK_CONTENTION))
 #define PEERS (K(OUTLIER_SOURCE) | K(REGRESSION))
 #define ALL_THAT_STOPS (SYMPTOMS | K(LOCK_CONTENTION) | K(GC_PAUSE) | K(SAFEPOINT))
 
@@ -26,9 +27,9 @@ const FindingTraits FINDING_TRAITS[FINDING_KIND_COUNT] = {
         "Remove the call, or run with -XX:+ExplicitGCInvokesConcurrent."},
     [FINDING_SAFEPOINT] = {"safepoint", "long safepoints", ALL_THAT_STOPS | K(SHIFT) | K(POOL_EXHAUSTION), 0,
         "Find who asks for that operation; -Xlog:safepoint lists each one."},
-    [FINDING_ALLOCATION_STALL] = {"allocation-stall", "allocation stalls", ALL_THAT_STOPS | QUEUES | K(GC_THRASHING), 0,
+    [FINDING_ALLOCATION_STALL] = {"allocation-stall", "allocation stalls", ALL_THAT_STOPS | BACKLOGS | K(GC_THRASHING), 0,
         "Allocate less there, or give the collector more heap (-Xmx) or more threads (-XX:ConcGCThreads)."},
-    [FINDING_GC_THRASHING] = {"gc-thrashing", "constant garbage collection", ALL_THAT_STOPS | QUEUES, 0,
+    [FINDING_GC_THRASHING] = {"gc-thrashing", "constant garbage collection", ALL_THAT_STOPS | BACKLOGS, 0,
         "The heap is too small for what is live: keep less, or raise -Xmx."},
     [FINDING_PINNING] = {"pinning", "pinned virtual threads", SYMPTOMS | QUEUES | K(STUCK_THREADS), 0,
         "Move the blocking call out of the synchronized block, class initialiser or native frame above it."},

@@ -50,6 +50,8 @@ static double pace_between(const Window *a, const Window *b)
 
 Growth growth_of_readings(const Reading *readings, size_t count)
 {
+    if (count <= FEWEST_STEPS)
+        return (Growth){.first = 0};
     Window windows[WINDOWS];
     size_t used = fill_windows(readings, count, windows), top = 0, first = 0, last = 0;
     for (size_t w = 0; w < used; w++)

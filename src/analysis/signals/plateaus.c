@@ -2,13 +2,14 @@
 
 #include <math.h>
 
-enum { SHORTEST_BIN_MS = 250, MOST_BINS = 2000, REFITS = 2, SHARP_BIN_MS = 2000 };
+enum { SHORTEST_BIN_MS = 250, USUAL_BINS = 2000, REFITS = 2, SHARP_BIN_MS = 2000 };
 /* A lower level outside would only draw the edges out to stray samples. */
 #define LEAST_OUTSIDE_SHARE 0.02
 
 Series series_for_plateaus(Stretch span)
 {
-    return series_open(span, GREATER(SHORTEST_BIN_MS, range_length(span.ms) / MOST_BINS + 1));
+    /* Rounded down, as what is left after the last whole bin is lost. */
+    return series_open(span, GREATER(SHORTEST_BIN_MS, range_length(span.ms) / USUAL_BINS));
 }
 
 static TimeRange time_of_bins(const Series *series, size_t first, size_t end)

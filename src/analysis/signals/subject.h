@@ -62,7 +62,7 @@ static inline bool is_on_side(const Inquest *inquest, uint32_t source)
 }
 
 #define FOR_EACH_SUBJECT(subject, inquest)                                                         \
-    for (const Subject *subject = (inquest)->subjects.items;                                       \
+    for (const Subject *(subject) = (inquest)->subjects.items;                                     \
          (subject) && (subject) < (inquest)->subjects.items + (inquest)->subjects.count;           \
          (subject)++)
 
