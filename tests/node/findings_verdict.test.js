@@ -46,7 +46,7 @@ test("troubles at different times stay apart, the more harmful first", () => {
 });
 
 for (const recorder of RECORDERS) {
-  for (const minutes of [1, 60, 360]) {
+  for (const minutes of [1, 60, 1440]) {
     const end = 60 * minutes;
     const calls = recorder.waits(
       FOR_SOCKET,
@@ -103,6 +103,20 @@ test("what is steady in one period of a source is not said to be there throughou
     assertFirst(periods(0, 100, 200), { ...found, during: [0, 230], ongoing: true }).text,
     /^Throughout/,
   );
+});
+
+test("a trouble in one of many short periods is found", () => {
+  const lines = Array.from({ length: 500 }, (_, i) => [
+    JDK.head(20, `start=${100_000 * i}`),
+    usualWork(JDK, [100 * i, 100 * i + 20], 2),
+    i === 70 ? poolOutage(JDK, [7006, 7014]) : [],
+    JDK.tail(),
+  ]);
+  assertFirst(recording(lines.flat(Infinity).join("\n")), {
+    kind: "pool-exhaustion",
+    culprit: "app/Bank.charge",
+    during: [7006, 7014],
+  });
 });
 
 test("the findings do not depend on --jobs", () => {

@@ -18,6 +18,7 @@ secret-ending`;
 const INPUT = recording(`chunk producer=asprof
 jdk.ExecutionSample state=STATE_DEFAULT stack=A.a;/home/secret-user/lib/libjni thread=Reaper%20[/home/secret-user/go,%20-t]
 jdk.ExecutionSample state=STATE_DEFAULT stack=A.a;/opt/secret-place/libz!inflate
+jdk.ExecutionSample state=STATE_DEFAULT stack=/home/secret-user/lib/libjni
 jdk.JavaExceptionThrow stack=A.a thrownClass=a/B message=secret-message
 jdk.FileRead for=5 stack=A.a path=/secret-path bytesRead=1
 jdk.SocketRead for=5 stack=A.a host=secret-host address=secret-address port=5432 bytesRead=1
