@@ -138,24 +138,16 @@ static double chance_of(uint64_t seed)
     return bits_hash((uint64_t)bits_hash(seed + 1) * (seed | 1)) / 4294967296.0;
 }
 
-static double sum_column(const Rows *rows, Column column)
+static double sum_column(const Segment *segment, Column column, Rows *scratch)
 {
+    int64_t least = segment_range(segment, column).least;
+    if (least == segment_range(segment, column).most)
+        return (double)least * (double)segment->count;
+    scratch->count = 0;
+    segment_unpack_columns(segment, scratch, COLUMN_BIT(column));
     double total = 0;
-    for (size_t i = 0; i < rows->count; i++)
-        total += (double)rows->column[column][i];
-    return total;
-}
-
-static double sum_table(const Table *table, Column column)
-{
-    Rows rows = {0};
-    double total = 0;
-    for (size_t s = 0; s < table->segments.count; s++) {
-        rows.count = 0;
-        segment_unpack_columns(table->segments.items[s], &rows, COLUMN_BIT(column));
-        total += sum_column(&rows, column);
-    }
-    rows_release(&rows);
+    for (size_t i = 0; i < scratch->count; i++)
+        total += (double)scratch->column[column][i];
     return total;
 }
 
@@ -165,15 +157,18 @@ Evidence evidence_sample(const Dataset *dataset, const Table *table, const Measu
     Evidence evidence = {0};
     Rows rows = {0};
     Column base = measure->base;
-    /* A segment of unusually heavy rows is where the trouble is, and must not be thinned for that.
-     */
-    double widest_step = table->row_count > budget ? sum_table(table, base) / (double)budget : 0;
+    double *sums = NEW_ARRAY(double, table->segments.count), widest_step = 0;
+    for (size_t s = 0; table->row_count > budget && s < table->segments.count; s++) {
+        sums[s] = sum_column(table->segments.items[s], base, &rows);
+        widest_step += sums[s] / (double)budget;
+    }
     for (size_t s = 0; s < table->segments.count; s++) {
         const Segment *segment = table->segments.items[s];
         rows.count = 0;
         segment_unpack_columns(segment, &rows, columns_for(measure));
-        double step = LESSER(widest_step, sum_column(&rows, base) / (double)rows.count *
-                                              (double)table->row_count / (double)budget);
+        /* A segment of heavy rows is where the trouble is, and must not be thinned for that. */
+        double step = LESSER(widest_step, sums[s] / (double)rows.count * (double)table->row_count /
+                                              (double)budget);
         for (size_t i = 0; i < rows.count; i++) {
             /* By chance and not in even steps, as threads often take turns in a fixed order. */
             double weight = (double)rows.column[base][i];
@@ -184,8 +179,8 @@ Evidence evidence_sample(const Dataset *dataset, const Table *table, const Measu
             VEC_PUSH(&evidence, clue);
         }
     }
+    free(sums);
     rows_release(&rows);
-
     return evidence;
 }
 
