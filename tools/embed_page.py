@@ -45,9 +45,9 @@ def main(esbuild: str, page: str, script_entry: str, style_entry: str, output: s
         "style": bundle(esbuild, style_entry, BROWSERS),
     }
     fills.update({f"{name}-hash": policy_hash(source) for name, source in fills.items()})
-    pieces = re.split(r"\{\{(?:title|parts)}}", Path(page).read_text(encoding="utf-8"))
+    pieces = re.split(r"\{\{(?:title|report|parts)}}", Path(page).read_text(encoding="utf-8"))
     filled = [re.sub(r"\{\{([a-z-]+)}}", lambda slot: fills[slot[1]], piece) for piece in pieces]
-    names = ["PAGE_BEFORE_TITLE", "PAGE_BEFORE_PARTS", "PAGE_END"]
+    names = ["PAGE_BEFORE_TITLE", "PAGE_BEFORE_REPORT", "PAGE_BEFORE_PARTS", "PAGE_END"]
     Path(output).write_text("".join(map(c_array, names, filled)))
     sources = sorted(str(path).replace(" ", "\\ ") for path in Path(page).parent.rglob("*") if path.is_file())
     Path(depfile).write_text(f"{output}: {' '.join(sources)}\n")

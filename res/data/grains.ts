@@ -1,6 +1,9 @@
 /** The steps of time in which a page can answer quickly, and exactly. */
-import { intersect, lowerBound, type Range, wholeBuckets } from "../base/ranges";
+import { duration, intersect, lowerBound, type Range, union, wholeBuckets } from "../base/ranges";
 import type { Manifest, TableInfo, TotalsInfo } from "./manifest";
+
+/** With fewer, each is worth a cell of its own. */
+const FEWEST_SAMPLES = 100;
 
 const grainOf = (totals: readonly TotalsInfo[]) => totals.find(({ grain }) => grain)?.grain ?? 0;
 
@@ -18,6 +21,15 @@ export function shortestCell({ sources, resolution }: Manifest, table: TableInfo
   const cells = [1, 2, 3, 4, 5, 10].map((count) => count * resolution);
   const beat = Math.round(Number(interval) / 1e6) || 1;
   return cells.find((ms) => ms % beat === 0) ?? Math.ceil(beat / resolution) * resolution;
+}
+
+/** The rows in each millisecond, where they are points in time; else, or for a handful, Infinity. */
+export function sampleRate({ sources }: Manifest, table: TableInfo): number {
+  const count = table.measures.find(({ column }) => column === "count")?.total ?? 0;
+  const isSampled = table.spread !== "even" && count >= FEWEST_SAMPLES;
+  return isSampled
+    ? count / duration(union(sources.flatMap(({ recorded }) => recorded)))
+    : Infinity;
 }
 
 /** Whether all of this time has full detail. */

@@ -13,6 +13,8 @@ export interface Measure {
   spread: Spread;
   column: string;
   total: number;
+  /** In a --diff: the baseline's and the target's. */
+  sides?: [number, number];
   /** The recorder left events out, and nothing tells how many. */
   lower_bound?: true;
 }
@@ -84,6 +86,10 @@ export interface Source {
 }
 
 export interface Finding {
+  kind: string;
+  sources: number[];
+  /** Where it is best seen. */
+  profile: string;
   text: string;
   details: string;
   advice: string;
@@ -128,6 +134,8 @@ export interface Manifest {
   pools: string[];
   /** By source: 1 for the target of a --diff, else 0. */
   sides: number[];
+  /** By source, in bytes; 0 where it is unknown. */
+  heapLimits: number[];
   states: string[];
   /** Those that sets of labels name. */
   labelFields: Field[];
@@ -146,8 +154,3 @@ export interface Manifest {
 }
 
 export const isPause = (track: TableInfo) => track.measures[0].spread === "even";
-
-/** On a page made with --diff, a measure's total adds the baseline to the target, so none shows. */
-export function showsTotals(manifest: Manifest): boolean {
-  return !manifest.view["base-sources"];
-}

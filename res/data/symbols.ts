@@ -14,6 +14,7 @@ export class Symbols {
   readonly owner: string[] = [];
   readonly member: string[] = [];
   readonly role: number[] = [];
+  readonly isApplication: boolean[] = [];
   /** By frame. */
   readonly function: number[] = [];
   readonly line: number[] = [];
@@ -25,7 +26,8 @@ export class Symbols {
   private readonly markedPackages = new Map<number, string>();
   private readonly keysByDetail: Record<Detail, number[]> = { "": [], lines: [], bci: [] };
 
-  addFunction(role: number, owner: string, member: string): number {
+  addFunction(role: number, owner: string, member: string, isApplication = false): number {
+    this.isApplication.push(isApplication);
     this.role.push(role);
     this.owner.push(owner);
     return this.member.push(member) - 1;
@@ -108,15 +110,8 @@ export class Symbols {
 /** What is left of Symbols when they have crossed from a worker. */
 export type SymbolColumns = Pick<
   Symbols,
-  "owner" | "member" | "role" | "function" | "line" | "bci" | "kind"
+  "owner" | "member" | "role" | "isApplication" | "function" | "line" | "bci" | "kind"
 >;
-
-const PLATFORM = /^(java|javax|jakarta|jdk|sun|com\/sun|kotlinx?|scala)\/|\$\$Lambda/;
-
-/** Whether it is of the program or its libraries, and not of the platform. */
-export function isApplication({ role, owner }: Symbols, fn: number): boolean {
-  return role[fn] === ROLE.java && !PLATFORM.test(owner[fn]);
-}
 
 function packageEnd(owner: string): number {
   return Math.max(owner.lastIndexOf("/"), owner.lastIndexOf("."));
@@ -154,7 +149,7 @@ export function decodeSymbols(part: Uint8Array): Symbols {
   for (let owner = "", word = 0; !roles.isDone; ) {
     const role = roles.next();
     if (role & 1) owner = words[word++];
-    symbols.addFunction(role >> 1, owner, words[word++]);
+    symbols.addFunction(role >> 2, owner, words[word++], Boolean(role & 2));
   }
   for (let fn = 0, line = 0; !steps.isDone; ) {
     const step = steps.next();

@@ -23,6 +23,8 @@ export interface HeatOptions {
   period: number;
   /** Each column is one cell of time, as where durations run up it. */
   isFlat?: boolean;
+  /** Samples in each millisecond. Unless the period is given, cells grow to hold a few. */
+  rate?: number;
 }
 
 const [SECOND, MINUTE, HOUR, DAY] = [1e3, 6e4, 36e5, 864e5];
@@ -36,17 +38,26 @@ export const ROUND_TIMES = [
 const NARROWEST_COLUMN = 4;
 const NARROWEST_FLAT_COLUMN = 6;
 const LOWEST_ROW = 3;
+const SAMPLES_IN_CELL = 2;
+/** A zoom asks for detail, however sparse. */
+const FEWEST_CELLS = 240;
+/** So many are allowed however tall their cells are. */
+const COLUMNS_OF_SPARSE = 70;
 const LONGEST_UNFOLDED_GAP = 8;
 
-function rowsFor(period: number, { resolution, height, isFlat }: HeatOptions): number {
+function rowsFor(period: number, options: HeatOptions): number {
+  const { resolution, height, isFlat, window, rate = Infinity } = options;
   if (isFlat) return 1;
   const buckets = period / resolution;
-  const most = clamp(Math.floor(height / LOWEST_ROW), 1, 60);
+  const wanted = options.period
+    ? 0
+    : Math.min(SAMPLES_IN_CELL / rate, (window[1] - window[0]) / FEWEST_CELLS);
+  const most = clamp(Math.floor(Math.min(height / LOWEST_ROW, period / wanted)), 1, 60);
   if (buckets <= Math.min(1.5 * most, 60)) return Math.floor(buckets);
   const cell = [...ROUND_TIMES, 40, 250, 300, 600, 3000, 4000, 20_000]
     .filter((ms) => ms % resolution === 0 && period % ms === 0 && period / ms <= most)
     .sort((a, b) => a - b)[0];
-  return period / cell >= most / 2 ? period / cell : Math.min(most, 50);
+  return period / cell >= (wanted && most < 8 ? 1 : most / 2) ? period / cell : Math.min(most, 50);
 }
 
 /** Stops at `limit` columns. */
@@ -71,7 +82,10 @@ function choosePeriod(periods: readonly Range[], options: HeatOptions): number {
     const narrowest = options.isFlat
       ? NARROWEST_FLAT_COLUMN
       : Math.max(NARROWEST_COLUMN, height / rowsFor(period, options) / 1.5);
-    const limit = Math.max(Math.floor(width / narrowest), 2);
+    const fewest = Number.isFinite(options.rate)
+      ? Math.min(COLUMNS_OF_SPARSE, width / NARROWEST_FLAT_COLUMN)
+      : 2;
+    const limit = Math.floor(Math.max(width / narrowest, fewest));
     return columnsFor(periods, period, origin, limit + 1).length - 1 <= limit;
   };
   return candidates.find(fits) ?? candidates[candidates.length - 1];

@@ -1,6 +1,6 @@
 /** One thread's stacks in order of time. */
 import { complement, duration, intersect, lowerBound, type Range, union } from "../base/ranges";
-import { isApplication, type Symbols } from "../data/symbols";
+import type { Symbols } from "../data/symbols";
 import type { Row } from "../query/protocol";
 import type { StackTree } from "../tree/stack_tree";
 
@@ -131,7 +131,7 @@ export function framesOf(tree: StackTree, stack: number): number[] {
  */
 export function trimSharedRoots(symbols: Symbols, paths: number[][]): number[] {
   const fnOf = (frame: number) => symbols.function[frame];
-  const isCode = (fn: number) => isApplication(symbols, fn);
+  const isCode = (fn: number) => symbols.isApplication[fn];
   const withCode = paths.filter((path) => path.some((frame) => isCode(fnOf(frame))));
   const counts = new Map<number, number>();
   for (const path of withCode)

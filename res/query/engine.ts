@@ -193,7 +193,7 @@ export class Engine {
   }
 
   private async track(
-    { track: index, sources, edges }: TrackRequest,
+    { track: index, measure, sources, edges }: TrackRequest,
     pace: Pace,
   ): Promise<TrackValues[]> {
     const info = this.manifest.tracks[index];
@@ -206,7 +206,7 @@ export class Engine {
       (block) => track.blocks.push(block),
     );
     this.tracks.set(info, track);
-    return sources.map((source) => trackValues(this.manifest, track, source, edges));
+    return sources.map((source) => trackValues(this.manifest, track, measure, source, edges));
   }
 
   private async tree({ table }: Request<"tree">, pace: Pace): Promise<StackTree> {

@@ -114,6 +114,7 @@ export interface TimesRequest extends Side {
 export interface TrackRequest {
   /** An index into the manifest's tracks. */
   track: number;
+  measure: string;
   sources: readonly number[];
   edges: Float64Array;
 }

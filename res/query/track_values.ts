@@ -3,7 +3,7 @@
 import { intersecting, lowerBound } from "../base/ranges";
 import type { Block } from "../data/block";
 import { coverageOf, recordedRanges } from "../data/coverage";
-import type { Manifest, TableInfo } from "../data/manifest";
+import type { Manifest, Measure, TableInfo } from "../data/manifest";
 import { isPause } from "../data/manifest";
 import type { TrackValues } from "./protocol";
 import { binsSink, Scan } from "./scan";
@@ -20,18 +20,17 @@ interface Reading {
   count: number;
 }
 
-const decoded = new WeakMap<Track, { readings: Reading[]; times: number[] }[]>();
+type Readings = { readings: Reading[]; times: number[] }[];
+
+const decoded = new WeakMap<Measure, Readings>();
 
 /** By source, and in order of time. */
-function readingsOf({ sources, threads }: Manifest, track: Track) {
-  const known = decoded.get(track);
+function readingsOf({ sources, threads }: Manifest, track: Track, measure: Measure): Readings {
+  const known = decoded.get(measure);
   if (known) return known;
   const found = sources.map((): Reading[] => []);
   for (const block of track.blocks) {
-    const [sumAt, countAt, startAt] = [
-      ...track.info.measures.map(({ column }) => column),
-      "start",
-    ].map((name) => {
+    const [sumAt, countAt, startAt] = [measure.column, "count", "start"].map((name) => {
       const { values, mask } = block.column(name);
       return (row: number) => values[row & mask];
     });
@@ -45,13 +44,19 @@ function readingsOf({ sources, threads }: Manifest, track: Track) {
     readings.sort((a, b) => a.time - b.time);
     return { readings, times: readings.map(({ time }) => time) };
   });
-  decoded.set(track, bySource);
+  decoded.set(measure, bySource);
   return bySource;
 }
 
 /** The mean of the readings in each cell, or else the last one since the recording (re)started. */
-function readingsIn(manifest: Manifest, track: Track, source: number, edges: Float64Array) {
-  const { readings, times } = readingsOf(manifest, track)[source];
+function readingsIn(
+  manifest: Manifest,
+  track: Track,
+  measure: Measure,
+  source: number,
+  edges: Float64Array,
+) {
+  const { readings, times } = readingsOf(manifest, track, measure)[source];
   const starts = recordedRanges(track.info)[source].map(([from]) => from);
   return edges.slice(1).map((to, cell) => {
     const end = lowerBound(times, to);
@@ -67,12 +72,15 @@ function readingsIn(manifest: Manifest, track: Track, source: number, edges: Flo
   });
 }
 
-function pausesIn(manifest: Manifest, track: Track, source: number, edges: Float64Array) {
+function pausesIn(
+  manifest: Manifest,
+  track: Track,
+  measure: Measure,
+  source: number,
+  edges: Float64Array,
+) {
   const threads = Uint8Array.from(manifest.threads, (thread) => Number(thread[2] === source));
-  const {
-    key: table,
-    measures: [measure],
-  } = track.info;
+  const table = track.info.key;
   const sink = binsSink(edges.length - 1, undefined, 0, true);
   const scan = new Scan({ table, measure, clip: manifest.range, threads }, edges, sink);
   for (const block of track.blocks)
@@ -85,10 +93,18 @@ function pausesIn(manifest: Manifest, track: Track, source: number, edges: Float
 export function trackValues(
   manifest: Manifest,
   track: Track,
+  name: string,
   source: number,
   edges: Float64Array,
 ): TrackValues {
   const coverage = coverageOf(recordedRanges(track.info)[source], edges);
-  const values = (isPause(track.info) ? pausesIn : readingsIn)(manifest, track, source, edges);
+  const measure = track.info.measures.find((own) => own.name === name) as Measure;
+  const values = (isPause(track.info) ? pausesIn : readingsIn)(
+    manifest,
+    track,
+    measure,
+    source,
+    edges,
+  );
   return { values: values.map((value, cell) => (coverage[cell] ? value : Number.NaN)), coverage };
 }

@@ -1,7 +1,7 @@
 /** The rows of the threads that held a lock or a pool while others waited for it. */
 import type { TableInfo } from "../data/manifest";
 import { isRequests } from "../data/requests";
-import { isApplication, type Symbols } from "../data/symbols";
+import type { Symbols } from "../data/symbols";
 import type { Query, ThreadTimes } from "../query/protocol";
 import {
   addTaker,
@@ -94,7 +94,7 @@ function* candidates(
     const acquirers = new Set([...own.acquirers, ...own.takers.keys()]);
     own = { ...own, acquirers, takers: callersOf(symbols, trees, acquirers) };
     // Reflection and thread pools only pass it on.
-    const callers = new Map([...own.takers].filter(([fn]) => isApplication(symbols, fn)));
+    const callers = new Map([...own.takers].filter(([fn]) => symbols.isApplication[fn]));
     if (callers.size) yield { ...own, takers: callers };
   }
 }

@@ -15,6 +15,7 @@ const CHOICES = {
   theme: ["", "light", "dark"],
   base: ["", "rest", "fast"],
   heat: ["", "latency", "gc"],
+  strips: ["", "profiles", "sources"],
   swap: ["", "1"],
   scale: ["rate", "share", "absolute"],
   graph: ["", "base", "target", "base-diff", "target-diff"],
@@ -26,7 +27,7 @@ const TEXTS = [
   ...["base-from", "base-to", "base-window", "base-threads", "base-sources"],
   ...["period", "zone", "search", "transforms", "zoom", "within", "min-width", "sort", "open"],
   ...["function", "threshold", "finding"],
-  ...["lanes", "holders"],
+  ...["lanes", "holders", "unfolded", "app", "heat-height"],
 ] as const;
 
 /** A link can repeat these. The state has them as text too, so that equal lists are `===`. */
@@ -65,8 +66,19 @@ export function formatState(state: State, opening: Record<string, string>): stri
 }
 
 /** How the page looks, which stays as the reader has set it when a whole view is put up. */
-export function looksOf({ theme, zone, names, palette, order, flip }: State): Patch {
-  return { theme, zone, names, palette, order, flip };
+export function looksOf(state: State): Patch {
+  const { theme, zone, names, palette, order, flip, app, strips } = state;
+  return {
+    theme,
+    zone,
+    names,
+    palette,
+    order,
+    flip,
+    app,
+    strips,
+    "heat-height": state["heat-height"],
+  };
 }
 
 /** `from=1,5&to=3,9` is two ranges; a missing end is the axis's. Nothing when neither is given. */

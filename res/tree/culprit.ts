@@ -1,5 +1,5 @@
 /** The one function that best explains why a target costs more. See docs/comparing.md. */
-import { isApplication, type Symbols } from "../data/symbols";
+import type { Symbols } from "../data/symbols";
 import { type Change, changeOf, type Scaling } from "./compare";
 import { functionTable } from "./function_table";
 import type { StackTree } from "./stack_tree";
@@ -32,7 +32,7 @@ function carriersOf(symbols: Symbols, tree: StackTree, sums: StackSums, scaling:
       ? [[symbols.function[frame], { ...change, frame, base: total.base }] as const]
       : [];
   });
-  const own = all.filter(([fn]) => isApplication(symbols, fn));
+  const own = all.filter(([fn]) => symbols.isApplication[fn]);
   return new Map<number, Carrier>(own.length ? own : all);
 }
 

@@ -98,7 +98,7 @@ static bool write_format(FILE *out, Picture picture, Options *options, Analysis 
                            &options->highlight_pattern});
         break;
     case FORMAT_SVG_HEATMAP:
-        heatmap_svg_write(out, picture);
+        heatmap_svg_write(out, picture, (HeatmapOptions){0});
         break;
     default:
         (options->format == FORMAT_JSON ? json_report_write : summary_write)(

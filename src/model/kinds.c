@@ -16,6 +16,8 @@ static const Measure
     BYTES            = {"bytes",   "bytes",    UNIT_BYTES, COLUMN_BYTES,    COLUMN_NONE,     SPREAD_NONE},
     PERIODS          = {"period",  "counted events", UNIT_COUNT, COLUMN_PERIODS, COLUMN_NONE, SPREAD_NONE},
     LOAD             = {"load",    "load",     UNIT_COUNT, COLUMN_JVM_LOAD,  COLUMN_NONE,    SPREAD_NONE},
+    MACHINE_LOAD     = {"machine", "load",     UNIT_COUNT, COLUMN_MACHINE_LOAD, COLUMN_NONE, SPREAD_NONE},
+    LIVE_THREADS     = {"threads", "threads",  UNIT_COUNT, COLUMN_LIVE_THREADS, COLUMN_NONE, SPREAD_NONE},
     HEAP_USED        = {"bytes",   "bytes",    UNIT_BYTES, COLUMN_HEAP_USED, COLUMN_NONE,    SPREAD_NONE},
     UNRELEASED_BYTES = {"unreleased-bytes", "unreleased bytes", UNIT_BYTES, COLUMN_UNRELEASED_BYTES, COLUMN_NONE, SPREAD_NONE},
     UNRELEASED_COUNT = {"unreleased-count", "unreleased count", UNIT_COUNT, COLUMN_UNRELEASED_COUNT, COLUMN_NONE, SPREAD_NONE};
@@ -135,10 +137,10 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
                       "JVM's share of all CPUs",
                       NULL,
                       SPREAD_NONE,
-                      {&LOAD, &EVENTS},
+                      {&LOAD, &MACHINE_LOAD, &EVENTS},
                       .is_track = true},
     [CONTEXT_HEAP] =
-        {"heap", "Heap", "Heap in use", NULL, SPREAD_NONE, {&HEAP_USED, &EVENTS}, .is_track = true},
+        {"heap", "Heap", "Heap after collection", NULL, SPREAD_NONE, {&HEAP_USED, &EVENTS}, .is_track = true},
     [CONTEXT_COLLECTIONS] =
         {"collections", "Collections", "Garbage collections", NULL, SPREAD_EVEN, {&EVENTS}},
     [CONTEXT_STOPS] = {"stops",
@@ -187,7 +189,7 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
                             SPREAD_NONE,
                             {&EVENTS}},
     [CONTEXT_THREADS] =
-        {"threads", "Threads", "Java threads, without virtual ones", NULL, SPREAD_NONE, {&EVENTS}},
+        {"threads", "Threads", "Java threads, without virtual ones", NULL, SPREAD_NONE, {&LIVE_THREADS, &EVENTS}, .is_track = true},
     [CONTEXT_RESIDENT] =
         {"resident", "Resident memory", "The process's resident set", NULL, SPREAD_NONE, {&EVENTS}},
     [CONTEXT_HOLDUPS] = {"holdups",

@@ -12,6 +12,7 @@ sources += files(
   'page/part.c',
   'page/paths.c',
   'page/payload.c',
+  'page/plain_report.c',
   'page/stacks.c',
   'page/streams.c',
   'page/table_encoder.c',

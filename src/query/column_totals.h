@@ -25,6 +25,9 @@ ColumnTotals column_totals(const Dataset *dataset, const Table *table, uint32_t 
 ColumnTotals *column_totals_by(const Dataset *dataset, const Table *table, uint32_t source,
                                const Dimension *dimension);
 
+/* As the JVM states it, or else as its collections tell; 0 if neither does. */
+int64_t heap_limit_bytes(const Dataset *dataset, uint32_t source);
+
 static inline double column_mean(ColumnTotal total)
 {
     return total.rows ? (double)total.total / (double)total.rows : 0;

@@ -59,7 +59,7 @@ const EventRule EVENT_RULES[] = {
     {"jdk.GCPhasePause",       CONTEXT_PAUSES,        1, .span = "duration"},
     {"jdk.ExecuteVMOperation", CONTEXT_SAFEPOINTS, 1, WHEN_FLAGGED, .span = "duration", .flag = "safepoint"},
     {"jdk.CPULoad",            CONTEXT_LOAD,      1, .values = {{"jvmUser", COLUMN_JVM_LOAD}, {"jvmSystem", COLUMN_JVM_LOAD}, {"machineTotal", COLUMN_MACHINE_LOAD}}},
-    {"jdk.GCHeapSummary",      CONTEXT_HEAP,      1, .values = {{"heapUsed", COLUMN_HEAP_USED}}},
+    {"jdk.GCHeapSummary",      CONTEXT_HEAP,      1, AFTER_GC, .values = {{"heapUsed", COLUMN_HEAP_USED}}},
 
     {"jdk.GarbageCollection", CONTEXT_COLLECTIONS, 1, WHEN_JDK, .span = "duration", .values = {GC_ID, {"sumOfPauses", COLUMN_PAUSE_TIME}, {"longestPause", COLUMN_LONGEST_PAUSE}}},
     {"jdk.GCHeapSummary",     CONTEXT_COLLECTIONS, 1, WHEN_JDK, BEFORE_GC, .values = {GC_ID, {"heapUsed", COLUMN_HEAP_BEFORE}}},

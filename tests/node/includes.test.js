@@ -10,7 +10,7 @@ const FOLDERS = [
   ...["readers", "readers/jfr", "readers/perf", "merge/chunks", "merge/estimates"],
   ...["merge/fields", "merge/requests", "merge/busy", "merge"],
   ...["analysis/signals", "analysis/spikes", "analysis/detectors", "analysis/explain", "analysis"],
-  ...["output", "output/page", "output/text", "output/pprof", "output/svg", "cli"],
+  ...["output", "output/text", "output/pprof", "output/svg", "output/page", "cli"],
 ];
 
 /** For each module, which is a source with its header, the others that it includes. */

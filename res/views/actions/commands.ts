@@ -1,5 +1,6 @@
 /** Everything that a key does. The menus and the help are made from the same table. */
 
+import { ALL_UNFOLDED } from "../../scene/application";
 import { type Patch, parseState, type State } from "../../state/state";
 import { zoomOut } from "../../state/zoom";
 import type { App } from "../kit/app";
@@ -25,6 +26,7 @@ import {
   focusSubtree,
   onCode,
   onFrame,
+  toggleOwnCode,
   undoTransform,
 } from "./frame_actions";
 import { askForTime, goToPastedTime } from "./go_to_time";
@@ -95,9 +97,15 @@ const COMMANDS = {
     ],
     ["h", "Search for it", onCode((app, search) => app.store.update({ search }))],
     ["H", "Show who held the lock or pool", (app) => app.work(showHolders(app))],
+    ["A", "Its package is mine, or is not", onCode(toggleOwnCode)],
     ["y", "Copy its name", onFrame((_, name) => copyText(name))],
   ],
   Simplify: [
+    [
+      "w",
+      "Open or fold all framework frames",
+      set(({ unfolded }) => ({ unfolded: unfolded ? "" : ALL_UNFOLDED })),
+    ],
     ["g", "Hide lambda and reflection glue", (app) => addTransform(app, "glue")],
     ["P", "Keep only my packages…", askForPackages],
     ["U", "Merge unaccounted native frames", (app) => addTransform(app, "unaccounted")],

@@ -1,6 +1,8 @@
 /** What keys and menus do to the frame that is pointed at, and to the list of transforms. */
 
 import type { Dimension } from "../../data/dimensions";
+import { ROLE } from "../../data/symbols";
+import { applicationFlags } from "../../scene/application";
 import type { Scene } from "../../scene/scene";
 import { indexChoice, narrowingPatch, valueChoice } from "../../state/choices";
 import type { Patch, State } from "../../state/state";
@@ -90,6 +92,23 @@ export function collapsePackage(app: App, _: string, { frame }: Pointed): void {
   const name = symbols.package(symbols.function[frame]);
   if (name) addTransform(app, "package", name);
   else say("This frame has no package or library.");
+}
+
+/** Turns the frame's package, or its class if it has none, into the application's code or out of it. */
+export function toggleOwnCode({ scene, store }: App, _: string, { frame }: Pointed): void {
+  const { symbols } = scene;
+  const fn = symbols.function[frame];
+  if (symbols.role[fn] !== ROLE.java) {
+    say("Only Java code can be the application's.");
+    return;
+  }
+  const name = symbols.package(fn) || symbols.owner[fn];
+  const wasOwn = applicationFlags(scene)?.[fn];
+  const others = store.state.app
+    .split(",")
+    .filter((entry) => entry && entry.replace(/^!/, "") !== name);
+  store.update({ app: [...others, wasOwn ? `!${name}` : name].join() });
+  say(`${name} now counts as ${wasOwn ? "a library" : "the application's code"}.`);
 }
 
 /** There is one list: asking again edits it, and an empty one ends it. */

@@ -20,6 +20,11 @@ const SET_ASIDE = {
   duration: "the choice of durations",
 } as const;
 
+/** The chosen one, or else the best. */
+export function leadFinding({ store, manifest: { findings } }: App): Finding | undefined {
+  return findings[Number(store.state.finding) - 1] ?? findings[0];
+}
+
 export function chooseFinding({ store, manifest }: App, finding: Finding, more: Patch = {}) {
   const { state } = store;
   const next = { ...readLink(finding.fragment, manifest), ...looksOf(state), ...more };
@@ -73,7 +78,7 @@ export function findingsPanel(app: App): View {
         class: "quiet sentence",
         "aria-pressed": String(isChosen),
       }),
-      (isChosen || showsAll) && muted(finding.details),
+      el("span", { class: isChosen || showsAll ? "muted" : "muted unasked" }, finding.details),
       isChosen && el("span", { class: "advice" }, `Try: ${finding.advice}`),
       isChosen && name && button("Show the code", showCode, quiet),
       isChosen &&
@@ -91,7 +96,7 @@ export function findingsPanel(app: App): View {
       refill(element, muted(app.manifest.verdict), blindSpotsButton(app));
       return;
     }
-    const chosen = findings[Number(app.store.state.finding) - 1] ?? findings[0];
+    const chosen = leadFinding(app);
     const rows = findings.map(row).filter((_, index) => showsAll || findings[index] === chosen);
     const toggle = () => {
       showsAll = !showsAll;

@@ -1,7 +1,7 @@
 /** The title, a tab for each profile, its measures, and what the reader must know about the data. */
 
 import { Cache } from "../../base/cache";
-import { showsTotals, type TableInfo } from "../../data/manifest";
+import type { Measure, TableInfo } from "../../data/manifest";
 import { formatBriefly, formatTotal, listBriefly } from "../../data/units";
 import type { Setting } from "../../scene/setting";
 import { commandItems, showHelp } from "../actions/commands";
@@ -16,6 +16,11 @@ const MOST_TABS = 4;
 /** With more, each has its total under its name, to leave room for all. */
 const MOST_WIDE_TABS = 6;
 
+/** Its total, or in a --diff the baseline's and the target's. */
+function formatSides(measure: Measure, format: typeof formatTotal): string {
+  return (measure.sides ?? [measure.total]).map((total) => format(total, measure)).join(" → ");
+}
+
 export function header(app: App): View {
   const { manifest, store } = app;
   const [bar, notices] = [el("div", { class: "bar" }), el("div")];
@@ -24,11 +29,12 @@ export function header(app: App): View {
   const choose = (profile: TableInfo) => showProfile(app, profile);
   const hasMenu = manifest.profiles.length > MOST_TABS;
   const inMenu = manifest.profiles.filter((p, i) => hasMenu && p.kind === "event" && i > 0);
-  const hasTotals = showsTotals(manifest);
   const menuItems = inMenu.map((profile) => {
     const [first] = profile.measures;
-    const amount = hasTotals ? ` · ${formatTotal(first.total, first)}` : "";
-    return { label: profile.title + amount, run: () => choose(profile) };
+    return {
+      label: `${profile.title} · ${formatSides(first, formatTotal)}`,
+      run: () => choose(profile),
+    };
   });
 
   function renderBar({ profile: info, measure }: Setting): void {
@@ -36,11 +42,14 @@ export function header(app: App): View {
       .filter((profile) => profile === info || !inMenu.includes(profile))
       .map((profile) => {
         const shown = profile === info ? measure : profile.measures[0];
-        const amount = hasTotals ? [muted(formatBriefly(shown.total, shown))] : [];
-        return button([profile.title, ...amount], () => choose(profile), {
-          role: "tab",
-          "aria-selected": String(profile === info),
-        });
+        return button(
+          [profile.title, muted(formatSides(shown, formatBriefly))],
+          () => choose(profile),
+          {
+            role: "tab",
+            "aria-selected": String(profile === info),
+          },
+        );
       });
     const measures = info.measures.map(({ name, label }) => [name, label] as const);
     const quiet = { class: "quiet" };
@@ -52,7 +61,7 @@ export function header(app: App): View {
         "nav",
         {
           role: "tablist",
-          class: tabs.length > MOST_WIDE_TABS && "many",
+          class: (tabs.length > MOST_WIDE_TABS || measure.sides) && "many",
           "aria-label": "Profiles",
         },
         ...tabs,

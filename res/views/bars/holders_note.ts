@@ -1,6 +1,5 @@
 /** Offers the holders where most of the selection waits, and says how they were found. */
 import { isFine } from "../../data/grains";
-import { isApplication } from "../../data/symbols";
 import { formatMs, formatShare, listBriefly } from "../../data/units";
 import { type Holding, loadHolding } from "../../scene/holders";
 import type { Scene } from "../../scene/scene";
@@ -19,7 +18,7 @@ const OF_WAITS = ["busy", "lock", "wait", "dumps"];
  */
 function mainWork({ symbols, tree, sums }: Scene, { takers }: Holding): string {
   const isBlamed = symbols.select((fn) =>
-    takers.size ? takers.has(fn) : isApplication(symbols, fn),
+    takers.size ? takers.has(fn) : symbols.isApplication[fn],
   );
   const fnAt = (node: number) => symbols.function[tree.frame[node]];
   const [calls, callers] = [new Map<string, number>(), new Map<string, number>()];
@@ -31,7 +30,7 @@ function mainWork({ symbols, tree, sums }: Scene, { takers }: Holding): string {
     while (node && !isBlamed[fnAt(node)]) [node, callee] = [tree.parent[node], node];
     if (!node) return;
     add(callers, `${fnAt(node)}`, weight);
-    if (callee && isApplication(symbols, fnAt(callee)))
+    if (callee && symbols.isApplication[fnAt(callee)])
       add(calls, `${fnAt(node)} ${fnAt(callee)}`, weight);
   });
   const whole = sums.total().value;

@@ -1,7 +1,6 @@
 /** What is selected, and the controls of the time axis. */
 
 import { duration, intersect } from "../../base/ranges";
-import { showsTotals } from "../../data/manifest";
 import {
   formatEstimate,
   formatMs,
@@ -77,7 +76,7 @@ function heatMenu({ store, setting }: App) {
 }
 
 export function timeBar(app: App): View {
-  const { store, manifest } = app;
+  const { store } = app;
   const quiet = (title: string) => ({ class: "quiet", title, "aria-label": title });
   const range = el("b", { id: "selection-range" });
   const steps = el("span", { id: "selection-steps", class: "muted" });
@@ -125,7 +124,7 @@ export function timeBar(app: App): View {
     steps.textContent = describeSteps(setting, main.selection ?? []);
     steps.hidden = !steps.textContent;
     total.dataset.value = String(BigInt(Math.round(value)));
-    const hasShare = part !== undefined && showsTotals(manifest);
+    const hasShare = part !== undefined && !measure.sides;
     const share = hasShare && muted(` ${formatShare(value, measure.total)} of all`);
     // The selection's ends can cut the cells in which very many requests are added up.
     const format = Number.isInteger(value) ? formatTotal : formatEstimate;

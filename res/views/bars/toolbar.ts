@@ -3,6 +3,7 @@
 import { Cache } from "../../base/cache";
 import { dimensionNames } from "../../scene/dimensions";
 import type { Setting } from "../../scene/setting";
+import { showsSources } from "../../scene/strips";
 import type { State } from "../../state/state";
 import { commandItems, runCommand, VIEW_TITLES } from "../actions/commands";
 import type { App, View } from "../kit/app";
@@ -28,6 +29,11 @@ function displayMenu({ store, setting }: App): (MenuItem | string)[] {
     store.update({ "min-width": text });
     return undefined;
   };
+  const sourceRows = {
+    label: "A row for each source",
+    checked: showsSources(setting),
+    run: () => store.update({ strips: showsSources(setting) ? "profiles" : "sources" }),
+  };
   return [
     "Graph",
     toggle("flip", "1", state.view === "bottom-up" ? "Flames, not icicles" : "Icicles, not flames"),
@@ -45,6 +51,7 @@ function displayMenu({ store, setting }: App): (MenuItem | string)[] {
     toggle("names", "simple", "No packages"),
     "Split by",
     ...dimensionNames(setting).map((name) => toggle("split", name, dimensionTitle(name))),
+    ...(setting.manifest.sources.length > 1 ? ["Strips", sourceRows] : []),
     "Theme",
     toggle("theme", "light", "Light"),
     toggle("theme", "dark", "Dark"),
@@ -59,7 +66,7 @@ export function toolbar(app: App): View {
     button(`${label} ▾`, (self) => openMenu(below(self), items()), { class: "quiet" });
   const element = el(
     "div",
-    { class: "bar ruled" },
+    { class: "bar toolbar" },
     views,
     search.element,
     button("Filter…", () => runCommand(app, "T"), { class: "quiet" }),

@@ -8,22 +8,45 @@ import type { Prefix } from "../../state/state";
 import { describeScope } from "../bars/compare_bar";
 import type { App, Draw, View } from "../kit/app";
 import { el, fill } from "../kit/dom";
-import { findingMarks } from "./finding_marks";
+import { divider } from "./divider";
+import { findingBands } from "./finding_bands";
 import { listenForSpareArrows } from "./heat_gestures";
 import { latencyPlot } from "./latency_plot";
 import { overview } from "./overview";
 import type { LoadedPlot, Plot } from "./plot";
 import { sourceBand } from "./source_band";
-import { HEATMAPS_ID, timeAxis } from "./time_axis";
+import { strips } from "./strips";
+import { HEATMAPS_ID, isSqueezed, timeAxis } from "./time_axis";
 import { timePlot } from "./time_plot";
 import { contextTracks } from "./tracks";
 
 const SHORT_WINDOW = 850;
+const SHORTER_WINDOW = 740;
+const NARROW_WINDOW = 700;
+
+/** Kinds of finding whose evidence is in the tracks. */
+const SEEN_IN_TRACKS = /leak|gc|safepoint|allocation-stall|starvation/;
+
+/** A chosen finding leaves the room to its evidence. */
+function roomIn(setting: Setting): { tracks: boolean; strips: boolean } {
+  const { state, manifest, tab } = setting;
+  const finding = manifest.findings[Number(state.finding) - 1];
+  const hasRoom = !state["base-sources"] && !isSqueezed(setting) && innerWidth >= NARROW_WINDOW;
+  const isCrowded = isRequests(tab) && innerHeight <= SHORT_WINDOW;
+  return {
+    tracks: hasRoom && !isCrowded && (!finding || SEEN_IN_TRACKS.test(finding.kind)),
+    strips:
+      hasRoom &&
+      !finding &&
+      !isRequests(tab) &&
+      (innerHeight > SHORTER_WINDOW || state.strips === "sources"),
+  };
+}
 
 /** The baseline's heatmap and the main one, on one scale of colours. */
 export function heatmaps(app: App): View {
   const [base, main] = [heatmap(app, "base-"), heatmap(app, "")];
-  const element = el("div", { id: HEATMAPS_ID }, base.element, main.element);
+  const element = el("div", { id: HEATMAPS_ID }, base.element, main.element, divider(app));
   const selections = new Cache();
   /** The one whose selection changed last. */
   let active = main;
@@ -55,7 +78,8 @@ export function heatmaps(app: App): View {
 function heatmap(app: App, prefix: Prefix) {
   const cache = new Cache();
   const caption = el("div", { class: "caption" });
-  const [flags, tracks, strip] = [findingMarks(app), contextTracks(app), overview(app)];
+  const [flags, tracks, strip] = [findingBands(app), contextTracks(app), overview(app)];
+  const glance = strips(app);
   const band = sourceBand(app.manifest);
   const [byTime, byDuration] = [timePlot(app, prefix, tracks), latencyPlot(app, prefix)];
   let shown = byTime;
@@ -66,6 +90,7 @@ function heatmap(app: App, prefix: Prefix) {
     band.element,
     flags.element,
     shown.element,
+    glance.element,
     tracks.element,
     strip.element,
     shown.legend,
@@ -84,12 +109,11 @@ function heatmap(app: App, prefix: Prefix) {
     const grid = timeAxis(setting, scope);
     const plot = setting.plotted ? byDuration : byTime;
     const isPair = Boolean(setting.state["base-sources"]);
-    const isCrowded = setting.state.finding || isRequests(setting.tab);
-    const hasRoom = !isPair && (innerHeight > SHORT_WINDOW || !isCrowded);
+    const room = roomIn(setting);
     const [loaded, description, drawTracks, drawStrip] = await Promise.all([
       plot.load(setting, scope, grid),
       isPair && describeScope(setting, scope),
-      tracks.load(setting, scope, grid, hasRoom),
+      tracks.load(setting, scope, grid, room.tracks),
       strip.load(setting, scope, grid),
     ]);
     function draw(all: readonly LoadedPlot[]): void {
@@ -100,6 +124,7 @@ function heatmap(app: App, prefix: Prefix) {
       loaded.draw(all);
       cache.get("band", [grid], () => band.render(scope, grid));
       flags.render(scope, grid);
+      glance.draw(setting, scope, grid, room.strips);
       drawTracks();
       drawStrip();
     }

@@ -8,6 +8,14 @@ import { applyPatch } from "../../state/zoom";
 const SETTLE_MS = 400;
 const RETRY_MS = 2000;
 
+/** Without a fragment, a --diff opens on the profile that has changed. */
+function readAddress(manifest: Manifest): State {
+  const state = readLink(location.hash, manifest);
+  const change = manifest.findings.find(({ kind }) => kind === "regression");
+  const isUntouched = !location.href.includes("#") && !state.profile;
+  return change && isUntouched ? { ...state, profile: change.profile } : state;
+}
+
 export class Store {
   state: State;
   private frame = 0;
@@ -17,10 +25,10 @@ export class Store {
     private readonly manifest: Manifest,
     private readonly redraw: (isGradual: boolean) => void,
   ) {
-    this.state = readLink(location.hash, manifest);
+    this.state = readAddress(manifest);
     addEventListener("hashchange", () => {
       clearTimeout(this.timer);
-      this.state = readLink(location.hash, manifest);
+      this.state = readAddress(manifest);
       redraw(false);
     });
   }

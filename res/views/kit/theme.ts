@@ -7,6 +7,7 @@ import type { Change } from "../../tree/compare";
 
 export const DARK_QUERY = matchMedia("(prefers-color-scheme: dark)");
 const RAMP_STEPS = 64;
+const FAINT = 0.45;
 
 export class Ramp {
   /** As an ImageData holds them on a little-endian machine. */
@@ -49,7 +50,12 @@ function readTheme(mode: "light" | "dark") {
     line: colour("line"),
     accent: colour("accent"),
     baseline: colour("baseline"),
-    kinds: palette.kinds.map((kind) => ({ name: kind.name, colour: kind[mode] })),
+    kinds: palette.kinds.map((kind) => ({
+      name: kind.name,
+      colour: kind[mode],
+      /** For code that is not the application's. */
+      faint: new Ramp([palette.page[mode], kind[mode]]).colour(FAINT),
+    })),
     /** In the order of ACTIVITIES. */
     activities: ACTIVITIES.map((name) => palette.activities[name][mode]),
     heat: new Ramp(palette.heat[mode]),
@@ -73,6 +79,11 @@ export function packageColour(name: string): string {
   const hue = ((hashOf(family) >>> 8) % 360) + (hashOf(name) % 24);
   const chroma = name ? 0.1 : 0;
   return `oklch(${(theme.mode === "light" ? 0.8 : 0.45) + (hashOf(name) % 7) / 100} ${chroma} ${hue})`;
+}
+
+/** Neighbours get hues that are far apart. */
+export function sourceColour(source: number): string {
+  return `oklch(0.66 0.13 ${(40 + 137 * source) % 360})`;
 }
 
 export function changeColour({ strength }: Change): string {

@@ -1,7 +1,8 @@
 /** The flame graph and bottom-up views: one graph, or the four of a comparison. */
 
 import { Cache } from "../../base/cache";
-import { type Box, layoutFlame } from "../../layout/flame_layout";
+import { type Box, layoutFlame, rowOfDepth } from "../../layout/flame_layout";
+import { applicationFlags, foldingOf } from "../../scene/application";
 import { MOST_MATCHES, matchesFrom } from "../../scene/matches";
 import type { Scene } from "../../scene/scene";
 import type { CallNode, CallTree } from "../../tree/call_tree";
@@ -15,9 +16,9 @@ import { pointAgain } from "../kit/pointer";
 import { hideTooltip, type Point, say } from "../kit/popups";
 import { theme } from "../kit/theme";
 import { whyNoSamples } from "./emptiness";
-import { changeLegend, colourLegend, frameColours } from "./flame_colours";
+import { boxColours, changeLegend, colourLegend, ownCodeLegend } from "./flame_colours";
 import { FlamePane, ROW_HEIGHT, type Spot } from "./flame_pane";
-import { describeSpot, labelsOf, neighbour, openSpot } from "./flame_spots";
+import { boxLabels, describeSpot, neighbour, openSpot } from "./flame_spots";
 
 const GRAPHS = [
   { name: "base", side: "base", title: "Baseline" },
@@ -42,8 +43,8 @@ export function flameView(app: App): View {
   const { store } = app;
   const cache = new Cache();
   const panes = GRAPHS.map(({ side }) => new FlamePane(side));
-  const captions = GRAPHS.map(({ name, title }) =>
-    button(title, () => store.update({ graph: store.state.graph ? "" : name }), {
+  const captions = GRAPHS.map(({ name }) =>
+    button("", () => store.update({ graph: store.state.graph ? "" : name }), {
       class: "quiet caption",
       title: "Fill the view with this graph, or show all four",
     }),
@@ -71,7 +72,9 @@ export function flameView(app: App): View {
     const box = spot?.box;
     cursor = spot;
     app.pointed =
-      box && !box.narrow ? pointedAt(scene, box.node, scene.state.view === "bottom-up") : undefined;
+      box && !box.narrow && !box.folded
+        ? pointedAt(scene, box.node, scene.state.view === "bottom-up")
+        : undefined;
     if (spot && at) describeSpot(scene, at, spot, remark);
     else hideTooltip();
     for (const pane of panes.filter(({ marked }) => marked !== box)) {
@@ -104,7 +107,7 @@ export function flameView(app: App): View {
       const spot = pane.spotAt(event);
       // The first click of a double one has moved another frame under the mouse.
       if (!spot || event.detail > 1) return;
-      clicked = spot.box.narrow ? undefined : spot.box.node;
+      clicked = spot.box.narrow || spot.box.folded ? undefined : spot.box.node;
       openSpot(app, pane, spot, event);
     });
     scroller.addEventListener("contextmenu", (event) => {
@@ -142,6 +145,7 @@ export function flameView(app: App): View {
     shown.forEach((isShown, i) => {
       figures[i].hidden = !isShown;
       captions[i].hidden = !scaling;
+      fill(captions[i], GRAPHS[i].title, only && el("span", { class: "link" }, "Show all four"));
       panes[i].graph &&= isShown ? panes[i].graph : undefined;
     });
     empty.textContent = whyNoSamples(scene) ?? "";
@@ -149,14 +153,24 @@ export function flameView(app: App): View {
     if (clicked !== zoomed) release();
     const pixel = 1 / Math.max(panes[shown.indexOf(true)].scroll.width, 100);
     const minWidth = Math.max(pixel, Number(state["min-width"]) / 100 || 0);
-    const options = { minWidth, byWeight: state.order === "weight", pinned: match };
+    const folding = foldingOf(scene);
+    const options = { minWidth, byWeight: state.order === "weight", pinned: match, folding };
+    const own = applicationFlags(scene);
     const [base, value] = (["base", "value"] as const).map((side) =>
       GRAPHS.some((graph, i) => shown[i] && graph.side === side)
         ? layoutFlame(callTree, zoomed, { ...options, side })
         : [],
     );
-    const drawn = [...base, ...value].flatMap((row) => row.map((box) => box.node));
-    fill(legend, ...colourLegend(scene, drawn), ...(scaling ? changeLegend() : []));
+    const drawn = [...base, ...value].flatMap((row) =>
+      row.flatMap((box) => (box.folded ? [] : box.node)),
+    );
+    const showsKinds = !only.endsWith("diff");
+    fill(
+      legend,
+      own && ownCodeLegend(),
+      ...(showsKinds ? colourLegend(scene, drawn) : []),
+      ...(scaling ? changeLegend() : []),
+    );
     const room = (element.clientHeight - legend.offsetHeight) / (only ? 1 : 2);
     const height = Math.max(
       Math.floor(room) - (scaling ? CAPTION_HEIGHT : 0),
@@ -171,11 +185,12 @@ export function flameView(app: App): View {
       const graph = {
         rows,
         depth: isLinked ? Math.max(base.length, value.length) : rows.length,
-        zoomDepth,
+        zoomDepth: rowOfDepth(rows, zoomDepth),
         mustShow: only ? 0 : trunkEnd(isLinked ? value : rows),
         isIcicle,
-        labels: (node: CallNode) => labelsOf(scene, node),
-        colour: frameColours(scene, change),
+        labels: (box: Box) => boxLabels(scene, box),
+        isOwn: (node: CallNode) => Boolean(own?.[scene.symbols.function[node.frame]]),
+        colour: boxColours(scene, change),
         standsOut: change && ((node: CallNode) => changeOf(node.total, change).isOneSided),
       };
       panes[i].show(graph, height);
@@ -209,9 +224,10 @@ export function flameView(app: App): View {
     const { callTree } = scene;
     let node = callTree.follow(root(), path);
     while (node.parent && !pane.spotLike({ node })) node = node.parent;
-    const depth = callTree.pathOf(node).length;
-    const beyond = depth < path.length ? pane.spotIn(depth + 1, box.x + box.width / 2) : undefined;
-    const spot = beyond?.box.node.parent === node ? beyond : pane.spotLike({ node });
+    const own = pane.spotLike({ node });
+    const isGone = own && callTree.pathOf(node).length < path.length;
+    const beyond = isGone ? pane.spotIn(own.depth + 1, box.x + box.width / 2) : undefined;
+    const spot = beyond?.box.node.parent === node ? beyond : own;
     if (spot) pane.reveal(spot);
     pointAt(spot);
   }
@@ -227,6 +243,8 @@ export function flameView(app: App): View {
       scene.scaling,
       theme,
       state["min-width"],
+      state.unfolded,
+      state.app,
       ...looks,
       ...size,
     ];

@@ -10,6 +10,8 @@ import { theme } from "../kit/theme";
 
 export const ROW_HEIGHT = 17;
 const NARROWEST_LABEL = 22;
+/** The application's names are squeezed this far before they lose their class. */
+const TIGHTEST_SQUEEZE = 0.62;
 /** How many of a zoomed frame's ancestors stay in sight. */
 const CONTEXT_ROWS = 3;
 /** The least width of the outline around the cursor's frame. */
@@ -24,8 +26,10 @@ export interface Graph {
   mustShow: number;
   isIcicle: boolean;
   /** Longest first. */
-  labels(node: CallNode): string[];
-  colour(node: CallNode): string;
+  labels(box: Box): string[];
+  colour(box: Box): string;
+  /** Whether it is the application's code. */
+  isOwn(node: CallNode): boolean;
   standsOut?(node: CallNode): boolean;
 }
 
@@ -121,12 +125,15 @@ export class FlamePane {
 
   /** The same frame, or the same frame's narrow children, as in another pane. */
   spotLike({ node, narrow }: Pick<Box, "node" | "narrow">): Spot | undefined {
-    let depth = narrow ? 1 : 0;
-    for (let above = node.parent; above; above = above.parent) depth++;
-    const box = this.graph?.rows[depth]?.find(
-      (each) => each.node === node && !each.narrow === !narrow,
-    );
-    return box && { box, depth };
+    const isLike = (box: Box) =>
+      narrow
+        ? box.narrow && box.node === node
+        : !box.narrow && (box.node === node || box.folded?.includes(node));
+    for (const [depth, row] of this.graph?.rows.entries() ?? []) {
+      const box = row.find(isLike);
+      if (box) return { box, depth };
+    }
+    return undefined;
   }
 
   /** Scrolls to a spot, and returns where it is on the screen. */
@@ -174,7 +181,7 @@ export class FlamePane {
   ) {
     const graph = this.graph as Graph;
     const { node, narrow } = box;
-    context.fillStyle = narrow ? theme.grey.colour(0.25) : graph.colour(node);
+    context.fillStyle = narrow ? theme.grey.colour(0.25) : graph.colour(box);
     context.fillRect(x, y, width, ROW_HEIGHT - 1);
     if (narrow) {
       context.fillStyle = theme.muted;
@@ -184,7 +191,18 @@ export class FlamePane {
     }
     if (graph.standsOut?.(node)) outline(context, x, y, width, 1);
     if (width < NARROWEST_LABEL) return;
+    const isOwn = graph.isOwn(node);
+    if (isOwn) context.font = `600 ${FONT}`;
     context.fillStyle = theme.text;
-    context.fillText(fitText(context, graph.labels(node), width - 6), x + 3, y + ROW_HEIGHT / 2);
+    const [labels, room] = [graph.labels(box), width - 6];
+    const keepsClass = isOwn && context.measureText(labels[1]).width * TIGHTEST_SQUEEZE <= room;
+    const text = fitText(context, keepsClass ? labels.slice(0, 1) : labels, room);
+    context.fillText(
+      keepsClass && text !== labels[0] ? labels[1] : text,
+      x + 3,
+      y + ROW_HEIGHT / 2,
+      room,
+    );
+    if (isOwn) context.font = FONT;
   }
 }

@@ -1,9 +1,12 @@
 /** What a box of a flame graph is called, what it says when pointed at, and where it leads. */
 
 import { formatTotal, grouped } from "../../data/units";
+import type { Box } from "../../layout/flame_layout";
+import { applicationFlags } from "../../scene/application";
 import type { Scene } from "../../scene/scene";
 import type { CallNode } from "../../tree/call_tree";
 import type { App } from "../kit/app";
+import { muted } from "../kit/dom";
 import { describeOrigin, describeTally } from "../kit/frame_text";
 import { type MenuItem, openMenu, type Point, showTooltip } from "../kit/popups";
 import { type FlamePane, narrowLabel, type Spot } from "./flame_pane";
@@ -21,8 +24,38 @@ export function labelsOf({ symbols, state }: Scene, { frame }: CallNode): string
   return [full, simple, /\w/.test(member) ? simple.slice(simple.lastIndexOf(member)) : simple];
 }
 
+export function boxLabels(scene: Scene, { node, folded }: Box): string[] {
+  if (!folded) return labelsOf(scene, node);
+  const [first, last] = [node, folded[folded.length - 1]].map((own) => labelsOf(scene, own)[1]);
+  const count = `⋯ ${folded.length}`;
+  // The end that touches the application's code tells most.
+  const isCalled = applicationFlags(scene)?.[scene.symbols.function[node.parent?.frame ?? -1]];
+  return [
+    `${count} frames: ${first} … ${last}`,
+    `${count}: ${isCalled ? first : last}`,
+    `${count} frames`,
+    count,
+  ];
+}
+
+function describeFold(scene: Scene, at: Point, folded: readonly CallNode[]): void {
+  const names = folded.map((node) => labelsOf(scene, node)[1]);
+  const half = LISTED_FRAMES / 4;
+  if (names.length > 2 * half + 1) names.splice(half, names.length - 2 * half, "…");
+  showTooltip(
+    at,
+    `${folded.length} frames of frameworks or the JDK. Click to open them.`,
+    describeTally(scene, "Total", folded[0].total),
+    ...names.map(muted),
+  );
+}
+
 export function describeSpot(scene: Scene, at: Point, { box }: Spot, remark?: string): void {
-  const { node, narrow } = box;
+  const { node, narrow, folded } = box;
+  if (folded) {
+    describeFold(scene, at, folded);
+    return;
+  }
   if (narrow) {
     showTooltip(at, narrowLabel(narrow), "Click to see them.");
     return;
@@ -50,14 +83,19 @@ export function neighbour(pane: FlamePane, { box, depth }: Spot, key: string): S
   const next = along
     ? rows[depth][rows[depth].indexOf(box) + along]
     : rows[depth + 1]
-        ?.filter((b) => !box.narrow && (b.narrow ? b.node : b.node.parent) === box.node)
+        ?.filter((b) => b.parent === box)
         .sort((a, b) => Number(!b.narrow) - Number(!a.narrow) || b.width - a.width)[0];
   return next && { box: next, depth: along ? depth : depth + 1 };
 }
 
-/** Zooms to a frame, or to the caller of narrow frames, or lists them. */
+/** Opens a fold, or zooms to a frame, or to the caller of narrow frames, or lists them. */
 export function openSpot(app: App, pane: FlamePane, { box }: Spot, at: Point): void {
   const { scene, store } = app;
+  if (box.folded) {
+    const opened = [store.state.unfolded, scene.callTree.idOf(box.node)];
+    store.update({ unfolded: opened.filter(Boolean).join() });
+    return;
+  }
   const zoomTo = (node: CallNode) => store.update(scene.zoomPatch(node));
   const weigh = ({ total }: CallNode) => total[pane.side];
   const list = (nodes: CallNode[]) => {

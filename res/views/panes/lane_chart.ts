@@ -1,7 +1,6 @@
 /** Draws an opened lane, and says what is at a point of it. */
 import { lowerBound, type Range } from "../../base/ranges";
 import { ACTIVITIES, IDLE_INDEX } from "../../data/activities";
-import { isApplication } from "../../data/symbols";
 import { threadLabel } from "../../data/threads";
 import { formatMs, formatShare, formatValue, grouped, listBriefly } from "../../data/units";
 import { type Bar, framesOf, type Slot } from "../../layout/time_chart";
@@ -152,7 +151,7 @@ export class ChartView {
         for (const bar of line) {
           const { symbols, found } = this.charts;
           const fn = symbols.function[bar.value];
-          const isFaint = !found?.[fn] && !isApplication(symbols, fn);
+          const isFaint = !found?.[fn] && !symbols.isApplication[fn];
           const texts = () => this.names(bar.value);
           box([bar.from, bar.to], this.frameColour(bar), isFaint ? 0.35 : 0.8, texts);
         }
@@ -188,7 +187,7 @@ export class ChartView {
   private placeOf({ row }: Slot): string {
     const { symbols, tree } = this.charts;
     const frames = framesOf(tree, row.stack).reverse();
-    const own = frames.filter((frame) => isApplication(symbols, symbols.function[frame]));
+    const own = frames.filter((frame) => symbols.isApplication[symbols.function[frame]]);
     return (own.length ? own : frames)
       .slice(0, 3)
       .map((frame) => symbols.label(frame, "", "simple"))

@@ -2,6 +2,7 @@
 
 #include "model/units.h"
 #include "output/descriptions.h"
+#include "output/text/ranking.h"
 #include "query/column_totals.h"
 
 enum { PAYLOAD_VERSION = 2 };
@@ -86,6 +87,13 @@ static json_t *json_of_measure(const Dataset *dataset, const PageTable *page,
                   "unit", UNIT_NAMES[measure->unit], "spread", SPREAD_NAMES[measure->spread],
                   "column", COLUMN_TRAITS[column].name, "total", (json_int_t)total);
     describe_lower_bound(object, page->table);
+    if (dataset->compares && kind_is_profile(page->table->kind)) {
+        int64_t *totals = totals_by_source(dataset, page->table, measure), sides[SIDE_COUNT] = {0};
+        for (size_t s = 0; s < dataset->sources.count; s++)
+            sides[dataset->sources.items[s].side] = add_saturating(sides[dataset->sources.items[s].side], totals[s]);
+        json_object_set_new(object, "sides", json_pack("[I,I]", (json_int_t)sides[SIDE_BASELINE], (json_int_t)sides[SIDE_TARGET]));
+        free(totals);
+    }
     return object;
 }
 
@@ -282,6 +290,14 @@ static json_t *json_of_side(const Dataset *dataset, Side side)
     return string;
 }
 
+static json_t *json_of_heap_limits(const Dataset *dataset)
+{
+    json_t *limits = json_array();
+    for (uint32_t s = 0; s < dataset->sources.count; s++)
+        json_array_append_new(limits, json_integer(heap_limit_bytes(dataset, s)));
+    return limits;
+}
+
 static json_t *json_of_view(const Dataset *dataset, const PageOptions *options)
 {
     json_t *view = json_object();
@@ -291,6 +307,7 @@ static json_t *json_of_view(const Dataset *dataset, const PageOptions *options)
     if (dataset->compares) {
         json_object_set_new(view, "base-sources", json_of_side(dataset, SIDE_BASELINE));
         json_object_set_new(view, "sources", json_of_side(dataset, SIDE_TARGET));
+        json_object_set_new(view, "graph", json_string("target-diff"));
     }
     return view;
 }
@@ -318,6 +335,7 @@ void manifest_write(Buffer *out, const Dataset *dataset, const PageOptions *opti
     if (detail->grain_ms)
         json_object_set_new(manifest, "coarse", json_of_detail(detail, options->max_bytes));
     describe_sources(manifest, dataset);
+    json_object_set_new(manifest, "heapLimits", json_of_heap_limits(dataset));
     describe_fields(manifest, dataset);
     describe_notes(manifest, dataset);
     describe_findings(manifest, dataset, findings);

@@ -25,11 +25,13 @@ bool page_write(FILE *out, const Dataset *dataset, Analysis *analysis, const Pag
     Buffer head = {0};
     buffer_append(&head, PAGE_BEFORE_TITLE, sizeof PAGE_BEFORE_TITLE);
     html_text(&head, options->title);
-    buffer_append(&head, PAGE_BEFORE_PARTS, sizeof PAGE_BEFORE_PARTS);
-    int64_t room = options->max_bytes - (int64_t)(head.size + sizeof PAGE_END);
+    buffer_append(&head, PAGE_BEFORE_REPORT, sizeof PAGE_BEFORE_REPORT);
+    int64_t room = options->max_bytes - (int64_t)(head.size + sizeof PAGE_BEFORE_PARTS + sizeof PAGE_END);
     Payload *payload = payload_new(dataset, analysis, options, room, workers, err);
     if (payload) {
         write_text(out, buffer_as_text(&head));
+        write_text(out, payload_report(payload));
+        write_text(out, (Text){(const char *)PAGE_BEFORE_PARTS, sizeof PAGE_BEFORE_PARTS});
         write_parts(out, payload);
         write_text(out, (Text){(const char *)PAGE_END, sizeof PAGE_END});
         if (payload_detail(payload)->grain_ms)

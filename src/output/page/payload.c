@@ -2,6 +2,7 @@
 
 #include "model/units.h"
 #include "output/page/manifest.h"
+#include "output/page/plain_report.h"
 #include "output/page/streams.h"
 #include "output/page/table_encoder.h"
 
@@ -27,6 +28,7 @@ struct Payload {
     Workers *workers;
     int64_t room;
     Analysis *analysis;
+    Buffer report;
     ThreadGroups groups;
     PageTables tables;
     Ladder ladder;
@@ -118,7 +120,7 @@ static void run_first_job(void *context, size_t index, unsigned worker)
     Payload *payload = context;
     Buffer plain = {0};
     if (index == 0) {
-        analysis_findings(payload->analysis);
+        plain_report_append(&payload->report, payload->dataset, analysis_findings(payload->analysis), payload->options->title);
     } else if (index == 1) {
         encode_tables(payload, &FULL_DETAIL, false);
     } else {
@@ -173,6 +175,7 @@ static bool finish(Payload *payload)
     free(plain.data);
     for (size_t i = 0; i < FIXED_PARTS; i++)
         payload->size += part_size(&payload->fixed[i]);
+    payload->size += (int64_t)payload->report.size;
     return payload->size <= payload->room;
 }
 
@@ -271,6 +274,7 @@ void payload_free(Payload *payload)
         table_scratch_release(&payload->scratch[i]);
     for (size_t i = 0; i < FIXED_PARTS; i++)
         free(payload->fixed[i].base64.data);
+    free(payload->report.data);
     thread_groups_release(&payload->groups);
     ladder_release(&payload->ladder);
     free(payload->tables.items);
@@ -288,4 +292,9 @@ const Part *payload_part(const Payload *payload, size_t number)
 const Detail *payload_detail(const Payload *payload)
 {
     return payload->detail;
+}
+
+Text payload_report(const Payload *payload)
+{
+    return buffer_as_text(&payload->report);
 }

@@ -17,3 +17,5 @@ void payload_free(Payload *payload);
 /* In the order of the page. NULL after the last. */
 const Part *payload_part(const Payload *payload, size_t number);
 const Detail *payload_detail(const Payload *payload);
+/* HTML, which counts towards the room too; see plain_report.h. */
+Text payload_report(const Payload *payload);

@@ -1,5 +1,6 @@
 #include "output/page/streams.h"
 
+#include "query/code.h"
 #include "base/unicode.h"
 
 /* A longer list of recent callees would cost more to search than it saves. */
@@ -24,6 +25,11 @@ void streams_symbols(Buffer *out, const Dataset *dataset)
     enum { TEXT, ROLES, FUNCTION_STEPS, LINES, BCIS, KINDS, STREAM_COUNT };
     Buffer streams[STREAM_COUNT] = {{0}};
     Text owner = {"", 0};
+    Code *code = code_new(dataset);
+    /* In a program that is all libraries, such as a broker, those are the application. */
+    CodeRank least = CODE_LIBRARY;
+    for (FunctionId i = 0; i < dataset->functions.count && least == CODE_LIBRARY; i++)
+        least = code_rank(code, i) >= CODE_HELPER ? CODE_HELPER : least;
     const Function rare = {ROLE_MARKER, text_of(""), text_of(RARE_STACKS)};
     for (size_t i = 0; i <= dataset->functions.count; i++) {
         const Function *function =
@@ -32,8 +38,10 @@ void streams_symbols(Buffer *out, const Dataset *dataset)
         if (is_new_owner)
             append_line(&streams[TEXT], owner = function->owner);
         append_line(&streams[TEXT], function->name);
-        buffer_varint(&streams[ROLES], 2 * function->role + is_new_owner);
+        bool is_applications = function->role == ROLE_JAVA && code_rank(code, (FunctionId)i) >= least;
+        buffer_varint(&streams[ROLES], 4 * function->role + 2 * is_applications + is_new_owner);
     }
+    code_free(code);
     Frame previous = {0};
     for (size_t i = 0; i <= dataset->frames.count; i++) {
         Frame frame = i < dataset->frames.count ? dataset->frames.items[i]

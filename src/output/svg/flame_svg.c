@@ -189,7 +189,7 @@ void flame_svg_write(FILE *out, Picture picture, FlameOptions options)
     double bottom = SVG_HEAD + (deepest + 1) * ROW_HEIGHT;
     buffer_printf(&g.text, "%.*s: ", TEXT_ARGS(picture.profile->title));
     profile_append_amount(&g.text, picture.profile, picture.measure, g.total);
-    Svg *svg = svg_start(out, bottom + SVG_FOOT, picture.title, buffer_as_text(&g.text));
+    Svg *svg = svg_start(out, bottom + SVG_FOOT, false, picture.title, buffer_as_text(&g.text));
     bool is_icicle = options.stacks.reverse != options.is_flipped, has_kind[FRAME_KIND_COUNT] = {0};
     for (const Node *node = g.nodes.items; node < g.nodes.items + g.nodes.count; node++)
         has_kind[node->kind] |=

@@ -7,19 +7,25 @@
 #include <assert.h>
 
 enum {
-    MOST_COLUMNS = 200,
-    MOST_ROWS = 60,
     LEFT = 70,
     PLOT_WIDTH = SVG_WIDTH - LEFT - SVG_MARGIN,
-    PLOT_HEIGHT = 300,
     IDLE = 0xf4f5f7,
+    MARK = 0x1659d4,
     TICK_PIXELS = 110
 };
+
+typedef struct {
+    int64_t most_columns, most_rows, columns_per_row;
+    double height;
+} Size;
+
+static const Size FULL = {200, 60, 6, 300}, INLINE = {72, 4, 18, 80};
 
 /* Time runs down each column, then across. Only columns with recorded time are there, and one
  * empty one for each gap. */
 typedef struct {
     Picture picture;
+    Size size;
     TimeRanges recorded;
     int64_t period_ms, cell_ms, rows;
     VEC(int64_t) columns; /* their starts */
@@ -30,18 +36,18 @@ typedef struct {
 static bool list_columns(Heatmap *h)
 {
     h->columns.count = 0;
-    for (size_t i = 0; i < h->recorded.count && h->columns.count <= MOST_COLUMNS; i++) {
+    for (size_t i = 0; i < h->recorded.count && h->columns.count <= (size_t)h->size.most_columns; i++) {
         int64_t from = h->recorded.items[i].from, to = h->recorded.items[i].to;
         int64_t first = from / h->period_ms * h->period_ms,
                 next = h->columns.count ? h->columns.items[h->columns.count - 1] + h->period_ms
                                         : first;
         if (next < first)
             VEC_PUSH(&h->columns, next);
-        for (next = GREATER(next, first); next < to && h->columns.count <= MOST_COLUMNS;
+        for (next = GREATER(next, first); next < to && h->columns.count <= (size_t)h->size.most_columns;
              next += h->period_ms)
             VEC_PUSH(&h->columns, next);
     }
-    return h->columns.count <= (size_t)LESSER(MOST_COLUMNS, 6 * h->rows);
+    return h->columns.count <= (size_t)LESSER(h->size.most_columns, h->size.columns_per_row * h->rows);
 }
 
 static void choose_columns(Heatmap *h)
@@ -60,7 +66,7 @@ static void choose_columns(Heatmap *h)
     for (size_t i = 0; !i || !list_columns(h); i++) {
         int64_t wanted = i < LENGTH(round_ms) ? round_ms[i] : 2 * h->period_ms;
         int64_t buckets = ceiling_divide(wanted, dataset->resolution_ms);
-        for (h->rows = LESSER(buckets, MOST_ROWS); buckets % h->rows && h->rows > MOST_ROWS / 2;)
+        for (h->rows = LESSER(buckets, h->size.most_rows); buckets % h->rows && h->rows > h->size.most_rows / 2;)
             h->rows--;
         h->cell_ms = ceiling_divide(buckets, h->rows) * dataset->resolution_ms;
         h->period_ms = h->cell_ms * h->rows;
@@ -143,7 +149,7 @@ static uint32_t heat_colour(double share)
 
 static void draw_axes(const Heatmap *h, Svg *svg, Buffer *text)
 {
-    const double bottom = SVG_HEAD + PLOT_HEIGHT,
+    const double bottom = SVG_HEAD + h->size.height,
                  width = (double)PLOT_WIDTH / (double)h->columns.count;
     size_t every = ((size_t)(TICK_PIXELS / width) / 10 + 1) * 10;
     for (size_t column = 0; column < h->columns.count; column++, text->size = 0) {
@@ -156,31 +162,50 @@ static void draw_axes(const Heatmap *h, Svg *svg, Buffer *text)
         svg_text(svg, LEFT + (double)column * width, bottom + 16, "middle", SVG_MUTED,
                  buffer_as_text(text));
     }
-    for (int fifth = 0; fifth < 5; fifth++, text->size = 0) {
+    int parts = (int)LESSER(h->size.most_rows, 5);
+    for (int part = 0; part < parts; part++, text->size = 0) {
         buffer_byte(text, '+');
-        units_append(text, (double)h->period_ms * fifth / 5 * MS_NS, fifth ? UNIT_NS : UNIT_COUNT);
-        svg_text(svg, LEFT - 6, SVG_HEAD + fifth * PLOT_HEIGHT / 5.0 + 4, "end", SVG_MUTED,
+        units_append(text, (double)h->period_ms * part / parts * MS_NS, part ? UNIT_NS : UNIT_COUNT);
+        svg_text(svg, LEFT - 6, SVG_HEAD + part * h->size.height / parts + 4, "end", SVG_MUTED,
                  buffer_as_text(text));
     }
 }
 
 static void draw_legend(const Heatmap *h, Svg *svg, double ceiling, Buffer *text)
 {
-    enum { STEPS = 20, STEP_WIDTH = 5, TOP = SVG_HEAD + PLOT_HEIGHT + 30 };
+    enum { STEPS = 20, STEP_WIDTH = 5 };
+    const double top = SVG_HEAD + h->size.height + 30;
     for (int step = 0; step < STEPS; step++)
-        svg_rectangle(svg, (SvgBox){LEFT + step * STEP_WIDTH, TOP, STEP_WIDTH, 10},
+        svg_rectangle(svg, (SvgBox){LEFT + step * STEP_WIDTH, top, STEP_WIDTH, 10},
                       heat_colour(step / (STEPS - 1.0)), text_of(""));
     buffer_string(text, "0 to ");
     units_append_amount(text, ceiling, h->picture.measure);
     buffer_string(text, " or more in a cell of ");
     units_append(text, (double)h->cell_ms * MS_NS, UNIT_NS);
     buffer_string(text, "; white was not recorded");
-    svg_text(svg, LEFT + STEPS * STEP_WIDTH + 8, TOP + 9, NULL, SVG_MUTED, buffer_as_text(text));
+    svg_text(svg, LEFT + STEPS * STEP_WIDTH + 8, top + 9, NULL, SVG_MUTED, buffer_as_text(text));
 }
 
-void heatmap_svg_write(FILE *out, Picture picture)
+static void draw_marks(const Heatmap *h, Svg *svg, HeatmapOptions options)
 {
-    Heatmap h = {picture};
+    enum { THICKNESS = 5 };
+    double width = (double)PLOT_WIDTH / (double)h->columns.count;
+    bool *is_marked = NEW_ARRAY(bool, h->columns.count);
+    for (size_t i = 0; i < options.mark_count; i++)
+        for (size_t cell = cell_at(h, options.marks[i].ms.from); cell <= cell_at(h, options.marks[i].ms.to - 1); cell++)
+            is_marked[cell / (size_t)h->rows] = true;
+    for (size_t first = 0, end = 0; first < h->columns.count; first = ++end) {
+        while (end < h->columns.count && is_marked[end])
+            end++;
+        if (end > first)
+            svg_rectangle(svg, (SvgBox){LEFT + (double)first * width, SVG_HEAD - THICKNESS - 1, (double)(end - first) * width, THICKNESS}, MARK, text_of("The first finding"));
+    }
+    free(is_marked);
+}
+
+void heatmap_svg_write(FILE *out, Picture picture, HeatmapOptions options)
+{
+    Heatmap h = {picture, options.is_inline ? INLINE : FULL};
     choose_columns(&h);
     assert(h.columns.items);
     add_up(&h);
@@ -190,10 +215,10 @@ void heatmap_svg_write(FILE *out, Picture picture)
     buffer_printf(&text, "%.*s: ", TEXT_ARGS(picture.profile->title));
     profile_append_amount(&text, picture.profile, picture.measure, total);
     units_append_time(&text, picture.dataset->axis_ms.from, ", from %Y-%m-%d %H:%M:%S %Z");
-    Svg *svg = svg_start(out, SVG_HEAD + PLOT_HEIGHT + 20 + SVG_FOOT, picture.title,
+    Svg *svg = svg_start(out, SVG_HEAD + h.size.height + 20 + SVG_FOOT, options.is_inline, picture.title,
                          buffer_as_text(&text));
     double width = (double)PLOT_WIDTH / (double)h.columns.count,
-           height = (double)PLOT_HEIGHT / (double)rows;
+           height = h.size.height / (double)rows;
     for (size_t cell = 0; cell < count; cell++) {
         size_t column = cell / rows;
         /* Cells overlap a little, or seams would show between them. */
@@ -205,6 +230,7 @@ void heatmap_svg_write(FILE *out, Picture picture)
                           text_of(""));
     }
     text.size = 0;
+    draw_marks(&h, svg, options);
     draw_axes(&h, svg, &text);
     draw_legend(&h, svg, ceiling, &text);
     svg_finish(svg);

@@ -3,6 +3,7 @@
 
 #include "base/pattern.h"
 #include "output/text/collapsed.h"
+#include "query/series.h"
 
 typedef struct {
     const Dataset *dataset;
@@ -18,5 +19,11 @@ typedef struct {
     const PatternList *highlight;
 } FlameOptions;
 
+typedef struct {
+    bool is_inline; /* for a page: with few cells, and as wide as there is room */
+    const Stretch *marks;
+    size_t mark_count;
+} HeatmapOptions;
+
 void flame_svg_write(FILE *out, Picture picture, FlameOptions options);
-void heatmap_svg_write(FILE *out, Picture picture);
+void heatmap_svg_write(FILE *out, Picture picture, HeatmapOptions options);

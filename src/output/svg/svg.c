@@ -53,17 +53,20 @@ static void start_at(Svg *svg, const char *element, double x, double y)
     set_number(svg, "y", y);
 }
 
-Svg *svg_start(FILE *out, double height, Text title, Text subtitle)
+Svg *svg_start(FILE *out, double height, bool is_inline, Text title, Text subtitle)
 {
     Svg *svg = NEW(Svg);
     xmlOutputBufferPtr output = xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL);
     if (!output || !(svg->writer = xmlNewTextWriter(output)))
         memory_exhausted();
-    xmlTextWriterStartDocument(svg->writer, NULL, NULL, NULL);
+    if (!is_inline)
+        xmlTextWriterStartDocument(svg->writer, NULL, NULL, NULL);
     xmlTextWriterStartElement(svg->writer, XML("svg"));
     set_text(svg, "xmlns", "http://www.w3.org/2000/svg");
-    set_number(svg, "width", SVG_WIDTH);
-    set_number(svg, "height", height);
+    if (!is_inline) {
+        set_number(svg, "width", SVG_WIDTH);
+        set_number(svg, "height", height);
+    }
     buffer_printf(&svg->text, "0 0 %d %.0f", SVG_WIDTH, height);
     set_text(svg, "viewBox", buffer_as_string(&svg->text));
     set_text(svg, "font-family", "Verdana, DejaVu Sans, sans-serif");

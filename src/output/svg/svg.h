@@ -11,7 +11,7 @@ enum { SVG_WIDTH = 1200, SVG_MARGIN = 10, SVG_HEAD = 52, SVG_FOOT = 30 };
 typedef struct Svg Svg;
 
 /* The caller checks `out` for errors after svg_finish(). */
-Svg *svg_start(FILE *out, double height, Text title, Text subtitle);
+Svg *svg_start(FILE *out, double height, bool is_inline, Text title, Text subtitle);
 void svg_finish(Svg *svg);
 
 typedef struct {

@@ -87,8 +87,7 @@ static void tell_collections(Summary *s)
     tell_causes(s);
 
     ColumnTotal after = totals.of[COLUMN_HEAP_AFTER];
-    int64_t limit = s->dataset->sources.items[s->source].resources.heap_limit_bytes;
-    limit = limit ? limit : totals.of[COLUMN_HEAP_LIMIT].most;
+    int64_t limit = heap_limit_bytes(s->dataset, s->source);
     if (!after.rows)
         return;
     add(s, "    Heap after collection: ", after.least, UNIT_BYTES, " to ");
