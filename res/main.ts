@@ -33,6 +33,8 @@ import { matchInWorker } from "./workers/matcher_client";
 const page = document.getElementById("app") as HTMLElement;
 
 function showFailure(error: unknown): void {
+  // What follows from the first failure would hide its cause.
+  if (page.querySelector(".failure")) return;
   const cause = error instanceof Error ? error.message : String(error);
   const text =
     error instanceof DamageError

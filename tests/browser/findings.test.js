@@ -50,10 +50,10 @@ pageTest(
 );
 
 pageTest(
-  "in a diff, findings are the target's, and Escape restores the sides",
+  "in a diff, the finding is the change, and Escape restores the sides",
   page("--diff", INPUT, sample("library-next.jfr")),
   async (ui, tab) => {
-    await ui.click(/Every [67].*, 8 times/);
+    await ui.click(/Library.rank takes more CPU time/);
     await ui.press("Escape");
     assert.equal(await tab.locator(".plot:visible").count(), 2);
   },

@@ -107,9 +107,9 @@ pageTest("the table by name follows the selection, and a name filters", PAGE, as
   assert.deepEqual([search[0], search[1], search[5]], ["/search", "1,505", "130 ms"]);
   assert.deepEqual(exports.slice(0, 2), ["/export", "315"]);
   assert.match(search[6], /^59% I\/O, 36% unaccounted/);
-  await ui.click("/export");
+  await ui.click(/^\/export/);
   assert.deepEqual([await ui.total(), (await ui.fragment()).where], [315, "request=/export"]);
-  await ui.click("/export");
+  await ui.click(/^\/export/);
   assert.equal(await ui.total(), 1850);
   await ui.press("T");
   assert.match(await ui.text(".filters"), /\/search/);

@@ -26,16 +26,16 @@ const TEN_MINUTES = page(
   recording(`chunk length=600000
 jdk.ExecutionSample stack=A.a times=600 every=1000
 jdk.JavaMonitorEnter at=20000 for=2000 stack=A.lock times=13 every=47000
-jdk.GCHeapSummary at=100000 heapUsed=9000000
-jdk.GCHeapSummary at=100100 heapUsed=3000000
+jdk.GCHeapSummary at=100000 when=Before%20GC heapUsed=9000000
+jdk.GCHeapSummary at=100100 when=After%20GC heapUsed=3000000
 jdk.CPULoad at=100000 jvmUser=0.25 jvmSystem=0.25`),
 );
 
 pageTest("zoomed tracks hold the last reading, and invent none", TEN_MINUTES, async (ui) => {
   await ui.goTo(windowOf(300_000, 302_000));
-  assert.match(await hover(ui, TRACKS, 0.5), /CPUs: 50.0%\s+Heap in use: 3 MB/);
+  assert.match(await hover(ui, TRACKS, 0.5), /CPUs: 50.0%.*\n.*\s+Heap after collection: 3 MB/);
   await ui.goTo(windowOf(10_000, 12_000));
-  assert.match(await hover(ui, TRACKS, 0.6), /Heap in use: No reading yet/);
+  assert.match(await hover(ui, TRACKS, 0.6), /Heap after collection: No reading yet/);
 });
 
 const TWO = page(sample("library.jfr"), sample("library-jdk.jfr"));
@@ -66,7 +66,7 @@ const jvm = (name, pid, samples, heap) =>
   recording(
     `chunk length=60000 pid=${pid}
 jdk.ExecutionSample stack=A.a times=${samples} every=${60_000 / samples}
-jdk.GCHeapSummary at=0 heapUsed=${heap}
+jdk.GCHeapSummary at=0 when=After%20GC heapUsed=${heap}
 jdk.GCPhasePause at=0 for=${pid * 20_000}`,
     `${name}.jfr`,
   );

@@ -161,7 +161,7 @@ pageTest("display options change the drawing, and the legend follows", PAGE, asy
     seen.add(await ui.picture("#graph-target canvas"));
   }
   assert.equal(seen.size, 6);
-  assert.match(await ui.text("main footer"), /^a\s+b$/);
+  assert.match(await ui.text("main footer"), /code\s+a\s+b$/);
   await ui.goTo({ order: "weight", transforms: "glue" });
   assert.match(await ui.hoverFrame(0.1, 2), /a\/A.work/);
 });

@@ -38,7 +38,7 @@ function roomIn(setting: Setting): { tracks: boolean; strips: boolean } {
     strips:
       hasRoom &&
       !finding &&
-      !isRequests(tab) &&
+      !setting.plotted &&
       (innerHeight > SHORTER_WINDOW || state.strips === "sources"),
   };
 }

@@ -12,8 +12,8 @@ export const HEATMAPS_ID = "heatmaps";
 const LEAST_HEIGHT = 40;
 
 /** As the reader has set it, which can be less than is drawn. */
-export function heatHeight({ state, manifest }: Setting): number {
-  const hasStrips = manifest.profiles.length > 1;
+export function heatHeight({ state, manifest, plotted }: Setting): number {
+  const hasStrips = manifest.profiles.length > 1 && !plotted;
   const share = state["base-sources"] ? 0.07 : state.finding ? 0.11 : hasStrips ? 0.13 : 0.19;
   const chosen = Number(state["heat-height"]);
   return Math.round(

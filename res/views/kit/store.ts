@@ -11,7 +11,9 @@ const RETRY_MS = 2000;
 /** Without a fragment, a --diff opens on the profile that has changed. */
 function readAddress(manifest: Manifest): State {
   const state = readLink(location.hash, manifest);
-  const change = manifest.findings.find(({ kind }) => kind === "regression");
+  const change = manifest.findings.find(
+    ({ kind, profile }) => kind === "regression" && profile !== manifest.profiles[0].key,
+  );
   const isUntouched = !location.href.includes("#") && !state.profile;
   return change && isUntouched ? { ...state, profile: change.profile } : state;
 }
