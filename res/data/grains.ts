@@ -52,7 +52,8 @@ export function cellGrain(manifest: Manifest, table: TableInfo, window: Range, c
 export function laneGrain(manifest: Manifest, table: TableInfo, window: Range, cellMs: number) {
   const partitions = holders(manifest, table).flatMap((own) => own.partitions);
   const grain = Math.max(table.grain, grainOf(partitions.flatMap(({ totals }) => totals)));
-  if (table.grain || (grain && grain <= cellMs)) return grain;
+  // Cells of up to twice the width are worth sparing every row.
+  if (table.grain || (grain && grain <= 2 * cellMs)) return grain;
   return manifest.coarse && !isFine(manifest, window) ? manifest.coarse.grain : manifest.resolution;
 }
 

@@ -166,21 +166,38 @@ PARSER(add_failing_kinds)
     return true;
 }
 
+/* Commas or spaces part the names. */
+static bool add_names(TextList *names, const char *list, Error *err)
+{
+    static const char separators[] = ", ";
+    if (!list[strspn(list, separators)])
+        return error_set(err, "a name is missing");
+    while (*(list += strspn(list, separators))) {
+        Text name = {list, strcspn(list, separators)};
+        VEC_PUSH(names, name);
+        list += name.size;
+    }
+    return true;
+}
+
+PARSER(add_application)
+{
+    return add_names(&options->import.application, value, err);
+}
+
 PARSER(add_fields)
 {
     FieldOptions *fields = &options->import.fields;
-    static const char separators[] = ", ";
-    if (!value[strspn(value, separators)])
-        return error_set(err, "a name is missing");
-    while (*(value += strspn(value, separators))) {
-        Text name = {value, strcspn(value, separators)};
-        if (text_is(name, "all"))
+    TextList names = {0};
+    bool has_names = add_names(&names, value, err);
+    for (size_t i = 0; i < names.count; i++) {
+        if (text_is(names.items[i], "all"))
             fields->keeps_all = true;
-        else if (!text_list_has(&fields->kept, name))
-            VEC_PUSH(&fields->kept, name);
-        value += name.size;
+        else if (!text_list_has(&fields->kept, names.items[i]))
+            VEC_PUSH(&fields->kept, names.items[i]);
     }
-    return true;
+    free(names.items);
+    return has_names;
 }
 
 PARSER(add_where)
@@ -244,6 +261,7 @@ const Option OPTIONS[] = {
     {"max-size", 0, "SIZE", "give up detail of time and threads until the page fits, such as 20M for a mail (100M)", FOR_PAGE, parse_max_size},
     {"diff", 0, NULL, "compare two inputs, the baseline and then the target; implies --norm", FOR_EVERY_PROFILE | FOR_COLLAPSED, set_flag, AT(import.compares)},
     {"fail-on", 0, "KINDS", "exit with status 4, after writing, if there is a finding of one of these kinds, or of any", FOR_EVERY_PROFILE, add_failing_kinds, 0, "any regression"},
+    {"app", 0, "LIST", "packages or classes that are your own code, or after ! are not, where the guess is wrong", FOR_EVERY_PROFILE, add_application},
     {"field", 0, "LIST", "put in the real values of these fields, or of all; --where and --by imply it", FOR_ALL, add_fields, 0, "all"},
     {"align", 0, "start", "lay the sources over each other from their starts", FOR_ALL, parse_align, 0, "start"},
 

@@ -284,6 +284,7 @@ void options_release(Options *options)
     patterns_release(&options->import.include);
     patterns_release(&options->import.exclude);
     patterns_release(&options->highlight_pattern);
+    free(options->import.application.items);
     free(options->page.view.items);
     free(options->default_output.data);
 }

@@ -131,6 +131,7 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     import.truncated = symbols_add_marker(import.symbols, "[truncated]");
 
     dataset->compares = options->compares;
+    dataset->application = options->application;
     bool imported = read_side(&import, SIDE_BASELINE, err) &&
                     (!options->compares || read_side(&import, SIDE_TARGET, err));
     MergedImport merged = {0};

@@ -106,7 +106,8 @@ typedef struct {
     TableList profiles, context;
     Notes notes;
     bool compares, counts_from_boot;
-    Text name; /* of the input, for a title */
+    Text name;            /* of the input, for a title */
+    TextList application; /* as --app has them; borrowed */
 
     int64_t resolution_ms;
     TimeRange axis_ms;  /* whole buckets */

@@ -139,8 +139,13 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
                       SPREAD_NONE,
                       {&LOAD, &MACHINE_LOAD, &EVENTS},
                       .is_track = true},
-    [CONTEXT_HEAP] =
-        {"heap", "Heap", "Heap after collection", NULL, SPREAD_NONE, {&HEAP_USED, &EVENTS}, .is_track = true},
+    [CONTEXT_HEAP] = {"heap",
+                      "Heap",
+                      "Heap after collection",
+                      NULL,
+                      SPREAD_NONE,
+                      {&HEAP_USED, &EVENTS},
+                      .is_track = true},
     [CONTEXT_COLLECTIONS] =
         {"collections", "Collections", "Garbage collections", NULL, SPREAD_EVEN, {&EVENTS}},
     [CONTEXT_STOPS] = {"stops",
@@ -188,8 +193,13 @@ const TableTraits TABLE_TRAITS[TABLE_KIND_COUNT] = {
                             NULL,
                             SPREAD_NONE,
                             {&EVENTS}},
-    [CONTEXT_THREADS] =
-        {"threads", "Threads", "Java threads, without virtual ones", NULL, SPREAD_NONE, {&LIVE_THREADS, &EVENTS}, .is_track = true},
+    [CONTEXT_THREADS] = {"threads",
+                         "Threads",
+                         "Java threads, without virtual ones",
+                         NULL,
+                         SPREAD_NONE,
+                         {&LIVE_THREADS, &EVENTS},
+                         .is_track = true},
     [CONTEXT_RESIDENT] =
         {"resident", "Resident memory", "The process's resident set", NULL, SPREAD_NONE, {&EVENTS}},
     [CONTEXT_HOLDUPS] = {"holdups",

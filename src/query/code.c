@@ -7,13 +7,17 @@
 #define AGREEMENT 0.9
 enum { TRIED_FRAMES = 8 };
 
+#define GENERATED_CLASSES "*$$* *$Proxy* *$HibernateProxy* *$MockitoMock* *LambdaForm$*"
 #define GLUE_CLASSES                                                                               \
-    "*$$* *$Proxy* *$HibernateProxy* *$MockitoMock* *LambdaForm$* "                                \
-    "java/lang/invoke/* java/lang/reflect/* jdk/internal/reflect/* jdk/internal/vm/Continuation "  \
-    "java/lang/VirtualThread* "                                                                    \
-    "java/util/concurrent/ThreadP* java/util/concurrent/Executors$* java/util/concurrent/locks/* " \
-    "jdk/internal/misc/Unsafe "                                                                    \
-    "java/lang/Throwable java/lang/Error java/lang/Exception java/lang/RuntimeException"
+    GENERATED_CLASSES                                                                              \
+        " "                                                                                        \
+        "java/lang/invoke/* java/lang/reflect/* jdk/internal/reflect/* "                           \
+        "jdk/internal/vm/Continuation "                                                            \
+        "java/lang/VirtualThread* "                                                                \
+        "java/util/concurrent/ThreadP* java/util/concurrent/Executors$* "                          \
+        "java/util/concurrent/locks/* "                                                            \
+        "jdk/internal/misc/Unsafe "                                                                \
+        "java/lang/Throwable java/lang/Error java/lang/Exception java/lang/RuntimeException"
 /* In the platform's classes. */
 #define GLUE_NAMES "run runWith runWorker call *anagedBlock compensatedBlock wait wait0 sleep*"
 #define PLATFORM_CLASSES                                                                           \
@@ -83,8 +87,24 @@ void code_free(Code *code)
     free(code);
 }
 
-static CodeRank rank_of_class(Text owner)
+/* Whether a class is the named one, is nested in it, or lies in or under the package of that name.
+ */
+static bool is_under(Text owner, Text name)
 {
+    for (size_t i = 0; i < name.size; i++)
+        if (i == owner.size || owner.data[i] != (name.data[i] == '.' ? '/' : name.data[i]))
+            return false;
+    return name.size == owner.size || owner.data[name.size] == '/' || owner.data[name.size] == '$';
+}
+
+static CodeRank rank_of_class(Text owner, const TextList *corrections)
+{
+    for (size_t i = corrections->count; i-- && !text_fits(owner, GENERATED_CLASSES);) {
+        Text name = corrections->items[i];
+        bool is_denied = text_starts_with(name, "!");
+        if (is_under(owner, text_slice(name, is_denied, name.size)))
+            return is_denied ? CODE_LIBRARY : CODE_APPLICATION;
+    }
     return text_fits(owner, GLUE_CLASSES)       ? CODE_GLUE
            : text_fits(owner, PLATFORM_CLASSES) ? CODE_PLATFORM
            : text_fits(owner, LIBRARY_CLASSES)  ? CODE_LIBRARY
@@ -107,7 +127,7 @@ static void rank_with_siblings(Code *code, FunctionId id)
         code->ranks[id] = 1 + (is_known ? CODE_NATIVE : CODE_GLUE);
         return;
     }
-    CodeRank rank = rank_of_class(own.owner);
+    CodeRank rank = rank_of_class(own.owner, &code->dataset->application);
     while (id && text_equal(all[id - 1].owner, own.owner))
         id--;
     for (; id < code->dataset->functions.count && text_equal(all[id].owner, own.owner); id++)

@@ -69,5 +69,8 @@ ColumnTotals *column_totals_by(const Dataset *dataset, const Table *table, uint3
 int64_t heap_limit_bytes(const Dataset *dataset, uint32_t source)
 {
     int64_t stated = dataset->sources.items[source].resources.heap_limit_bytes;
-    return stated ? stated : column_totals(dataset, dataset_find(dataset, CONTEXT_COLLECTIONS), source).of[COLUMN_HEAP_LIMIT].most;
+    return stated ? stated
+                  : column_totals(dataset, dataset_find(dataset, CONTEXT_COLLECTIONS), source)
+                        .of[COLUMN_HEAP_LIMIT]
+                        .most;
 }

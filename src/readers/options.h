@@ -18,7 +18,8 @@ static inline bool string_list_has(const StringList *list, Text text)
 
 typedef struct {
     StringList inputs;
-    bool compares; /* the two inputs are the baseline and the target, and do not merge */
+    TextList application; /* packages and classes that are the user's code, or after "!" are not */
+    bool compares;        /* the two inputs are the baseline and the target, and do not merge */
 
     /* With no profile and no event named: all that are present, or only the first. */
     TargetSet profiles;

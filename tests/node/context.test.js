@@ -172,7 +172,7 @@ jdk.VirtualThreadPinned for=70 stack=A.c pinnedReason=Native`);
   const { manifest } = await openPage(page(input));
   assert.deepEqual(
     manifest.tracks.map(({ key }) => key),
-    ["load"],
+    ["load", "threads"],
   );
 });
 

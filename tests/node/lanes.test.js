@@ -77,7 +77,10 @@ test("the frames that lead to all stacks are cut off, at whatever depth", () => 
   const pathOf = (text) =>
     text.split(" ").map((name) => {
       if (!frames.has(name))
-        frames.set(name, symbols.addFrame(symbols.addFunction(0, ...name.split("."))));
+        frames.set(
+          name,
+          symbols.addFrame(symbols.addFunction(0, ...name.split("."), !/^java/.test(name))),
+        );
       return frames.get(name);
     });
   const paths = [

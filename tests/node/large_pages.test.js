@@ -152,7 +152,7 @@ for (const [share, isCut] of [
     assert.equal(profiles[0].measures[0].total, 303_000);
 
     const edges = Float64Array.of(EPOCH, EPOCH + 300_000);
-    const [load] = await opened.ask("track", { track: 0, sources: [0], edges });
+    const [load] = await opened.ask("track", { track: 0, measure: "load", sources: [0], edges });
     assert.deepEqual([...load.values], [2500]);
 
     const spike = range(SPIKE[0] + 20, SPIKE[1] - 40);

@@ -74,7 +74,10 @@ test("a field that is named puts in its own secret, and no other", () => {
     for (const text of texts)
       assert.deepEqual(
         Object.values(PLANTED).filter((planted) => text.includes(planted)),
-        [secret],
+        // The JDK gives the address as the host of a socket that was accepted.
+        name === "host"
+          ? [secret, PLANTED.address].filter((own) => text.includes(own) || own === secret)
+          : [secret],
       );
   }
 });

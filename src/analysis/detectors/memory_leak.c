@@ -55,16 +55,6 @@ static bool name_sites(Finding *finding, Inquest *inquest, const Subject *subjec
     return finding->suspects.count;
 }
 
-static double heap_limit(const Inquest *inquest, uint32_t source)
-{
-    int64_t limit = inquest->dataset->sources.items[source].resources.heap_limit_bytes;
-    return (double)(limit ? limit
-                          : column_totals(inquest->dataset,
-                                          inquest->survey->profiles[CONTEXT_COLLECTIONS], source)
-                                .of[COLUMN_HEAP_LIMIT]
-                                .most);
-}
-
 static size_t count_old_collections(const Inquest *inquest, const Subject *subject, TimeRange ms)
 {
     const Evidence *collections = &subject->samples[SIGNAL_COLLECTIONS];
@@ -177,7 +167,7 @@ void detect_memory_leaks(Inquest *inquest, const Subject *subject, FindingList *
 {
     if (!subject->is_last)
         return;
-    double limit = heap_limit(inquest, subject->span.source);
+    double limit = (double)heap_limit_bytes(inquest->dataset, subject->span.source);
     seek_in_heap(inquest, subject, limit, found);
     if (!seek_in_metaspace(inquest, subject, found) && !seek_in_mallocs(inquest, subject, found))
         seek_in_resident_set(inquest, subject, limit, found);

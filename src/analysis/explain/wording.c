@@ -107,8 +107,11 @@ static void append_fragment(Buffer *out, const Finding *finding, size_t index,
         buffer_printf(out, "%s%" PRId64, i ? "," : "&from=", spans[i].ms.from);
     for (size_t i = 0; i < timed; i++)
         buffer_printf(out, "%s%" PRId64, i ? "," : "&to=", spans[i].ms.to);
-    buffer_text(out, finding->view.size ? buffer_as_text(&finding->view)
-                                        : text_of(timed ? "&base=rest" : ""));
+    Text view =
+        finding->view.size ? buffer_as_text(&finding->view) : text_of(timed ? "&base=rest" : "");
+    buffer_text(out, view);
+    if (text_find(view, "&base") < view.size)
+        buffer_string(out, "&graph=target-diff");
     for (size_t i = 0; dataset->sources.count > 1 && i < count; i++)
         if (finding_enters_source(finding, i))
             buffer_printf(out, "%s%" PRIu32, i ? "," : "&sources=", spans[i].source);

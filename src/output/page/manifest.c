@@ -90,8 +90,11 @@ static json_t *json_of_measure(const Dataset *dataset, const PageTable *page,
     if (dataset->compares && kind_is_profile(page->table->kind)) {
         int64_t *totals = totals_by_source(dataset, page->table, measure), sides[SIDE_COUNT] = {0};
         for (size_t s = 0; s < dataset->sources.count; s++)
-            sides[dataset->sources.items[s].side] = add_saturating(sides[dataset->sources.items[s].side], totals[s]);
-        json_object_set_new(object, "sides", json_pack("[I,I]", (json_int_t)sides[SIDE_BASELINE], (json_int_t)sides[SIDE_TARGET]));
+            sides[dataset->sources.items[s].side] =
+                add_saturating(sides[dataset->sources.items[s].side], totals[s]);
+        json_object_set_new(
+            object, "sides",
+            json_pack("[I,I]", (json_int_t)sides[SIDE_BASELINE], (json_int_t)sides[SIDE_TARGET]));
         free(totals);
     }
     return object;

@@ -26,7 +26,8 @@ bool page_write(FILE *out, const Dataset *dataset, Analysis *analysis, const Pag
     buffer_append(&head, PAGE_BEFORE_TITLE, sizeof PAGE_BEFORE_TITLE);
     html_text(&head, options->title);
     buffer_append(&head, PAGE_BEFORE_REPORT, sizeof PAGE_BEFORE_REPORT);
-    int64_t room = options->max_bytes - (int64_t)(head.size + sizeof PAGE_BEFORE_PARTS + sizeof PAGE_END);
+    int64_t room =
+        options->max_bytes - (int64_t)(head.size + sizeof PAGE_BEFORE_PARTS + sizeof PAGE_END);
     Payload *payload = payload_new(dataset, analysis, options, room, workers, err);
     if (payload) {
         write_text(out, buffer_as_text(&head));

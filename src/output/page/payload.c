@@ -120,7 +120,8 @@ static void run_first_job(void *context, size_t index, unsigned worker)
     Payload *payload = context;
     Buffer plain = {0};
     if (index == 0) {
-        plain_report_append(&payload->report, payload->dataset, analysis_findings(payload->analysis), payload->options->title);
+        plain_report_append(&payload->report, payload->dataset,
+                            analysis_findings(payload->analysis), payload->options->title);
     } else if (index == 1) {
         encode_tables(payload, &FULL_DETAIL, false);
     } else {

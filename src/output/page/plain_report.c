@@ -39,24 +39,29 @@ static void append_heatmap(Buffer *out, Picture picture, const Finding *finding)
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         memory_exhausted();
-    heatmap_svg_write(stream, picture, (HeatmapOptions){true, finding ? finding->occurrences.items : NULL, finding ? finding->occurrences.count : 0});
+    heatmap_svg_write(stream, picture,
+                      (HeatmapOptions){true, finding ? finding->occurrences.items : NULL,
+                                       finding ? finding->occurrences.count : 0});
     if (fclose(stream))
         memory_exhausted();
     buffer_append(out, text, size);
     free(text);
 }
 
-static void append_top_functions(Buffer *out, const Dataset *dataset, Code *code, const Table *profile)
+static void append_top_functions(Buffer *out, const Dataset *dataset, Code *code,
+                                 const Table *profile)
 {
     Ranking ranking = ranking_make(dataset, code, profile, NULL);
     double total = (double)ranking.total.of[ranking.side];
     Buffer text = {0};
-    buffer_printf(&text, "Top functions%s in %.*s, of ", dataset->compares ? " of the target" : "", TEXT_ARGS(profile->title));
+    buffer_printf(&text, "Top functions%s in %.*s, of ", dataset->compares ? " of the target" : "",
+                  TEXT_ARGS(profile->title));
     profile_append_amount(&text, profile, ranking.measure, total);
     append_element(out, "h2", buffer_as_text(&text));
     buffer_string(out, "<table>");
     for (size_t i = 0; i < LESSER(ranking.sites.count, SHOWN_FUNCTIONS); i++) {
-        buffer_printf(out, "<tr><td align=\"right\">%.1f%%</td>", 100 * (double)ranking.sites.items[i].value.of[ranking.side] / total);
+        buffer_printf(out, "<tr><td align=\"right\">%.1f%%</td>",
+                      100 * (double)ranking.sites.items[i].value.of[ranking.side] / total);
         text.size = 0;
         function_append_name(&text, dataset->functions.items[ranking.sites.items[i].function]);
         append_element(out, "td", buffer_as_text(&text));
@@ -68,7 +73,8 @@ static void append_top_functions(Buffer *out, const Dataset *dataset, Code *code
 void plain_report_append(Buffer *out, const Dataset *dataset, const Findings *findings, Text title)
 {
     const Finding *first = findings->list.count ? findings->list.items : NULL;
-    const Table *usual = dataset->profiles.items, *telling = first && first->profile->kind != PROFILE_DUMPS ? first->profile : usual;
+    const Table *usual = dataset->profiles.items,
+                *telling = first && first->profile->kind != PROFILE_DUMPS ? first->profile : usual;
     append_element(out, "h1", title);
     append_findings(out, findings);
     append_heatmap(out, (Picture){dataset, telling, telling->measures[0], text_of("When")}, first);

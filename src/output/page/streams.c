@@ -1,7 +1,7 @@
 #include "output/page/streams.h"
 
-#include "query/code.h"
 #include "base/unicode.h"
+#include "query/code.h"
 
 /* A longer list of recent callees would cost more to search than it saves. */
 enum { RECENT_CALLEE_LIMIT = 255 };
@@ -38,7 +38,8 @@ void streams_symbols(Buffer *out, const Dataset *dataset)
         if (is_new_owner)
             append_line(&streams[TEXT], owner = function->owner);
         append_line(&streams[TEXT], function->name);
-        bool is_applications = function->role == ROLE_JAVA && code_rank(code, (FunctionId)i) >= least;
+        bool is_applications =
+            function->role == ROLE_JAVA && code_rank(code, (FunctionId)i) >= least;
         buffer_varint(&streams[ROLES], 4 * function->role + 2 * is_applications + is_new_owner);
     }
     code_free(code);

@@ -36,18 +36,20 @@ typedef struct {
 static bool list_columns(Heatmap *h)
 {
     h->columns.count = 0;
-    for (size_t i = 0; i < h->recorded.count && h->columns.count <= (size_t)h->size.most_columns; i++) {
+    for (size_t i = 0; i < h->recorded.count && h->columns.count <= (size_t)h->size.most_columns;
+         i++) {
         int64_t from = h->recorded.items[i].from, to = h->recorded.items[i].to;
         int64_t first = from / h->period_ms * h->period_ms,
                 next = h->columns.count ? h->columns.items[h->columns.count - 1] + h->period_ms
                                         : first;
         if (next < first)
             VEC_PUSH(&h->columns, next);
-        for (next = GREATER(next, first); next < to && h->columns.count <= (size_t)h->size.most_columns;
-             next += h->period_ms)
+        for (next = GREATER(next, first);
+             next < to && h->columns.count <= (size_t)h->size.most_columns; next += h->period_ms)
             VEC_PUSH(&h->columns, next);
     }
-    return h->columns.count <= (size_t)LESSER(h->size.most_columns, h->size.columns_per_row * h->rows);
+    return h->columns.count <=
+           (size_t)LESSER(h->size.most_columns, h->size.columns_per_row * h->rows);
 }
 
 static void choose_columns(Heatmap *h)
@@ -66,7 +68,8 @@ static void choose_columns(Heatmap *h)
     for (size_t i = 0; !i || !list_columns(h); i++) {
         int64_t wanted = i < LENGTH(round_ms) ? round_ms[i] : 2 * h->period_ms;
         int64_t buckets = ceiling_divide(wanted, dataset->resolution_ms);
-        for (h->rows = LESSER(buckets, h->size.most_rows); buckets % h->rows && h->rows > h->size.most_rows / 2;)
+        for (h->rows = LESSER(buckets, h->size.most_rows);
+             buckets % h->rows && h->rows > h->size.most_rows / 2;)
             h->rows--;
         h->cell_ms = ceiling_divide(buckets, h->rows) * dataset->resolution_ms;
         h->period_ms = h->cell_ms * h->rows;
@@ -165,7 +168,8 @@ static void draw_axes(const Heatmap *h, Svg *svg, Buffer *text)
     int parts = (int)LESSER(h->size.most_rows, 5);
     for (int part = 0; part < parts; part++, text->size = 0) {
         buffer_byte(text, '+');
-        units_append(text, (double)h->period_ms * part / parts * MS_NS, part ? UNIT_NS : UNIT_COUNT);
+        units_append(text, (double)h->period_ms * part / parts * MS_NS,
+                     part ? UNIT_NS : UNIT_COUNT);
         svg_text(svg, LEFT - 6, SVG_HEAD + part * h->size.height / parts + 4, "end", SVG_MUTED,
                  buffer_as_text(text));
     }
@@ -192,13 +196,17 @@ static void draw_marks(const Heatmap *h, Svg *svg, HeatmapOptions options)
     double width = (double)PLOT_WIDTH / (double)h->columns.count;
     bool *is_marked = NEW_ARRAY(bool, h->columns.count);
     for (size_t i = 0; i < options.mark_count; i++)
-        for (size_t cell = cell_at(h, options.marks[i].ms.from); cell <= cell_at(h, options.marks[i].ms.to - 1); cell++)
+        for (size_t cell = cell_at(h, options.marks[i].ms.from);
+             cell <= cell_at(h, options.marks[i].ms.to - 1); cell++)
             is_marked[cell / (size_t)h->rows] = true;
     for (size_t first = 0, end = 0; first < h->columns.count; first = ++end) {
         while (end < h->columns.count && is_marked[end])
             end++;
         if (end > first)
-            svg_rectangle(svg, (SvgBox){LEFT + (double)first * width, SVG_HEAD - THICKNESS - 1, (double)(end - first) * width, THICKNESS}, MARK, text_of("The first finding"));
+            svg_rectangle(svg,
+                          (SvgBox){LEFT + (double)first * width, SVG_HEAD - THICKNESS - 1,
+                                   (double)(end - first) * width, THICKNESS},
+                          MARK, text_of("The first finding"));
     }
     free(is_marked);
 }
@@ -215,8 +223,8 @@ void heatmap_svg_write(FILE *out, Picture picture, HeatmapOptions options)
     buffer_printf(&text, "%.*s: ", TEXT_ARGS(picture.profile->title));
     profile_append_amount(&text, picture.profile, picture.measure, total);
     units_append_time(&text, picture.dataset->axis_ms.from, ", from %Y-%m-%d %H:%M:%S %Z");
-    Svg *svg = svg_start(out, SVG_HEAD + h.size.height + 20 + SVG_FOOT, options.is_inline, picture.title,
-                         buffer_as_text(&text));
+    Svg *svg = svg_start(out, SVG_HEAD + h.size.height + 20 + SVG_FOOT, options.is_inline,
+                         picture.title, buffer_as_text(&text));
     double width = (double)PLOT_WIDTH / (double)h.columns.count,
            height = h.size.height / (double)rows;
     for (size_t cell = 0; cell < count; cell++) {
