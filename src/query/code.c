@@ -5,19 +5,19 @@
 
 /* Whole stacks must agree this well on what calls a function. */
 #define AGREEMENT 0.9
-enum { TRIED_FRAMES = 8 };
+enum { TRIED_FRAMES = 8, FETCH_AHEAD = 8 };
 
 #define GENERATED_CLASSES "*$$* *$Proxy* *$HibernateProxy* *$MockitoMock* *LambdaForm$*"
 #define GLUE_CLASSES                                                                               \
     GENERATED_CLASSES                                                                              \
-        " "                                                                                        \
-        "java/lang/invoke/* java/lang/reflect/* jdk/internal/reflect/* "                           \
-        "jdk/internal/vm/Continuation "                                                            \
-        "java/lang/VirtualThread* "                                                                \
-        "java/util/concurrent/ThreadP* java/util/concurrent/Executors$* "                          \
-        "java/util/concurrent/locks/* "                                                            \
-        "jdk/internal/misc/Unsafe "                                                                \
-        "java/lang/Throwable java/lang/Error java/lang/Exception java/lang/RuntimeException"
+    " "                                                                                            \
+    "java/lang/invoke/* java/lang/reflect/* jdk/internal/reflect/* "                               \
+    "jdk/internal/vm/Continuation "                                                                \
+    "java/lang/VirtualThread* "                                                                    \
+    "java/util/concurrent/ThreadP* java/util/concurrent/Executors$* "                              \
+    "java/util/concurrent/locks/* "                                                                \
+    "jdk/internal/misc/Unsafe "                                                                    \
+    "java/lang/Throwable java/lang/Error java/lang/Exception java/lang/RuntimeException"
 /* In the platform's classes. */
 #define GLUE_NAMES "run runWith runWorker call *anagedBlock compensatedBlock wait wait0 sleep*"
 #define PLATFORM_CLASSES                                                                           \
@@ -67,7 +67,8 @@ struct Code {
     uint8_t *ranks;     /* by function, plus one; 0 until it is asked for */
     uint32_t *chain_of; /* by stack, plus one; the same */
     VEC(Chain) chains;
-    Donor *donors; /* by function; NULL until a stack needs one */
+    FunctionId *sites; /* by stack; NULL until they are asked for */
+    Donor *donors;     /* by function; NULL until a stack needs one */
 };
 
 Code *code_new(const Dataset *dataset)
@@ -84,6 +85,7 @@ void code_free(Code *code)
     free(code->chain_of);
     free(code->chains.items);
     free(code->donors);
+    free(code->sites);
     free(code);
 }
 
@@ -243,11 +245,54 @@ const Chain *code_chain(Code *code, uint32_t stack)
     return &code->chains.items[code->chain_of[stack] - 1];
 }
 
+/* A stack's site so far, from its root on. */
+typedef struct {
+    FunctionId site, innermost;
+    CodeRank rank; /* of the innermost */
+} Trail;
+
+static const Trail NO_TRAIL = {NO_ID, NO_ID, CODE_NATIVE};
+
+static inline Trail follow(Code *code, Trail trail, FunctionId function)
+{
+    CodeRank rank = code_rank(code, function);
+    if (rank < LESSER(trail.rank, CODE_HELPER) || function == trail.innermost)
+        return trail;
+    /* A lambda's method may be far up, where it says nothing of this stack. */
+    bool has_better = rank == CODE_HELPER && trail.rank == CODE_APPLICATION;
+    return (Trail){has_better ? trail.innermost : function, function, rank};
+}
+
 FunctionId code_site(Code *code, uint32_t stack)
 {
     const Chain *chain = code_chain(code, stack);
-    /* A lambda's method may be far up, where it says nothing of this stack. */
-    bool has_better = chain->count > 1 && code_rank(code, chain->functions[0]) == CODE_HELPER &&
-                      code_rank(code, chain->functions[1]) == CODE_APPLICATION;
-    return chain->count ? chain->functions[has_better] : NO_ID;
+    Trail trail = NO_TRAIL;
+    for (uint32_t k = LESSER(chain->count, 2); k--;)
+        trail = follow(code, trail, chain->functions[k]);
+    return trail.site;
+}
+
+const FunctionId *code_sites(Code *code)
+{
+    const Dataset *dataset = code->dataset;
+    if (code->sites)
+        return code->sites;
+    code->sites = NEW_ARRAY(FunctionId, dataset->stacks.count);
+    VEC(Trail) trails = {0};
+    VEC_PUSH(&trails, NO_TRAIL);
+    for (uint32_t id = 0; id < dataset->stacks.count; id++) {
+        Stack stack = dataset->stacks.items[id];
+        stack_prefetch(dataset->stacks.items[LESSER(id + FETCH_AHEAD, dataset->stacks.count - 1)]);
+        for (trails.count = LESSER(trails.count, stack.shared + 1); trails.count <= stack.depth;) {
+            Trail next = follow(code, trails.items[trails.count - 1],
+                                function_at(code, stack, (uint32_t)trails.count - 1));
+            VEC_PUSH(&trails, next);
+        }
+        Trail last = trails.items[stack.depth];
+        bool is_cut = last.rank < CODE_HELPER && trails.items[1].site == NO_ID &&
+                      stack_is_truncated(dataset, id);
+        code->sites[id] = is_cut ? code_site(code, id) : last.site;
+    }
+    free(trails.items);
+    return code->sites;
 }

@@ -37,6 +37,9 @@ const Chain *code_chain(Code *code, uint32_t stack);
 /* The one function that best names what the stack does; NO_ID for a stack of glue. */
 FunctionId code_site(Code *code, uint32_t stack);
 
+/* That of each stack, far faster than one by one. */
+const FunctionId *code_sites(Code *code);
+
 bool stack_is_truncated(const Dataset *dataset, uint32_t stack);
 
 /* For a stack that was cut short of the application's code: the frames that whole stacks have above

@@ -51,7 +51,7 @@ static void append_heatmap(Buffer *out, Picture picture, const Finding *finding)
 static void append_top_functions(Buffer *out, const Dataset *dataset, Code *code,
                                  const Table *profile)
 {
-    Ranking ranking = ranking_make(dataset, code, profile, NULL);
+    Ranking ranking = ranking_make(dataset, code, profile, NULL, false);
     double total = (double)ranking.total.of[ranking.side];
     Buffer text = {0};
     buffer_printf(&text, "Top functions%s in %.*s, of ", dataset->compares ? " of the target" : "",

@@ -49,7 +49,8 @@ static TopFunctions choose_top(const Ranking *ranking, const SideValues *values,
     return top;
 }
 
-Ranking ranking_make(const Dataset *dataset, Code *code, const Table *profile, const Measure *first)
+Ranking ranking_make(const Dataset *dataset, Code *code, const Table *profile, const Measure *first,
+                     bool with_leaves)
 {
     Ranking ranking = {table_measure_or_default(profile, first),
                        dataset->compares ? SIDE_TARGET : SIDE_BASELINE};
@@ -58,17 +59,20 @@ Ranking ranking_make(const Dataset *dataset, Code *code, const Table *profile, c
             (double)ranges_length(&profile->recorded_ms.items[s]) / 1000;
     StackTotals totals = stack_totals(dataset, profile, ranking.measure, (Split){0});
     size_t count = dataset->functions.count;
+    const FunctionId *site_of = code_sites(code);
     SideValues *leaves = NEW_ARRAY(SideValues, count), *sites = NEW_ARRAY(SideValues, count);
     for (size_t i = 0; i < totals.lines.count; i++) {
         uint32_t stack = (uint32_t)totals.lines.items[i].key;
         SideValues value = totals.values.items[totals.lines.items[i].index];
-        FunctionId leaf = leaf_of(dataset, dataset->stacks.items[stack]),
-                   site = code_site(code, stack);
+        FunctionId site = site_of[stack];
+        FunctionId leaf =
+            with_leaves || site == NO_ID ? leaf_of(dataset, dataset->stacks.items[stack]) : site;
         add_values(&leaves[leaf], value);
         add_values(&sites[site == NO_ID ? leaf : site], value);
         add_values(&ranking.total, value);
     }
-    ranking.leaves = choose_top(&ranking, leaves, count, false);
+    if (with_leaves)
+        ranking.leaves = choose_top(&ranking, leaves, count, false);
     ranking.sites = choose_top(&ranking, sites, count, false);
     if (dataset->compares)
         ranking.changes = choose_top(&ranking, sites, count, true);

@@ -25,8 +25,8 @@ typedef struct {
 } Ranking;
 
 /* `first` is the measure, if the profile has it; it may be NULL. */
-Ranking ranking_make(const Dataset *dataset, Code *code, const Table *profile,
-                     const Measure *first);
+Ranking ranking_make(const Dataset *dataset, Code *code, const Table *profile, const Measure *first,
+                     bool with_leaves);
 
 /* In each second of its side. */
 static inline double ranking_rate(const Ranking *ranking, SideValues value, Side side)

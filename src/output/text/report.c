@@ -129,7 +129,7 @@ static void print_profiles(FILE *out, const Dataset *dataset, const Measure *fir
     Code *code = code_new(dataset);
     for (size_t p = 0; p < dataset->profiles.count; p++) {
         const Table *profile = &dataset->profiles.items[p];
-        Ranking ranking = ranking_make(dataset, code, profile, first);
+        Ranking ranking = ranking_make(dataset, code, profile, first, false);
         buffer_printf(line, "  %.*s (--%s): ", TEXT_ARGS(profile->title),
                       TABLE_TRAITS[profile->kind].flag);
         if (dataset->compares) {
@@ -227,7 +227,7 @@ static json_t *json_of_top(const Dataset *dataset, const Ranking *ranking, const
 static json_t *json_of_profile(const Dataset *dataset, Code *code, const Table *profile,
                                const Measure *first)
 {
-    Ranking ranking = ranking_make(dataset, code, profile, first);
+    Ranking ranking = ranking_make(dataset, code, profile, first, true);
     json_t *by_source = json_array();
     int64_t *totals = totals_by_source(dataset, profile, ranking.measure);
     for (size_t s = 0; s < dataset->sources.count; s++)
