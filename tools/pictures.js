@@ -7,13 +7,13 @@ import { output, page, ROOT, sample } from "../tests/support/program.js";
 const [INPUT, NEXT] = [sample("library.jfr"), sample("library-next.jfr")];
 const [PAGE, DIFF] = [page(INPUT), page("--diff", INPUT, NEXT)];
 const [finding] = JSON.parse(output("-o", "json", INPUT, "-")).findings;
-const { from, to } = finding.occurrences[3];
 
 const PICTURES = {
-  page: [PAGE, `from=${from - 700}&to=${to + 700}&transforms=glue`, 720],
+  page: [PAGE, "", 820],
+  finding: [PAGE, finding.fragment, 720],
   period: [PAGE, `profile=lock&period=${finding.period_ms}`, 720, "#heatmap"],
   threads: [PAGE, "view=threads&profile=busy&theme=dark", 720],
-  compare: [DIFF, "transforms=glue", 940],
+  compare: [DIFF, "graph=", 940],
   callers: [DIFF, "view=callers&function=Library.serve", 760, "main"],
 };
 

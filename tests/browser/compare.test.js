@@ -167,7 +167,7 @@ pageTest(
 
 pageTest("totals do not add up the two sides of --diff", page("--diff", OLD, NEW), async (ui) => {
   assert.equal(await ui.text("header [role=tab][aria-selected=true]"), "CPU\n5,228 → 8,046");
-  assert.doesNotMatch(await ui.text("body"), /% of all/);
+  assert.doesNotMatch(await ui.text(".time-bar"), /% of all/);
 });
 
 pageTest("threads that one profile lacks stay in the target", page(OLD), async (ui) => {

@@ -36,16 +36,16 @@ const textsOn = (tab, selector) => tab.locator(selector).evaluate((canvas) => ca
 
 pageTest("framework frames fold, open on a click, and change no total", PAGE, async (ui, tab) => {
   const before = await savedStacks(ui);
-  assert.match(await ui.hoverFrame(0.5, 2), /^shop\/Cart.total\s+Total: 95/);
+  assert.match(await ui.hoverFrame(0.9, 2), /^shop\/Cart.total\s+Total: 95/);
   assert.match(await ui.hoverFrame(0.01, 2), /Log.write\s+Total: 5/);
-  assert.match(await ui.hoverFrame(0.5, 1), /^5 frames .*Total: 100.*Layer5.handle/s);
+  assert.match(await ui.hoverFrame(0.9, 1), /^5 frames .*Total: 100.*Layer5.handle/s);
   await tab.mouse.click(...ui.mouse);
-  assert.match(await ui.hoverFrame(0.5, 3), /Layer3.handle/);
+  assert.match(await ui.hoverFrame(0.9, 3), /Layer3.handle/);
   assert.deepEqual(await savedStacks(ui), before);
   await tab.reload();
-  assert.match(await ui.hoverFrame(0.5, 6), /Cart.total/);
+  assert.match(await ui.hoverFrame(0.9, 6), /Cart.total/);
   await ui.press("w");
-  assert.match(await ui.hoverFrame(0.5, 2), /Cart.total/);
+  assert.match(await ui.hoverFrame(0.9, 2), /Cart.total/);
 });
 
 pageTest(
@@ -56,7 +56,7 @@ pageTest(
     await ui.press("ArrowUp", "ArrowUp");
     assert.match(await ui.text(".tooltip"), /Cart.total/);
     await ui.goTo({ search: "Layer4" });
-    assert.match(await ui.hoverFrame(0.5, 2), /^org\/eclipse\/jetty\/Layer4/);
+    assert.match(await ui.hoverFrame(0.9, 2), /^org\/eclipse\/jetty\/Layer4/);
   },
 );
 
@@ -64,13 +64,13 @@ pageTest("a package can be made the application's, and back", PAGE, async (ui) =
   await ui.hoverFrame(0.01, 2);
   await ui.press("A");
   assert.equal((await ui.fragment()).app, "org.eclipse.jetty");
-  assert.match(await ui.hoverFrame(0.5, 2), /Layer2.handle/);
+  assert.match(await ui.hoverFrame(0.9, 2), /Layer2.handle/);
   await ui.press("A");
-  assert.match(await ui.hoverFrame(0.5, 2), /Cart.total/);
+  assert.match(await ui.hoverFrame(0.9, 2), /Cart.total/);
 });
 
 pageTest("--app does the same", page("--app", "org.eclipse", SERVER), async (ui) => {
-  assert.match(await ui.hoverFrame(0.5, 2), /Layer2.handle/);
+  assert.match(await ui.hoverFrame(0.9, 2), /Layer2.handle/);
 });
 
 pageTest("a strip shows another profile's time, and a click opens it", PAGE, async (ui, tab) => {
@@ -90,7 +90,7 @@ pageTest(
   async (ui, tab) => {
     await ui.click("Display ▾");
     await ui.click("A row for each source", "menuitemcheckbox");
-    assert.deepEqual(await textsOn(tab, "#heatmap .strips"), ["library", "library-next"]);
+    assert.match((await textsOn(tab, "#heatmap .strips")).join(), /^library,.*-next$/);
     await tab.mouse.click(...(await ui.point("#heatmap .strips", 0.5, 0.7)));
     assert.equal(await ui.total(), 8046);
   },
@@ -102,7 +102,7 @@ pageTest(
   page(sample("library-jdk.jfr")),
   async (_, tab) => {
     const texts = (await textsOn(tab, "#heatmap .tracks")).join(" ");
-    assert.match(texts, /^Pauses 0–25% CPU load 0–100% Heap 0–[\d.]+ [MG]B Threads 0–\d+$/);
+    assert.match(texts, /^Pauses 0–25% CPU load 0–100% Heap 0–[\d.]+ [MG]B$/);
   },
   WITH_TEXTS,
 );

@@ -33,7 +33,7 @@ jdk.CPULoad at=100000 jvmUser=0.25 jvmSystem=0.25`),
 
 pageTest("zoomed tracks hold the last reading, and invent none", TEN_MINUTES, async (ui) => {
   await ui.goTo(windowOf(300_000, 302_000));
-  assert.match(await hover(ui, TRACKS, 0.5), /CPUs: 50.0%.*\n.*\s+Heap after collection: 3 MB/);
+  assert.match(await hover(ui, TRACKS, 0.5), /CPUs: 50.0%\s+Heap after collection: 3 MB/);
   await ui.goTo(windowOf(10_000, 12_000));
   assert.match(await hover(ui, TRACKS, 0.6), /Heap after collection: No reading yet/);
 });

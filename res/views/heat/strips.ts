@@ -16,6 +16,7 @@ import { bandsOf } from "./finding_bands";
 import { type HeatGrid, hatching } from "./heat_paint";
 
 const HEIGHT = 13;
+const TIGHTEST_SQUEEZE = 0.85;
 
 const ratesOf = ({ values, coverage }: StripValues) =>
   values.map((value, column) => (coverage[column] ? value / coverage[column] : 0));
@@ -23,6 +24,13 @@ const ratesOf = ({ values, coverage }: StripValues) =>
 /** The first and the last column may be slivers, whose rate is chance. */
 const topOf = (rates: Float64Array) =>
   (rates.length > 4 ? rates.subarray(1, -1) : rates).reduce((a, b) => Math.max(a, b), 0);
+
+/** Longest first. Replicas differ at the ends of their names. */
+function labelsOf({ name, source }: Strip): string[] {
+  const [word] = name.split(" ");
+  const ends = source === undefined ? [] : [8, 6, 4].map((count) => `…${word.slice(-count)}`);
+  return [name, word, ...ends];
+}
 
 export function strips(app: App) {
   const element = el("canvas", { class: "strips" });
@@ -46,8 +54,9 @@ export function strips(app: App) {
     const bands = lead && strip.source === undefined ? bandsOf(lead, scope, grid) : [];
     context.font = isChosen(strip) || lead ? `600 ${SMALL_FONT}` : SMALL_FONT;
     context.fillStyle = lead ? theme.accent : isChosen(strip) ? theme.text : theme.muted;
-    const label = fitText(context, [strip.name, strip.name.split(" ")[0]], grid.left - 4);
-    context.fillText(label, grid.left - 4, bottom - HEIGHT / 2 + 1.5);
+    const room = grid.left - 4;
+    const label = fitText(context, labelsOf(strip), room / TIGHTEST_SQUEEZE);
+    context.fillText(label, room, bottom - HEIGHT / 2 + 1.5, room);
     context.fillStyle = theme.panel;
     context.fillRect(grid.left, bottom, grid.width, 1 - HEIGHT);
     if (!lines) return;
@@ -112,12 +121,11 @@ export function strips(app: App) {
     const next = { scope, grid, strips: own, lines: isSame ? shown.lines : undefined };
     shown = next;
     paint();
-    app.work(
-      loadStrips(setting, scope, own, grid.layout.columnEdges).then((lines) => {
-        next.lines = lines;
-        if (shown === next) paint();
-      }),
-    );
+    const fill = async () => {
+      next.lines = await loadStrips(setting, scope, own, grid.layout.columnEdges);
+      if (shown === next) paint();
+    };
+    app.whenDrawn(() => shown === next && app.work(fill()));
   }
   return { element, draw };
 }

@@ -75,13 +75,12 @@ static void seek_in_heap(Inquest *inquest, const Subject *subject, double limit,
     bool fills = rise >= RISE_WHEN_FULL && growth.last >= NEARLY_FULL * limit &&
                  (growth.latest >= NEARLY_FULL * limit || rise >= 2 * RISE_ALONE);
     /* async-profiler reads the heap up to a second late, so its readings fall by chance. */
-    bool has_own_readings =
-        subject->samples[SIGNAL_PAUSED].count || range_length(growth.ms) >= LONG_GROWTH_MS;
-    bool was_examined = (growth.has_falls && has_own_readings) ||
+    bool was_examined = (growth.has_falls && subject->samples[SIGNAL_PAUSED].count) ||
                         count_old_collections(inquest, subject, growth.ms) > 1;
-    if (!fills && !(growth.still_rises &&
-                    (was_examined ? rise >= RISE_DESPITE_FALLS
-                                  : rise >= RISE_ALONE && growth.last >= BEYOND_GARBAGE * limit)))
+    bool is_beyond_garbage = growth.last >= BEYOND_GARBAGE * limit ||
+                             (growth.has_falls && range_length(growth.ms) >= LONG_GROWTH_MS);
+    if (!fills && !(growth.still_rises && (was_examined ? rise >= RISE_DESPITE_FALLS
+                                                        : rise >= RISE_ALONE && is_beyond_garbage)))
         return;
     Finding *finding = add_leak(inquest, subject, growth, "the heap after collection", found);
     phrase(&finding->what, dataset, ", {share} of its limit", growth.last / limit);

@@ -128,6 +128,21 @@ static void take_in(Finding *cause, Finding *effect)
     effect->harm = -1;
 }
 
+/* A lack of CPU that nothing follows from goes after a lasting trouble in the application's code.
+ */
+static void rank_starvation_lower(FindingList *findings)
+{
+    double most = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *own = &findings->items[i];
+        if (own->course != COURSE_SPIKE && own->suspects.count && !own->is_diffuse)
+            most = GREATER(most, own->harm);
+    }
+    for (size_t i = 0; most > 0 && i < findings->count; i++)
+        if (findings->items[i].kind == FINDING_CPU_STARVATION && !findings->items[i].effects)
+            findings->items[i].harm = LESSER(findings->items[i].harm, most / 2);
+}
+
 void findings_link(FindingList *findings)
 {
     for (size_t i = 0; i < findings->count; i++) {
@@ -161,6 +176,7 @@ void findings_link(FindingList *findings)
                 take_in(taker[effect - all] = root, effect);
     }
     free((void *)taker);
+    rank_starvation_lower(findings);
     keep_worst(findings, FINDING_LIMIT, LEAST_SHARE_OF_BEST);
 }
 

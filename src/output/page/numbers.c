@@ -60,7 +60,7 @@ static int64_t step_near(int64_t value)
 static int64_t value_of_step(int64_t step)
 {
     int64_t shift = CLAMP(step >> MANTISSA_BITS, 1, 63 - MANTISSA_BITS) - 1;
-    return (step - (shift << MANTISSA_BITS)) << shift;
+    return (int64_t)((uint64_t)(step - (shift << MANTISSA_BITS)) << shift);
 }
 
 void numbers_append_forecast(Buffer *out, int64_t *values, size_t count, Forecast forecast,

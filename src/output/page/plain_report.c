@@ -72,11 +72,11 @@ static void append_top_functions(Buffer *out, const Dataset *dataset, Code *code
 
 void plain_report_append(Buffer *out, const Dataset *dataset, const Findings *findings, Text title)
 {
+    append_element(out, "h1", title);
+    append_findings(out, findings);
     const Finding *first = findings->list.count ? findings->list.items : NULL;
     const Table *usual = dataset->profiles.items,
                 *telling = first && first->profile->kind != PROFILE_DUMPS ? first->profile : usual;
-    append_element(out, "h1", title);
-    append_findings(out, findings);
     append_heatmap(out, (Picture){dataset, telling, telling->measures[0], text_of("When")}, first);
     Code *code = code_new(dataset);
     append_top_functions(out, dataset, code, telling);
