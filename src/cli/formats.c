@@ -8,11 +8,17 @@ static const struct {
     const char *name, *extension;
     Format format;
 } FORMATS[] = {
-    {"heatmap", ".html", FORMAT_PAGE}, {"collapsed", ".collapsed", FORMAT_COLLAPSED},
-    {"pprof", ".pprof", FORMAT_PPROF}, {"pb.gz", ".pb.gz", FORMAT_PPROF_GZIP},
-    {"svg", ".svg", FORMAT_SVG},       {"svg-heatmap", ".svg", FORMAT_SVG_HEATMAP},
-    {"summary", NULL, FORMAT_SUMMARY}, {"json", ".json", FORMAT_JSON},
-    {"html", ".html", FORMAT_PAGE},    {"collapsed", ".folded", FORMAT_COLLAPSED},
+    {"heatmap", ".html", FORMAT_PAGE},
+    {"collapsed", ".collapsed", FORMAT_COLLAPSED},
+    {"pprof", ".pprof", FORMAT_PPROF},
+    {"pb.gz", ".pb.gz", FORMAT_PPROF_GZIP},
+    {"svg", ".svg", FORMAT_SVG},
+    {"svg-heatmap", ".svg", FORMAT_SVG_HEATMAP},
+    {"summary", NULL, FORMAT_SUMMARY},
+    {"json", ".json", FORMAT_JSON},
+    {"otlp", ".otlp", FORMAT_OTLP},
+    {"html", ".html", FORMAT_PAGE},
+    {"collapsed", ".folded", FORMAT_COLLAPSED},
 };
 
 Format format_named(const char *name)

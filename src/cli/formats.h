@@ -12,6 +12,7 @@ typedef enum {
     FORMAT_SVG_HEATMAP,
     FORMAT_SUMMARY,
     FORMAT_JSON,
+    FORMAT_OTLP,
     FORMAT_COUNT
 } Format;
 
@@ -24,6 +25,7 @@ enum {
     /* Those that hold every profile, with context and findings. */
     FOR_EVERY_PROFILE = FOR_PAGE | FOR_REPORTS,
     FOR_PPROF = 1 << FORMAT_PPROF | 1 << FORMAT_PPROF_GZIP,
+    FOR_PROTOBUF = FOR_PPROF | 1 << FORMAT_OTLP,
     FOR_FLAMES = FOR_PAGE | 1 << FORMAT_SVG,
     FOR_HEATMAPS = FOR_PAGE | 1 << FORMAT_SVG_HEATMAP,
     FOR_PICTURES = FOR_FLAMES | FOR_HEATMAPS,
@@ -32,7 +34,7 @@ enum {
 };
 
 /* As -o takes them, separated by spaces. */
-#define FORMAT_NAMES "heatmap html collapsed pprof pb.gz svg svg-heatmap summary json"
+#define FORMAT_NAMES "heatmap html collapsed pprof pb.gz otlp svg svg-heatmap summary json"
 
 /* Both give FORMAT_COUNT when there is none. */
 Format format_named(const char *name);

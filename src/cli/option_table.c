@@ -244,9 +244,9 @@ PARSER(ask_for_help)
     return true;
 }
 
-PARSER(refuse)
+PARSER(parse_grain)
 {
-    return error_set(err, "not supported; --minwidth hides small frames in the page");
+    return number_between(value, 1, 1e15, false, &options->stacks.grain, err);
 }
 
 #define AT(member) offsetof(Options, member)
@@ -254,7 +254,7 @@ PARSER(refuse)
 /* clang-format off */
 const Option OPTIONS[] = {
     {"Output"},
-    {"output", 'o', "FORMAT", "heatmap, collapsed, pprof, pb.gz, svg, svg-heatmap, summary or json", FOR_ALL, parse_format, 0, FORMAT_NAMES},
+    {"output", 'o', "FORMAT", "heatmap, collapsed, pprof, pb.gz, otlp, svg, svg-heatmap, summary or json", FOR_ALL, parse_format, 0, FORMAT_NAMES},
     {"force", 0, NULL, "replace an OUTPUT that holds something else, though never a recording", FOR_ALL, set_flag, AT(force)},
     {"open", 0, NULL, "show the output in the browser", FOR_PICTURES, set_flag, AT(open)},
     {"resolution", 0, "TIME", "length of the time buckets, from 1ms (20ms)", FOR_HEATMAPS, parse_resolution},
@@ -299,17 +299,17 @@ const Option OPTIONS[] = {
     {"tail", 0, "RATIO", "share of the recording's end that is too late to count as a leak (10%)", FOR_ALL, parse_tail},
 
     {"Stacks and names (in the page, the opening view)"},
-    {"threads", 't', NULL, "split by thread", FOR_STACKS | FOR_PPROF, set_flag, AT(threads)},
+    {"threads", 't', NULL, "split by thread", FOR_STACKS | FOR_PROTOBUF, set_flag, AT(threads)},
     {"by", 0, "NAME", "split by thread, pool, state, source, class or a field; repeatable", FOR_NAMES, add_split, 0, "thread pool state source class"},
-    {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_STACKS | FOR_PPROF, set_flag, AT(import.classify)},
-    {"lines", 0, NULL, "show line numbers", FOR_STACKS | FOR_PPROF, set_flag, AT(lines)},
+    {"classify", 0, NULL, "split by what the JVM was doing: [gc], [jit], [c2_comp] and so on", FOR_STACKS | FOR_PROTOBUF, set_flag, AT(import.classify)},
+    {"lines", 0, NULL, "show line numbers", FOR_STACKS | FOR_PROTOBUF, set_flag, AT(lines)},
     {"bci", 0, NULL, "show bytecode indexes", FOR_STACKS, set_flag, AT(import.keep_bci)},
     {"simple", 0, NULL, "class names without packages", FOR_NAMES, set_flag, AT(import.matched_names.simple)},
     {"dot", 0, NULL, "dots, not slashes, in class names", FOR_NAMES, set_flag, AT(import.matched_names.dotted)},
     {"norm", 0, NULL, "no numbers in the names of lambdas (the page never has them)", FOR_NAMES, set_flag, AT(import.matched_names.normalised)},
     {"skip", 0, "N", "leave out N frames at the root", FOR_STACKS, parse_skip},
     {"reverse", 'r', NULL, "bottom-up: leaves first", FOR_STACKS, set_flag, AT(stacks.reverse)},
-    {"grain", 0, "X", NULL, FOR_ALL, refuse},
+    {"grain", 0, "X", "count in units of X, which drops most smaller stacks; for the page, see --max-size", (FOR_STACKS & ~FOR_PAGE) | FOR_PPROF, parse_grain},
 
     {"Page and pictures"},
     {"title", 0, "TEXT", "the title", FOR_PICTURES, set_text, AT(title)},

@@ -225,7 +225,7 @@ static void apply_display_options(Options *options)
     import->matched_names.normalised |= format_is(options->format, FOR_REPORTS);
     /* The reports have lines only so that their findings are the page's. */
     import->keep_lines =
-        options->lines || format_is(options->format, FOR_EVERY_PROFILE | FOR_PPROF);
+        options->lines || format_is(options->format, FOR_EVERY_PROFILE | FOR_PROTOBUF);
     /* So that other parsers can check it, an event type's collapsed stacks are as recorded. */
     import->matched_names.as_recorded = options->format == FORMAT_COLLAPSED && import->events.count;
     import->match_threads = options->threads;

@@ -77,6 +77,22 @@ static bool is_pprof(Text head)
                          (tag == PPROF_DEFAULT_TYPE && take_number_field(&in, PPROF_TIME)));
 }
 
+/* Inside the resource's and the scope's profiles, we start with our name, and jfrconv with a
+ * profile's sample type and period type. */
+static bool is_otlp(Text head)
+{
+    enum { FIRST = 1 << 3 | 2, SECOND = 2 << 3 | 2, PERIOD_TYPE = 5 << 3 | 2 };
+    Cursor in = cursor_over((const uint8_t *)head.data, head.size);
+    if (!take_number_field(&in, FIRST) || !take_number_field(&in, SECOND))
+        return false;
+    Cursor ours = in;
+    if (take_number_field(&ours, FIRST) && cursor_varint(&ours) == FIRST)
+        return text_is(cursor_bytes(&ours, cursor_varint(&ours)), "jfr2heatmap");
+    return take_number_field(&in, SECOND) && take_number_field(&in, FIRST) &&
+           take_number_field(&in, PPROF_TYPE_NAME) && take_number_field(&in, PPROF_TYPE_UNIT) &&
+           take_number_field(&in, PERIOD_TYPE);
+}
+
 static bool has(Text text, const char *part)
 {
     return text_find(text, part) < text.size;
@@ -167,6 +183,8 @@ bool signature_matches(Format format, Text head, bool is_named_so)
 {
     if (format == FORMAT_COLLAPSED)
         return is_collapsed(head, is_named_so);
+    if (format == FORMAT_OTLP)
+        return is_otlp(head);
     if (format_is(format, FOR_PPROF))
         return is_pprof(head);
     for (size_t i = 0; i < LENGTH(TEXT_SIGNATURES); i++)

@@ -4,6 +4,7 @@
 #include "cli/output_file.h"
 #include "cli/splits.h"
 #include "output/page/page.h"
+#include "output/pprof/otlp.h"
 #include "output/pprof/pprof.h"
 #include "output/svg/pictures.h"
 #include "output/text/report.h"
@@ -87,8 +88,11 @@ static bool write_format(FILE *out, Picture picture, Options *options, Analysis 
     case FORMAT_PPROF_GZIP:
         pprof_write(out, dataset, picture.profile, picture.measure,
                     (PprofOptions){split, options->import.fields.by.count,
-                                   options->format == FORMAT_PPROF_GZIP},
+                                   options->format == FORMAT_PPROF_GZIP, options->stacks.grain},
                     workers);
+        break;
+    case FORMAT_OTLP:
+        otlp_write(out, dataset, picture.profile, picture.measure, split);
         break;
     case FORMAT_SVG:
         flame_svg_write(

@@ -17,6 +17,7 @@ sources += files(
   'page/streams.c',
   'page/table_encoder.c',
   'page/thread_groups.c',
+  'pprof/otlp.c',
   'pprof/pprof.c',
   'svg/flame_svg.c',
   'svg/heatmap_svg.c',

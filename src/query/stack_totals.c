@@ -113,3 +113,16 @@ void stack_totals_release(StackTotals *totals)
     free(totals->values.items);
     free(totals->group_values);
 }
+
+void stack_totals_coarsen(StackTotals *totals, double grain)
+{
+    for (Side side = SIDE_BASELINE; grain > 0 && side < SIDE_COUNT; side++) {
+        double left_over = 0;
+        for (size_t i = 0; i < totals->lines.count; i++) {
+            int64_t *value = &totals->values.items[totals->lines.items[i].index].of[side];
+            left_over += (double)*value;
+            *value = (int64_t)LESSER(left_over / grain, 9e18);
+            left_over = GREATER(left_over - (double)*value * grain, 0);
+        }
+    }
+}

@@ -22,6 +22,10 @@ typedef struct {
 /* Borrows the split's dimensions. */
 StackTotals stack_totals(const Dataset *dataset, const Table *table, const Measure *measure,
                          Split split);
+/* Makes each value a number of grains. What is left over goes to the next line, so that the total
+ * is right, and most lines that are far smaller than a grain become 0. A grain of 0 changes
+ * nothing. */
+void stack_totals_coarsen(StackTotals *totals, double grain);
 void stack_totals_release(StackTotals *totals);
 
 static inline size_t line_group(SortItem line)

@@ -41,7 +41,7 @@ function everythingIn(format, ...args) {
 }
 
 const EVERY_PROFILE = ["html", "summary", "json"];
-const ONE_PROFILE = ["collapsed", "pprof", "svg", "svg-heatmap"];
+const ONE_PROFILE = ["collapsed", "pprof", "otlp", "svg", "svg-heatmap"];
 
 for (const format of [...EVERY_PROFILE, ...ONE_PROFILE])
   test(`${format} holds the code's names and no secret`, () => {

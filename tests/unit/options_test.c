@@ -38,7 +38,7 @@ static void names_and_stacks_are_styled(void **state)
 
 static void what_cannot_apply_is_an_error(void **state)
 {
-    static const char *const wrong[] = {"--grain 1",        "-o otlp",
+    static const char *const wrong[] = {"--grain 0",        "-o xlsx",
                                         "--title x",        "--cpu --alloc",
                                         "--tail 5%",        "--alloc --state sleeping",
                                         "--from noon",      "-I (",

@@ -71,6 +71,7 @@ const FEATURES = [
   "collapsed --alloc --total --simple --norm",
   "collapsed --cpu -X .*java/util.*",
   "pprof --cpu --threads --lines",
+  "otlp --cpu --threads --lines",
   "pb.gz --cpu --threads --lines",
   "svg --cpu",
   "svg-heatmap --cpu",

@@ -4,6 +4,8 @@
 #include "model/names.h"
 #include "model/units.h"
 #include "output/gzip.h"
+#include "output/pprof/protobuf.h"
+#include "output/pprof/sample_types.h"
 #include "query/stack_totals.h"
 
 /* The field numbers of profile.proto. */
@@ -28,7 +30,6 @@ enum { MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
-enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
 enum { SAMPLES_PER_PIECE = 4096, PIECES_PER_WORKER = 4, GZIP_LEVEL = 1, FETCH_AHEAD = 4 };
 
 /* Messages joined end to end are one message, and gzip members one stream, so the samples are
@@ -46,52 +47,16 @@ typedef struct {
     Buffer message, inner; /* scratch, for all but the samples */
 } Encoder;
 
-static void put_varint(Buffer *out, uint64_t value)
-{
-    uint8_t *start = buffer_room(out, 10), *at = start;
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (uint8_t)(value | 0x80);
-    *at++ = (uint8_t)value;
-    out->size += (size_t)(at - start);
-}
-
-static void put_number(Buffer *out, unsigned field, uint64_t value)
-{
-    put_varint(out, field << 3 | WIRE_VARINT);
-    put_varint(out, value);
-}
-
-static void put_bytes(Buffer *out, unsigned field, Text bytes)
-{
-    put_varint(out, field << 3 | WIRE_BYTES);
-    put_varint(out, bytes.size);
-    buffer_text(out, bytes);
-}
-
-/* Empties `message`. */
-static void put_message(Buffer *out, unsigned field, Buffer *message)
-{
-    put_bytes(out, field, buffer_as_text(message));
-    message->size = 0;
-}
-
 static void put_text(Encoder *e, Buffer *out, unsigned field, Text text)
 {
     put_number(out, field, interner_add(e->strings, text.data, text.size));
 }
 
-static const char *type_name(const Table *profile, const Measure *measure)
+static void put_type(Encoder *e, Buffer *out, unsigned field, SampleType type)
 {
-    return measure->unit == UNIT_NS && kind_is_cpu(profile->kind) ? "cpu" : measure->name;
-}
-
-static void put_type(Encoder *e, Buffer *out, unsigned field, const char *name, Unit unit)
-{
-    Buffer type = {0};
-    put_text(e, &type, VALUE_TYPE, text_of(name));
-    put_text(e, &type, VALUE_UNIT, text_of(unit == UNIT_NS ? "nanoseconds" : UNIT_NAMES[unit]));
-    put_message(out, field, &type);
-    free(type.data);
+    put_text(e, &e->message, VALUE_TYPE, text_of(type.name));
+    put_text(e, &e->message, VALUE_UNIT, text_of(type.unit));
+    put_message(out, field, &e->message);
 }
 
 static void put_facts(Encoder *e, Buffer *out, const Measure *measure)
@@ -99,23 +64,15 @@ static void put_facts(Encoder *e, Buffer *out, const Measure *measure)
     const Dataset *dataset = e->dataset;
     const Table *profile = e->profile;
     for (size_t m = 0; m < profile->measure_count; m++)
-        put_type(e, out, SAMPLE_TYPE, type_name(profile, profile->measures[m]),
-                 profile->measures[m]->unit);
-    put_text(e, out, DEFAULT_SAMPLE_TYPE, text_of(type_name(profile, measure)));
+        put_type(e, out, SAMPLE_TYPE, sample_type(profile, profile->measures[m]));
+    put_text(e, out, DEFAULT_SAMPLE_TYPE, text_of(sample_type(profile, measure).name));
     put_number(out, TIME_NANOS, (uint64_t)dataset->range_ms.from * MS_NS);
     put_number(out, DURATION_NANOS, (uint64_t)range_length(dataset->range_ms) * MS_NS);
     if (profile->shortfalls)
         put_text(e, out, COMMENT, profile->remark);
-    int64_t interval_ns = 0;
-    for (size_t s = 0; kind_is_timed(profile->kind) && s < dataset->sources.count && !interval_ns;
-         s++)
-        interval_ns = dataset->sources.items[s].interval_ns[profile->kind];
-    put_type(e, out, PERIOD_TYPE,
-             !interval_ns                    ? "events"
-             : profile->kind == PROFILE_WALL ? "wall"
-                                             : "cpu",
-             interval_ns ? UNIT_NS : UNIT_COUNT);
-    put_number(out, PERIOD, interval_ns ? (uint64_t)interval_ns : 1);
+    SamplePeriod period = sample_period(dataset, profile);
+    put_type(e, out, PERIOD_TYPE, period.type);
+    put_number(out, PERIOD, period.length);
 }
 
 static void put_function(Encoder *e, Buffer *out, size_t id, Text name, Text file)
@@ -180,6 +137,7 @@ static void put_labels(Encoder *e, Buffer *out, size_t group)
     put_text(e, &e->message, LABEL_KEY, text_of("tid"));
     put_number(&e->message, LABEL_NUMBER, (uint64_t)thread->tid);
     put_message(out, SAMPLE_LABEL, &e->message);
+    put_label(e, out, text_of("pool"), dataset->pools.items[thread->pool]);
     if (dataset->sources.count > 1)
         put_label(e, out, text_of("source"), dataset->sources.items[thread->source].name);
     while (++depth < e->options.split.count) {
@@ -215,6 +173,11 @@ static void encode_samples(void *context, size_t index, unsigned worker)
             stack_prefetch((Stack){coming.frames, coming.depth});
         }
         SortItem line = e->totals->lines.items[i];
+        bool has_value = false;
+        for (size_t m = 0; m < e->profile->measure_count; m++)
+            has_value |= e->totals[m].values.items[line.index].of[SIDE_BASELINE] != 0;
+        if (!has_value)
+            continue;
         Stack stack = stacks[(uint32_t)line.key];
         locations.count = 0;
         for (uint32_t depth = stack.depth; depth--;)
@@ -243,6 +206,7 @@ static void add_up(void *context, size_t index, unsigned worker)
     Encoder *e = context;
     e->totals[index] =
         stack_totals(e->dataset, e->profile, e->profile->measures[index], e->options.split);
+    stack_totals_coarsen(&e->totals[index], e->options.grain);
 }
 
 void pprof_write(FILE *out, const Dataset *dataset, const Table *profile, const Measure *measure,

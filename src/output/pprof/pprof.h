@@ -12,6 +12,7 @@ typedef struct {
     Split split;
     size_t root_count;
     bool compress;
+    double grain; /* see stack_totals_coarsen() */
 } PprofOptions;
 
 /* `measure` is the default sample type. The caller checks `out` for errors. */

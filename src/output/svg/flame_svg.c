@@ -184,11 +184,14 @@ void flame_svg_write(FILE *out, Picture picture, FlameOptions options)
     Graph g = {
         picture, options,
         stack_totals(picture.dataset, picture.profile, picture.measure, options.stacks.roots)};
+    stack_totals_coarsen(&g.totals, options.stacks.grain);
     lay_out(&g);
     uint32_t deepest = g.nodes.items[g.nodes.count - 1].depth;
     double bottom = SVG_HEAD + (deepest + 1) * ROW_HEIGHT;
     buffer_printf(&g.text, "%.*s: ", TEXT_ARGS(picture.profile->title));
     profile_append_amount(&g.text, picture.profile, picture.measure, g.total);
+    if (options.stacks.grain)
+        buffer_printf(&g.text, ", in units of %g", options.stacks.grain);
     Svg *svg = svg_start(out, bottom + SVG_FOOT, false, picture.title, buffer_as_text(&g.text));
     bool is_icicle = options.stacks.reverse != options.is_flipped, has_kind[FRAME_KIND_COUNT] = {0};
     for (const Node *node = g.nodes.items; node < g.nodes.items + g.nodes.count; node++)

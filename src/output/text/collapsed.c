@@ -119,6 +119,7 @@ void collapsed_write(FILE *out, const Dataset *dataset, const Table *profile,
     options = collapsed_options_settled(options);
     Writer w = {.out = out, .dataset = dataset, .options = options, .workers = workers};
     w.totals = stack_totals(dataset, profile, measure, options.roots);
+    stack_totals_coarsen(&w.totals, options.grain);
     spell_frames(&w);
     Buffer name = {0}, root = {0};
     const SortItem *lines = w.totals.lines.items;

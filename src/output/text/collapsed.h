@@ -10,7 +10,8 @@
 typedef struct {
     Split roots; /* each gives a frame at the root */
     bool reverse;
-    size_t skip; /* frames at the root, those included */
+    size_t skip;  /* frames at the root, those included */
+    double grain; /* see stack_totals_coarsen() */
 } CollapsedOptions;
 
 /* The same, with `skip` counting only the stack's own frames. */
