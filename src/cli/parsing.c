@@ -219,6 +219,7 @@ static void apply_display_options(Options *options)
     bool is_page = options->format == FORMAT_PAGE;
     import->matched_names.normalised |= import->compares;
     import->every_profile = format_is(options->format, FOR_EVERY_PROFILE);
+    import->shows_fields = format_is(options->format, FOR_EVERY_PROFILE | FOR_PROTOBUF);
     if (!import->every_profile && !import->profiles && !import->events.count &&
         field_options_need(&import->fields, text_of(ACTIVITY_FIELD)))
         import->profiles = TARGET_BIT(PROFILE_BUSY);

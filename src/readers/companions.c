@@ -18,7 +18,7 @@ static const struct {
 static bool needs_requests(const ImportOptions *options)
 {
     const FieldOptions *fields = &options->fields;
-    return options->every_profile || options->has_latency || options->tag ||
+    return options->shows_fields || options->has_latency || options->tag ||
            options->request_types.count || field_options_needed_count(fields) ||
            fields->kept.count || fields->keeps_all;
 }

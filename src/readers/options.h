@@ -26,6 +26,7 @@ typedef struct {
     StringList events;
     StringList request_types; /* if there are any, no other events are requests */
     bool every_profile;
+    bool shows_fields; /* the format has room for those that need not be asked for */
     bool prefers_wall; /* of the profiles CPU and wall clock, take only one: the latter if it is
                           there */
 

@@ -67,9 +67,13 @@ const PLANTED = {
 
 test("a field that is named puts in its own secret, and no other", () => {
   for (const [name, secret] of Object.entries(PLANTED)) {
+    // A lock has an address too, and the recording may have caught one.
+    const profile = name === "address" ? ["--io"] : [];
     const texts = [
       ...["summary", "json"].map((format) => everythingIn(format, "--field", name, REAL)),
-      ...["collapsed", "svg", "pprof"].map((format) => everythingIn(format, "--by", name, REAL)),
+      ...["collapsed", "svg", "pprof"].map((format) =>
+        everythingIn(format, ...profile, "--by", name, REAL),
+      ),
     ];
     for (const text of texts)
       assert.deepEqual(

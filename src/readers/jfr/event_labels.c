@@ -72,10 +72,9 @@ static bool choose(EventLabels *labels, unsigned target, const JfrField *field, 
     const FieldRule *rule =
         field_rule_find(labels->type->name, target, field->name, field->type->name,
                         field_type_of(field) == FIELD_ENUMERATION);
-    /* The formats of one profile show no field unasked. */
     if (is_asked_for)
         keep(labels, field, (Field){name, .is_asked_for = !rule || rule->stand_in}, NULL);
-    else if (rule && options->every_profile)
+    else if (rule && options->shows_fields)
         keep(labels, field, (Field){name}, rule->stand_in);
     return !is_asked_for && !rule;
 }
