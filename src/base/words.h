@@ -113,7 +113,7 @@ static inline Text take_until(Text *text, char separator)
 {
     size_t end = index_of(*text, separator);
     Text part = before(*text, end);
-    *text = from(*text, end + 1);
+    *text = from(*text, end + (end < text->size));
     return part;
 }
 
