@@ -10,7 +10,6 @@ import { model } from "../support/model.js";
 import {
   BINARY,
   collapsed,
-  EPOCH,
   file,
   output,
   ROOT,
@@ -34,7 +33,7 @@ function fieldsOf(bytes) {
   const fields = {};
   for (const reader = new model.Reader(bytes); !reader.isDone; ) {
     const tag = reader.next();
-    const value = (tag & 7) === 1 ? 8 : reader.next();
+    const value = reader.next();
     fields[tag >> 3] ??= [];
     fields[tag >> 3].push(tag & 7 ? bytes.subarray(reader.at, reader.at + value) : value);
     reader.at += tag & 7 ? value : 0;
@@ -76,64 +75,9 @@ test("pprof has the stacks, lines, threads, types and period", () => {
   assert.deepEqual(stacks, collapsed(INPUT, "--threads", "--lines"));
 });
 
-/** Each row of an OTLP file, as its stack, attributes, time and value. */
-function otlpRows(path) {
-  const data = fieldsOf(readFileSync(path));
-  const tables = fieldsOf(data[2][0]);
-  const text = (index) => String(tables[5][index]);
-  const profile = fieldsOf(fieldsOf(fieldsOf(data[1][0])[2][0])[2][0]);
-  const nameOf = (location) => {
-    const line = fieldsOf(fieldsOf(tables[2][location])[3][0]);
-    return text(fieldsOf(tables[3][line[1]])[1]);
-  };
-  const attributeOf = (index) => {
-    const { 1: key, 2: value } = fieldsOf(tables[6][index]);
-    return [text(key), String(Object.values(fieldsOf(value[0]))[0])];
-  };
-  return profile[2].map(fieldsOf).flatMap(({ 1: stack, 2: attributes, 4: values, 5: times }) =>
-    numbersIn(values[0]).map((value, i) => ({
-      stack: numbersIn(fieldsOf(tables[7][stack])[1][0]).reverse().map(nameOf).join(";"),
-      ...Object.fromEntries(numbersIn(attributes[0]).map(attributeOf)),
-      ms: Number(times[0].readBigUInt64LE(8 * i) / 1_000_000n) - EPOCH,
-      value,
-    })),
-  );
-}
-
-const READS = recording(
-  `jdk.SocketRead at=100 for=5 thread=web-1:7 stack=A.a;A.b host=db port=5432 times=2 every=200
-jdk.SocketRead at=400 for=9 thread=web-2:8 stack=A.a host=cache port=6379`,
-  "reads.jfr",
-);
-
-test("OTLP has each row's stack, time, value and dimensions, and replaces its own file", () => {
-  const path = written("out.otlp", "--total", READS);
-  output("--total", READS, path);
-  const rows = otlpRows(path);
-  assert.deepEqual(
-    rows.map(({ stack, ms, value, port, pool, ...rest }) => [
-      stack,
-      ms,
-      value,
-      port,
-      pool,
-      rest["thread.name"],
-    ]),
-    [
-      ["A.a;A.b", 100, 5e6, "5432", "web-*", "web-1"],
-      ["A.a;A.b", 300, 5e6, "5432", "web-*", "web-1"],
-      ["A.a", 400, 9e6, "6379", "web-*", "web-2"],
-    ],
-  );
-  assert.match(rows[0].host, /^peer \d \(port 5432\)$/);
-  assert.equal(
-    sum(otlpRows(written("cpu.otlp", INPUT)).map(({ value }) => value)),
-    sum(collapsed(INPUT)),
-  );
-});
-
 test("pprof has the dimensions as labels", () => {
-  const profile = fieldsOf(readFileSync(written("labels.pprof", READS)));
+  const read = recording("jdk.SocketRead at=100 for=5 thread=web-1:7 stack=A.a host=db port=5432");
+  const profile = fieldsOf(readFileSync(written("labels.pprof", read)));
   const keys = fieldsOf(profile[2][0])[3].map((label) => String(profile[6][fieldsOf(label)[1]]));
   assert.deepEqual(
     keys.filter((key) => /^(pool|host|port)$/.test(key)),

@@ -1,11 +1,9 @@
 // Collapsed stacks against jfrconv 4.5, over profiles and options. Each allowance below is a
 // difference that docs/jfrconv.md lists.
 import assert from "node:assert/strict";
-import { execFile, execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
-import { promisify } from "node:util";
+import { peerWrites } from "../support/peer.js";
 import {
   collapsed,
   corpus,
@@ -13,13 +11,9 @@ import {
   NEEDS_SHARED,
   output,
   parseCollapsed,
-  ROOT,
   sample,
-  scratch,
   sum,
 } from "../support/program.js";
-
-const JAR = execFileSync(join(ROOT, "tools/fetch"), ["converter"], { encoding: "utf8" }).trim();
 
 /**
  * The peer garbles characters beyond U+FFFF, lets a thread's name break its line, and names
@@ -33,10 +27,7 @@ function canonical(text) {
 }
 
 async function peer(input, options) {
-  const path = scratch("peer.collapsed");
-  const args = ["-XX:TieredStopAtLevel=1", "-jar", JAR, "-o", "collapsed", ...options, input, path];
-  await promisify(execFile)("java", args);
-  return canonical(readFileSync(path, "utf8"));
+  return canonical(readFileSync(await peerWrites("collapsed", ...options, input), "utf8"));
 }
 
 async function assertSame(input, text) {
@@ -121,8 +112,7 @@ describe("jfrconv", { concurrency: 2 }, () => {
 
   test("its large pages are replaced as our own are", async () => {
     for (const format of ["heatmap", "html"]) {
-      const path = scratch("peer.html");
-      await promisify(execFile)("java", ["-jar", JAR, "-o", format, sample("library.jfr"), path]);
+      const path = await peerWrites(format, sample("library.jfr"));
       // As a large recording's data would, this pushes the page's end out of sight.
       const text = readFileSync(path, "utf8").replace(/<pre id=[^>]*>/, `$&${"x".repeat(1 << 20)}`);
       output(sample("library.jfr"), file("large.html", text));

@@ -11,6 +11,9 @@ export const BUILD = resolve(ROOT, process.env.BUILD ?? "build");
 export const BINARY = join(BUILD, "jfr2heatmap");
 export const EPOCH = 1700000000000;
 export const sample = (name) => join(ROOT, "samples", name);
+/** The path of something that tools/fetch downloads. */
+export const fetched = (what) =>
+  execFileSync(join(ROOT, "tools/fetch"), [what], { encoding: "utf8" }).trim();
 
 const SHARED = resolve(ROOT, process.env.SHARED ?? "../shared");
 export const shared = (name) => join(SHARED, name);

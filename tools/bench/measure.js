@@ -1,11 +1,10 @@
 // Runs the two converters, and prints tables.
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { BINARY, ROOT, scratch } from "../../tests/support/program.js";
+import { PEER_JAR } from "../../tests/support/peer.js";
+import { BINARY, scratch } from "../../tests/support/program.js";
 
-const JAR = execFileSync(join(ROOT, "tools/fetch"), ["converter"], { encoding: "utf8" }).trim();
-export const PEER = [process.env.JAVA ?? "java", "-Xss2M", "-jar", JAR];
+export const PEER = [process.env.JAVA ?? "java", "-Xss2M", "-jar", PEER_JAR];
 export const OURS = [BINARY];
 const USAGE = scratch("usage");
 

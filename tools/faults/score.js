@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { output, ROOT } from "../../tests/support/program.js";
+import { fetched, output, ROOT } from "../../tests/support/program.js";
 
 const FOLDER = join(ROOT, "build-faults");
 const SECONDS = 36;
@@ -22,7 +22,7 @@ const FAULTS = {
 
 /** Both recorders watch the same run, each into its own file. */
 async function record(fault, seed, stem) {
-  const agent = execFileSync(join(ROOT, "tools/fetch"), ["agent"], { encoding: "utf8" }).trim();
+  const agent = fetched("agent");
   const java = spawn(process.env.JAVA ?? "java", [
     `-agentpath:${agent}=start,event=cpu,wall=50ms,alloc=512k,lock=1ms,file=${stem}-asprof.jfr`,
     `-XX:StartFlightRecording=settings=profile,filename=${stem}-jdk.jfr`,

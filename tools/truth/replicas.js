@@ -6,9 +6,17 @@ import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { openPage, sceneOf, stacksOf } from "../../tests/support/model.js";
-import { collapsed, page, ROOT, SCRATCH, seededRandom, sum } from "../../tests/support/program.js";
+import {
+  collapsed,
+  fetched,
+  page,
+  ROOT,
+  SCRATCH,
+  seededRandom,
+  sum,
+} from "../../tests/support/program.js";
 
-const AGENT = execFileSync(join(ROOT, "tools/fetch"), ["agent"], { encoding: "utf8" }).trim();
+const AGENT = fetched("agent");
 const folders = Array.from({ length: 10 }, (_, i) => join(SCRATCH, `replica-${i}`));
 const recordingsIn = (folder) =>
   readdirSync(folder, { recursive: true })

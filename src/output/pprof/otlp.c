@@ -16,6 +16,7 @@ enum { SAMPLE_TYPE = 1, SAMPLE, TIME, DURATION, PERIOD_TYPE, PERIOD };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 enum { SAMPLE_STACK = 1, SAMPLE_ATTRIBUTES, SAMPLE_VALUES = 4, SAMPLE_TIMES };
 enum { MAPPINGS = 1, LOCATIONS, FUNCTIONS, LINKS, STRINGS, ATTRIBUTES, STACKS };
+enum { LINK_TRACE = 1, LINK_SPAN };
 enum { LOCATION_LINE = 3 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_NAME = 1, FUNCTION_FILE = 3 };
@@ -172,6 +173,11 @@ static void complete_dictionary(Encoder *e)
 {
     const Dataset *dataset = e->dataset;
     Buffer *out = &e->dictionary;
+    /* Some decoders insist on ids of full length, even in the empty link. */
+    static const char zeros[16];
+    put_bytes(&e->message, LINK_TRACE, (Text){zeros, 16});
+    put_bytes(&e->message, LINK_SPAN, (Text){zeros, 8});
+    put_message(out, LINKS, &e->message);
     for (size_t i = 0; i < dataset->functions.count; i++, e->inner.size = 0) {
         function_append_name(&e->inner, dataset->functions.items[i]);
         put_text(e, &e->message, FUNCTION_NAME, buffer_as_text(&e->inner));
@@ -203,7 +209,7 @@ static void wrap(Buffer *heads, unsigned field, size_t size)
 void otlp_write(FILE *out, const Dataset *dataset, const Table *profile, const Measure *measure,
                 Split dimensions)
 {
-    static const unsigned unnumbered_tables[] = {MAPPINGS, LOCATIONS, FUNCTIONS, LINKS, STACKS};
+    static const unsigned unnumbered_tables[] = {MAPPINGS, LOCATIONS, FUNCTIONS, STACKS};
     Encoder e = {dataset, dimensions, interner_new(), interner_new(), interner_new()};
     interner_add(e.strings, "", 0);
     interner_add(e.attributes, "", 0);
