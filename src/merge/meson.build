@@ -38,6 +38,7 @@ sources += files(
   'placement.c',
   'reading.c',
   'requests/naming.c',
+  'requests/nesting.c',
   'requests/requests.c',
   'requests/sampling.c',
   'row_filter.c',

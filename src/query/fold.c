@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { FIRST_SLOT_BITS = 10 };
+enum { FIRST_SLOT_BITS = 10, CACHED_SLOT_BITS = 12, BATCH_PARTS = 64 };
 
 typedef struct {
     int64_t start_ms;
@@ -20,6 +20,8 @@ struct Fold {
     VEC(Entry) entries;
     uint32_t *slots; /* an entry's index plus one; 0 is free */
     unsigned slot_bits;
+    Entry batch[BATCH_PARTS]; /* what has yet to be added to the entries */
+    size_t batch_count;
 };
 
 Fold *fold_new(FoldRule rule)
@@ -43,40 +45,82 @@ void fold_free(Fold *fold)
     free(fold);
 }
 
-static inline uint32_t *find_slot(const Fold *fold, int64_t start_ms, uint32_t thread,
-                                  uint32_t stack)
+static inline bool have_same_key(const Entry *a, const Entry *b)
 {
-    uint64_t mixed =
-        (uint64_t)start_ms * UINT64_C(0xff51afd7ed558ccd) + ((uint64_t)thread << 32 | stack);
-    size_t mask = ((size_t)1 << fold->slot_bits) - 1;
-    size_t at = (size_t)(mixed * UINT64_C(0x9e3779b97f4a7c15) >> (64 - fold->slot_bits));
-    for (; fold->slots[at]; at = (at + 1) & mask) {
-        const Entry *entry = &fold->entries.items[fold->slots[at] - 1];
-        if (entry->start_ms == start_ms && entry->thread == thread && entry->stack == stack)
-            break;
-    }
+    return a->start_ms == b->start_ms && a->thread == b->thread && a->stack == b->stack;
+}
+
+static inline size_t home_of(const Fold *fold, const Entry *key)
+{
+    uint64_t mixed = (uint64_t)key->start_ms * UINT64_C(0xff51afd7ed558ccd) +
+                     ((uint64_t)key->thread << 32 | key->stack);
+    return (size_t)(mixed * UINT64_C(0x9e3779b97f4a7c15) >> (64 - fold->slot_bits));
+}
+
+static inline uint32_t *find_slot(const Fold *fold, const Entry *key)
+{
+    size_t mask = ((size_t)1 << fold->slot_bits) - 1, at = home_of(fold, key);
+    while (fold->slots[at] && !have_same_key(&fold->entries.items[fold->slots[at] - 1], key))
+        at = (at + 1) & mask;
     return &fold->slots[at];
 }
 
-static Entry *add_entry(Fold *fold, Entry entry)
+static void grow_slots(Fold *fold)
 {
-    VEC_PUSH(&fold->entries, entry);
-    size_t count = fold->entries.count, first = count - 1;
-    if (2 * count > (size_t)1 << fold->slot_bits) {
-        free(fold->slots);
-        fold->slots = memory_bulk_zeroed((size_t)1 << (fold->slot_bits += 2), sizeof *fold->slots);
-        first = 0;
+    free(fold->slots);
+    fold->slots = memory_bulk_zeroed((size_t)1 << (fold->slot_bits += 2), sizeof *fold->slots);
+    size_t mask = ((size_t)1 << fold->slot_bits) - 1;
+    for (size_t i = 0; i < fold->entries.count; i++) {
+        size_t at = home_of(fold, &fold->entries.items[i]);
+        while (fold->slots[at])
+            at = (at + 1) & mask;
+        fold->slots[at] = (uint32_t)i + 1;
     }
-    for (const Entry *own = fold->entries.items + first; first < count; own++)
-        *find_slot(fold, own->start_ms, own->thread, own->stack) = (uint32_t)++first;
-    return &fold->entries.items[count - 1];
 }
 
-static inline Entry *entry_for(Fold *fold, int64_t start_ms, uint32_t thread, uint32_t stack)
+static inline void add_part(const Fold *fold, Entry *entry, const Entry *part)
 {
-    uint32_t slot = *find_slot(fold, start_ms, thread, stack);
-    return slot ? &fold->entries.items[slot - 1]
-                : add_entry(fold, (Entry){start_ms, thread, stack});
+    for (size_t c = 0; c < fold->column_count; c++)
+        entry->sums[c] = add_saturating(entry->sums[c], part->sums[c]);
+    entry->squares += part->squares;
+}
+
+/* A large fold mostly waits for memory, and in a batch those waits overlap. */
+static void add_batch(Fold *fold)
+{
+    const Entry *batch = fold->batch, *end = batch + fold->batch_count;
+    if (2 * (fold->entries.count + BATCH_PARTS) > (size_t)1 << fold->slot_bits)
+        grow_slots(fold);
+    if (fold->slot_bits > CACHED_SLOT_BITS) {
+        for (const Entry *part = batch; part < end; part++)
+            PREFETCH(&fold->slots[home_of(fold, part)]);
+        for (const Entry *part = batch; part < end; part++) {
+            uint32_t slot = fold->slots[home_of(fold, part)];
+            PREFETCH(&fold->entries.items[slot - (slot > 0)]);
+        }
+    }
+    for (const Entry *part = batch; part < end; part++) {
+        uint32_t *slot = find_slot(fold, part);
+        if (*slot) {
+            add_part(fold, &fold->entries.items[*slot - 1], part);
+        } else {
+            VEC_PUSH(&fold->entries, *part);
+            *slot = (uint32_t)fold->entries.count;
+        }
+    }
+    fold->batch_count = 0;
+}
+
+/* Its sums are the caller's to set. */
+static inline Entry *new_part(Fold *fold, int64_t start_ms, uint32_t thread, uint32_t stack)
+{
+    if (fold->batch_count == BATCH_PARTS)
+        add_batch(fold);
+    Entry *part = &fold->batch[fold->batch_count++];
+    part->start_ms = start_ms;
+    part->thread = thread;
+    part->stack = stack;
+    return part;
 }
 
 static inline TimeRange cell_at(const TimeCells *cells, int64_t time_ms)
@@ -141,14 +185,13 @@ static size_t add_spread_row(Fold *fold, const Rows *rows, size_t row, size_t bu
         values_before(fold, rows, row, cell.to, upto);
         if (memcmp(done, upto, fold->column_count * sizeof *done) == 0)
             continue;
-        Entry *entry =
-            entry_for(fold, cell.from, leader_of(rule, rows, row), stack_of(rule, rows, row));
-        double part = (double)(upto[fold->weighed] - done[fold->weighed]);
-        entry->squares += part * part;
+        Entry *part =
+            new_part(fold, cell.from, leader_of(rule, rows, row), stack_of(rule, rows, row));
         for (size_t c = 0; c < fold->column_count; c++) {
-            entry->sums[c] = add_saturating(entry->sums[c], upto[c] - done[c]);
+            part->sums[c] = upto[c] - done[c];
             done[c] = upto[c];
         }
+        part->squares = (double)part->sums[fold->weighed] * (double)part->sums[fold->weighed];
     } while (++cells <= budget && cell.to < end);
     return cells;
 }
@@ -169,12 +212,13 @@ size_t fold_add(Fold *fold, const Rows *rows, size_t budget)
             cost += add_spread_row(fold, rows, row, budget - cost);
             continue;
         }
-        Entry *entry =
-            entry_for(fold, cell.from, leader_of(&rule, rows, row), stack_of(&rule, rows, row));
+        Entry *part =
+            new_part(fold, cell.from, leader_of(&rule, rows, row), stack_of(&rule, rows, row));
         for (size_t c = 0; c < column_count; c++)
-            entry->sums[c] = add_saturating(entry->sums[c], values[c][row]);
-        entry->squares += (double)values[weighed][row] * (double)values[weighed][row];
+            part->sums[c] = values[c][row];
+        part->squares = (double)values[weighed][row] * (double)values[weighed][row];
     }
+    add_batch(fold);
     return cost;
 }
 
@@ -182,14 +226,15 @@ void fold_add_folded(Fold *fold, const Rows *rows)
 {
     const FoldRule *rule = &fold->rule;
     for (size_t row = 0; row < rows->count; row++) {
-        Entry *entry = entry_for(fold, cell_at(&rule->cells, rows->column[COLUMN_START][row]).from,
-                                 leader_of(rule, rows, row), stack_of(rule, rows, row));
+        Entry *part = new_part(fold, cell_at(&rule->cells, rows->column[COLUMN_START][row]).from,
+                               leader_of(rule, rows, row), stack_of(rule, rows, row));
         for (size_t c = 0; c < fold->column_count; c++)
-            entry->sums[c] = add_saturating(entry->sums[c], rows->column[fold->columns[c]][row]);
+            part->sums[c] = rows->column[fold->columns[c]][row];
         double value = (double)rows->column[rule->weighed][row];
-        if (rule->keeps_stacks)
-            entry->squares += value * value / (double)rows->column[COLUMN_WEIGHT][row];
+        part->squares =
+            rule->keeps_stacks ? value * value / (double)rows->column[COLUMN_WEIGHT][row] : 0;
     }
+    add_batch(fold);
 }
 
 /* Free the array. */

@@ -97,22 +97,43 @@ static bool is_part_of_ipv6(char c)
     return is_hex(c) || strchr(":[].", c);
 }
 
-static size_t length_before(Text text, const char *stops)
+static bool ends_segment(char c)
 {
-    size_t length = 0;
-    while (length < text.size && !strchr(stops, text.data[length]))
-        length++;
-    return length;
+    return c == '/' || c == ' ' || !c;
 }
 
-/* The length of the id or the address that the text starts with, or 0. */
-static size_t private_length(Text rest, bool follows_scheme)
+static bool ends_word(char c)
 {
-    Text segment = before(rest, length_before(rest, "/ "));
-    bool has_colons = index_of(segment, ':') + 1 < after_last(segment, ':');
+    return ends_segment(c) || c == ':' || c == ',' || c == '=' || c == '\'' || c == '"' ||
+           c == '(' || c == ')';
+}
+
+static bool starts_query(char c)
+{
+    return c == '?' || !c;
+}
+
+static bool ends_path(char c)
+{
+    return starts_query(c) || c == ';' || c == '#';
+}
+
+static inline Text up_to(Text text, bool (*is_stop)(char))
+{
+    size_t length = 0;
+    while (length < text.size && !is_stop(text.data[length]))
+        length++;
+    return before(text, length);
+}
+
+/* The length of the id or the address that the text, and so `word`, starts with; or 0. */
+static size_t private_length(Text rest, Text word, bool follows_scheme)
+{
+    Text segment = up_to(rest, ends_segment);
+    bool has_colons =
+        segment.size > word.size && index_of(segment, ':') + 1 < after_last(segment, ':');
     if (follows_scheme || (has_colons && consists_of(segment, is_part_of_ipv6)))
         return segment.size;
-    Text word = before(rest, length_before(rest, "/ :,='\"()"));
     return is_id(word) || is_address(word) ? word.size : 0;
 }
 
@@ -120,11 +141,11 @@ void request_name_append(Buffer *out, Text recorded)
 {
     /* A "#" also parts a class from its method. */
     bool is_path = index_of(recorded, '/') < index_of(recorded, '#');
-    Text name = before(recorded, length_before(recorded, is_path ? "?;#" : "?"));
+    Text name = is_path ? up_to(recorded, ends_path) : up_to(recorded, starts_query);
     for (size_t at = 0; at < name.size;) {
-        Text rest = from(name, at);
-        size_t hidden = private_length(rest, text_ends_with(before(name, at), "://"));
-        size_t length = hidden ? hidden : length_before(rest, "/ :,='\"()") + 1;
+        Text rest = from(name, at), word = up_to(rest, ends_word);
+        size_t hidden = private_length(rest, word, text_ends_with(before(name, at), "://"));
+        size_t length = hidden ? hidden : word.size + 1;
         buffer_text(out, hidden ? text_of("*") : before(rest, LESSER(length, rest.size)));
         at += length;
     }

@@ -59,7 +59,7 @@ test("what would not is refused, with its name and another way", () => {
     ["\\N{DIGIT ONE}", /\\N\{name\}.*\\x\{/],
     ["\\X", /\\X is not.*\\P\{M\}/],
     ["(?i)(a)\\1", /back reference.*\(\?-i:/],
-    ["(?<=a{1,2})b", /lookbehind.*alternative/],
+    ["(?<=a+)b", /lookbehind.*alternative/],
     ["[a&&]", /&& needs.*\\&/],
     ["a{,2}", /\{n,m\}/],
     ["a{2}{3}", /nothing to repeat/],

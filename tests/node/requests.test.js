@@ -192,3 +192,15 @@ app.Request at=5000 for=900 thread=w-5 name=a\n${cpu(1, "A.a")}`);
     [0.1e6, 0.2e6, 0.3e6, 0.4e6, 900e6].map(model.classOf),
   );
 });
+
+test("a request that a chunk's new clock pushes into another still counts; a nested one does not", () => {
+  const input = recording(`chunk start=0 length=1000
+shop.Request at=900 for=99.8 thread=a endpoint=/long
+shop.Request at=999.8 for=0.1 thread=b endpoint=/short
+shop.Request at=990 for=1 thread=c endpoint=/inner
+chunk start=1000 length=1000 stepped=-1
+shop.Request at=999.5 for=0.1 thread=a endpoint=/short
+shop.Request at=999.5 for=50 thread=b endpoint=/long
+shop.Request at=980 for=50 thread=c endpoint=/long`);
+  assert.deepEqual(countsOf(input), { "/long": 3, "/short": 2 });
+});

@@ -2,9 +2,7 @@
 
 #include "base/sort.h"
 #include "merge/requests/naming.h"
-
-/* A thread is interleaved if one in so many of its requests starts in another and ends after it. */
-enum { CROSSING_SHARE = 50 };
+#include "merge/requests/nesting.h"
 
 typedef struct {
     Requests *requests;
@@ -14,9 +12,8 @@ typedef struct {
     KeyMap extent_of_id;
     VEC(TimeRange) extents; /* from the first to the last sample with an id */
     size_t count, with_tag;
-    size_t nested, interleaved;
     bool has_untimed;
-    VEC(Piece *) pieces;
+    RequestPieces pieces;
 } Indexing;
 
 static uint64_t id_key(uint32_t source, const Rows *rows, size_t row)
@@ -105,6 +102,8 @@ static void enter_piece(Indexing *x, const DecodedChunk *chunk, Piece *piece, Ro
     for (size_t i = 0; i < rows->count; i++) {
         Request request = {.labels =
                                namer_name(&x->namer, (uint32_t)labels[i], (StackId)stacks[i], type),
+                           .piece = (uint32_t)x->pieces.count,
+                           .row = (uint32_t)i,
                            .kind = kind};
         stacks[i] = type;
         rows->column[COLUMN_COUNT][i] = enter(x, chunk->merged->source, request, rows, i);
@@ -112,97 +111,20 @@ static void enter_piece(Indexing *x, const DecodedChunk *chunk, Piece *piece, Ro
     rows_drop_column(rows, COLUMN_REQUEST_ID);
     decoded_replace(piece, rows);
     piece->has_span = true;
-    VEC_PUSH(&x->pieces, piece);
+    VEC_PUSH(&x->pieces, (RequestPiece){chunk, piece});
 }
 
-/* The outer one first. */
-static int compare_requests(const void *left, const void *right)
-{
-    const Request *a = left, *b = right;
-    int order =
-        a->ns.from != b->ns.from ? ORDER(a->ns.from, b->ns.from) : ORDER(b->ns.to, a->ns.to);
-    return order ? order : ORDER(b->kind, a->kind);
-}
-
-static bool is_interleaved(const RequestList *list)
-{
-    size_t crossings = 0;
-    for (const Request *own = list->items + 1, *outer = list->items;
-         own < list->items + list->count; own++) {
-        if (own->ns.to <= outer->ns.to)
-            continue;
-        crossings += own->ns.from < outer->ns.to && own->kind == outer->kind;
-        outer = own;
-    }
-    return crossings * CROSSING_SHARE > list->count;
-}
-
-/* The clocks of two recorders differ a little, so it need only lie mostly in the other. */
-static bool is_nested(const Request *own, const Request *outer)
-{
-    return own->ns.to <= outer->ns.to ||
-           (own->kind != outer->kind && own->ns.from + range_length(own->ns) / 2 < outer->ns.to);
-}
-
-static void keep_outermost(Indexing *x, RequestList *list)
-{
-    bool is_sorted = true;
-    for (size_t i = 1; i < list->count; i++)
-        is_sorted &= compare_requests(&list->items[i - 1], &list->items[i]) <= 0;
-    if (!is_sorted)
-        VEC_SORT(list, compare_requests);
-    bool interleaves = is_interleaved(list);
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (kept && is_nested(&list->items[i], &list->items[kept - 1]))
-            continue;
-        list->items[kept] = list->items[i];
-        list->items[kept++].is_interleaved = interleaves;
-    }
-    if (interleaves)
-        x->interleaved += list->count;
-    else if (kept < list->count)
-        x->nested += list->count - kept;
-    list->count = kept;
-}
-
-static Request *find_at(const RequestList *list, int64_t ns)
-{
-    size_t after;
-    BISECT(after, list->count, list->items[after].ns.from <= ns);
-    return after ? &list->items[after - 1] : NULL;
-}
-
-static void drop_nested_rows(void *context, size_t index, unsigned worker)
-{
-    const Indexing *x = context;
-    Piece *piece = x->pieces.items[index];
-    Rows rows = {0};
-    segment_unpack(piece->segment, &rows);
-    int64_t *counts = rows.column[COLUMN_COUNT];
-    for (size_t i = 0; i < rows.count; i++) {
-        int64_t start = rows.column[COLUMN_START][i], end = start + rows.column[COLUMN_SPAN][i];
-        const Request *outer =
-            find_at(&x->requests->of_thread[rows.column[COLUMN_THREAD][i]], start);
-        if (outer && !outer->is_interleaved && start < outer->ns.to)
-            counts[i] *= outer->ns.from == start && outer->ns.to == end &&
-                         outer->labels == rows.column[COLUMN_LABELS][i];
-    }
-    piece->segment = segment_replace_column(piece->segment, COLUMN_COUNT, counts);
-    rows_release(&rows);
-}
-
-static void explain(const Indexing *x, Table *table)
+static void explain(const Indexing *x, Nesting nesting, Table *table)
 {
     Buffer text = {0};
-    if (x->nested) {
-        units_append(&text, (double)x->nested, UNIT_COUNT);
+    if (nesting.nested) {
+        units_append(&text, (double)nesting.nested, UNIT_COUNT);
         buffer_string(&text, " more lie inside others, and count as part of those; --tag NAME or "
                              "--request TYPE chooses them.");
     }
-    if (x->interleaved) {
+    if (nesting.interleaved) {
         buffer_string(&text, text.size ? " " : "");
-        units_append(&text, (double)x->interleaved, UNIT_COUNT);
+        units_append(&text, (double)nesting.interleaved, UNIT_COUNT);
         buffer_string(&text, " overlap on their threads, so no samples are known to be theirs.");
     }
     table->remark = arena_copy(&x->import->dataset->storage, buffer_as_text(&text));
@@ -242,12 +164,10 @@ bool requests_index(Requests *requests, Import *import, Error *err)
         FOR_EACH_PIECE (piece, import->chunks.items[c])
             if (piece->rule->target == PROFILE_REQUESTS)
                 enter_piece(&x, import->chunks.items[c], piece, &rows);
-    for (size_t thread = 0; thread < thread_count; thread++)
-        if (requests->of_thread[thread].count)
-            keep_outermost(&x, &requests->of_thread[thread]);
-    workers_run(import->workers, x.nested ? x.pieces.count : 0, drop_nested_rows, &x);
-    if (x.pieces.count && x.pieces.items[0]->table)
-        explain(&x, x.pieces.items[0]->table);
+    Nesting nesting =
+        nesting_resolve(requests->of_thread, thread_count, &x.pieces, import->workers);
+    if (x.pieces.count && x.pieces.items[0].piece->table)
+        explain(&x, nesting, x.pieces.items[0].piece->table);
     requests->has_any = x.count;
 
     rows_release(&rows);
@@ -255,7 +175,7 @@ bool requests_index(Requests *requests, Import *import, Error *err)
     interner_free(x.kinds);
     free(x.extent_of_id.slots);
     free(x.extents.items);
-    free((void *)x.pieces.items);
+    free(x.pieces.items);
     return check_choice(&x, err);
 }
 
@@ -275,6 +195,8 @@ Request *requests_find(const Requests *requests, uint32_t source, const Rows *ro
     if (known != NO_ID)
         return &requests->with_ids.items[known];
     int64_t ns = rows->column[COLUMN_START][row];
-    Request *request = find_at(&requests->of_thread[rows->column[COLUMN_THREAD][row]], ns);
-    return request && ns < request->ns.to ? request : NULL;
+    const RequestList *list = &requests->of_thread[rows->column[COLUMN_THREAD][row]];
+    size_t after;
+    BISECT(after, list->count, list->items[after].ns.from <= ns);
+    return after && ns < list->items[after - 1].ns.to ? &list->items[after - 1] : NULL;
 }

@@ -1,17 +1,7 @@
 /* Finds the request that each row belongs to. See docs/requests.md. */
 #pragma once
 
-#include "merge/chunks/merged.h"
-
-typedef struct {
-    TimeRange ns;
-    uint32_t labels;       /* its name, its class of latency, and its own fields */
-    uint16_t kind;         /* tells event types and recorders apart */
-    bool is_interleaved;   /* its thread serves several at once, so no row is known to be its own */
-    _Atomic uint8_t signs; /* see sampling.h */
-} Request;
-
-typedef VEC(Request) RequestList;
+#include "merge/requests/request.h"
 
 typedef struct {
     RequestList *of_thread; /* the outermost ones, in order of time and apart */

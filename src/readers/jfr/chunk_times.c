@@ -95,25 +95,28 @@ static void find_resumption(DecodedChunk *decoded, const JfrChunk *chunk)
 /* Ticks from the chunk's start to its last event, leaving out wild ones after a long silence. */
 static int64_t last_event_ticks(const JfrChunk *chunk)
 {
-    VEC(SortItem) times = {0};
-    Cursor in = jfr_chunk_between(chunk, JFR_HEADER_BYTES, chunk->size);
-    for (JfrRecord record; jfr_record_next(&in, &record);) {
-        const JfrType *type = jfr_type_by_id(&chunk->metadata, record.type_id);
-        if (record.type_id <= JFR_CHECKPOINT_TYPE || !type || !type->field_count ||
-            !text_is(type->fields[0].name, "startTime"))
-            continue;
-        int64_t ticks =
-            jfr_ticks_since_start(&chunk->header, (int64_t)cursor_varint(&record.payload));
-        if (ticks > 0)
-            VEC_PUSH(&times, (SortItem){ticks, 0});
-    }
-    sort_by_key(times.items, NULL, times.count);
     double longest_silence = (double)chunk->header.ticks_per_second * LONGEST_SILENCE_SECONDS;
     int64_t last = 0;
-    for (size_t i = 0; i < times.count && (double)(times.items[i].key - last) <= longest_silence;
-         i++)
-        last = times.items[i].key;
-    free(times.items);
+    VEC(int64_t) later = {0}; /* those that a silence may part from the others */
+    for (size_t t = 0; t < chunk->metadata.type_count; t++) {
+        const JfrType *type = &chunk->metadata.types[t];
+        const JfrEvents *events = jfr_chunk_events(chunk, type);
+        if (jfr_type_by_id(&chunk->metadata, type->id) != type || !type->field_count ||
+            !text_is(type->fields[0].name, "startTime"))
+            continue;
+        for (size_t i = 0; i < events->count; i++) {
+            Cursor in = jfr_event_payload(chunk, events->items[i]);
+            int64_t ticks = jfr_ticks_since_start(&chunk->header, (int64_t)cursor_varint(&in));
+            if (ticks > last && (double)(ticks - last) > longest_silence)
+                VEC_PUSH(&later, ticks);
+            else
+                last = GREATER(last, ticks);
+        }
+    }
+    sort_words(later.items, NULL, later.count, 0);
+    for (size_t i = 0; i < later.count && (double)(later.items[i] - last) <= longest_silence; i++)
+        last = GREATER(last, later.items[i]);
+    free(later.items);
     return last;
 }
 
