@@ -6,7 +6,7 @@
 #include "readers/jfr/resolver_state.h"
 #include "readers/request_names.h"
 
-enum { VALUE_LIMIT_BYTES = 1000 };
+enum { VALUE_LIMIT_BYTES = 1000, MEMO_LIMIT = 1 << 14 };
 
 typedef struct {
     const JfrField *field, *second; /* see StandIn */
@@ -16,6 +16,12 @@ typedef struct {
     bool names_request;
 } KeptField;
 
+/* Within a chunk equal bytes are equal values, so few events need any text. */
+typedef struct {
+    Interner *seen;
+    VEC(uint32_t) sets; /* by id in `seen` */
+} Memo;
+
 struct EventLabels {
     Import *import;
     const Resolver *resolver;
@@ -24,6 +30,7 @@ struct EventLabels {
     bool *is_used; /* by field of the type */
     size_t fields_to_read;
     PieceFields fields;
+    Memo memos[WORKERS_LIMIT];
 };
 
 static bool is_column(const JfrField *field, const JfrField *const *columns, size_t count)
@@ -140,6 +147,10 @@ void event_labels_free(EventLabels *labels)
 {
     if (!labels)
         return;
+    for (size_t i = 0; i < WORKERS_LIMIT; i++) {
+        interner_free(labels->memos[i].seen);
+        free(labels->memos[i].sets.items);
+    }
     free(labels->kept.items);
     free(labels->is_used);
     free(labels);
@@ -244,29 +255,33 @@ static bool read_event(Reader *reader, uint32_t offset)
     return !in.failed;
 }
 
-void event_labels_read(const EventLabels *labels, const uint32_t *offsets, Rows *rows)
+void event_labels_read(EventLabels *labels, unsigned worker, const uint32_t *offsets, Rows *rows)
 {
     if (!labels->kept.count)
         return;
     Reader reader = {labels, NEW_ARRAY(JfrValue, labels->fields_to_read),
                      NEW_ARRAY(Label, labels->kept.count)};
-    /* Within a chunk equal bytes are equal values, so few events need any text. */
-    Interner *seen = interner_new();
-    VEC(uint32_t) sets = {0}; /* by id in `seen` */
+    Memo memo = labels->memos[worker];
+    /* Values that never repeat would only make it slow. */
+    if (!memo.seen || memo.sets.count >= MEMO_LIMIT) {
+        interner_free(memo.seen);
+        memo.seen = interner_new();
+        memo.sets.count = 0;
+    }
     int64_t *column = rows_add_column(rows, COLUMN_LABELS);
     for (size_t i = 0; i < rows->count; i++) {
         if (!read_event(&reader, offsets[i]))
             continue;
-        uint32_t id = interner_add(seen, reader.bytes.data, reader.bytes.size);
-        if (id >= sets.count) {
-            id = (uint32_t)sets.count;
-            VEC_PUSH(&sets, make_set(&reader));
+        uint32_t id = interner_add(memo.seen, reader.bytes.data, reader.bytes.size);
+        if (id >= memo.sets.count) {
+            id = (uint32_t)memo.sets.count;
+            VEC_PUSH(&memo.sets, make_set(&reader));
         }
-        column[i] = sets.items[id];
+        column[i] = memo.sets.items[id];
     }
-    interner_free(seen);
-    void *const blocks[] = {sets.items,        reader.values,    reader.set,
-                            reader.bytes.data, reader.text.data, reader.recorded.data};
+    labels->memos[worker] = memo;
+    void *const blocks[] = {reader.values, reader.set, reader.bytes.data, reader.text.data,
+                            reader.recorded.data};
     for (size_t i = 0; i < LENGTH(blocks); i++)
         free(blocks[i]);
 }

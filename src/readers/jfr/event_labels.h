@@ -15,4 +15,4 @@ void event_labels_free(EventLabels *labels);
 PieceFields event_labels_fields(const EventLabels *labels);
 
 /* Adds COLUMN_LABELS, unless no field is kept. `offsets` has each row's event. */
-void event_labels_read(const EventLabels *labels, const uint32_t *offsets, Rows *rows);
+void event_labels_read(EventLabels *labels, unsigned worker, const uint32_t *offsets, Rows *rows);

@@ -317,7 +317,7 @@ static void decode_slice(void *context, size_t index, unsigned worker)
                            .has_stacks = is_dump || resolve_stacks(job, worker, binding)};
     if (binding->labels) {
         slice->piece.fields = event_labels_fields(binding->labels);
-        event_labels_read(binding->labels, job->scratch[worker].offsets, rows);
+        event_labels_read(binding->labels, worker, job->scratch[worker].offsets, rows);
     }
     slice->piece.segment = segment_pack(rows);
 }
