@@ -145,6 +145,27 @@ const Findings *analysis_findings(Analysis *analysis)
     return &analysis->findings;
 }
 
+typedef struct {
+    Analysis *analysis;
+    void (*work)(void *);
+    void *context;
+} JobPair;
+
+static void run_one_of_pair(void *context, size_t index, unsigned worker)
+{
+    const JobPair *pair = context;
+    if (index)
+        pair->work(pair->context);
+    else
+        analysis_findings(pair->analysis);
+}
+
+const Findings *analysis_findings_beside(Analysis *analysis, void (*work)(void *), void *context)
+{
+    workers_run(analysis->workers, 2, run_one_of_pair, &(JobPair){analysis, work, context});
+    return &analysis->findings;
+}
+
 void analysis_release(Analysis *analysis)
 {
     release_list(&analysis->findings.list);

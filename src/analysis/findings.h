@@ -20,6 +20,8 @@ typedef struct {
 
 /* They are made on first use, so that a writer can have that done beside its own work. */
 const Findings *analysis_findings(Analysis *analysis);
+/* The same, while another worker runs `work`, which must not ask for them. */
+const Findings *analysis_findings_beside(Analysis *analysis, void (*work)(void *), void *context);
 void analysis_release(Analysis *analysis);
 
 /* Of the findings, and of the effects that are told in them. */

@@ -106,8 +106,7 @@ static bool write_format(FILE *out, Picture picture, Options *options, Analysis 
         break;
     default:
         (options->format == FORMAT_JSON ? json_report_write : summary_write)(
-            out, dataset, analysis_findings(analysis), names_measure ? picture.measure : NULL,
-            split);
+            out, analysis, names_measure ? picture.measure : NULL, split);
     }
     split_release(split);
     return true;

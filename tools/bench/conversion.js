@@ -1,13 +1,12 @@
 // Conversion time, peak memory and output size.
 import { execFileSync } from "node:child_process";
-import { statSync } from "node:fs";
-import { basename } from "node:path";
 import { run, scratch } from "../../tests/support/program.js";
 import {
   faster,
   isFromAsyncProfiler,
   measureBoth,
   megabytes,
+  nameOf,
   OURS,
   PEER,
   printHead,
@@ -18,7 +17,6 @@ import {
 
 const PAGE = scratch("out.html");
 
-const nameOf = (input) => `${basename(input, ".jfr")}, ${megabytes(statSync(input).size)}`;
 const peerPage = (input, ...flags) => [
   ...PEER,
   "-o",

@@ -1,10 +1,12 @@
 // Runs the two converters, and prints tables.
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import { PEER_JAR } from "../../tests/support/peer.js";
 import { BINARY, scratch } from "../../tests/support/program.js";
 
-export const PEER = [process.env.JAVA ?? "java", "-Xss2M", "-jar", PEER_JAR];
+export const JAVA = process.env.JAVA ?? "java";
+export const PEER = [JAVA, "-Xss2M", "-jar", PEER_JAR];
 export const OURS = [BINARY];
 const USAGE = scratch("usage");
 
@@ -59,6 +61,7 @@ export function isFromAsyncProfiler(path) {
 }
 
 export const megabytes = (bytes) => `${Number((bytes / 1e6).toPrecision(3))} MB`;
+export const nameOf = (input) => `${basename(input, ".jfr")}, ${megabytes(statSync(input).size)}`;
 export const seconds = (time) =>
   time < 1 ? `${Math.round(time * 1000)} ms` : `${time.toFixed(time < 10 ? 2 : 1)} s`;
 export const faster = (peer, ours) =>

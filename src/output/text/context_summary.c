@@ -10,8 +10,8 @@ typedef struct {
     const Dataset *dataset;
     uint32_t source;
     Buffer line;
-    void (*print)(void *out, Buffer *line);
-    void *out;
+    void (*print)(Buffer *out, Buffer *line);
+    Buffer *out;
 } Summary;
 
 static ColumnTotals totals_of(const Summary *s, TableKind kind)
@@ -158,7 +158,7 @@ static void tell_reading(Summary *s, TableKind kind, Column column, Unit unit)
 }
 
 void context_summarise(const Dataset *dataset, uint32_t source,
-                       void (*print)(void *out, Buffer *line), void *out)
+                       void (*print)(Buffer *out, Buffer *line), Buffer *out)
 {
     Summary s = {dataset, source, .print = print, .out = out};
     tell_collections(&s);

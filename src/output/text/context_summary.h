@@ -5,4 +5,4 @@
 
 /* Gives `print` each line, which it must empty. */
 void context_summarise(const Dataset *dataset, uint32_t source,
-                       void (*print)(void *out, Buffer *line), void *out);
+                       void (*print)(Buffer *out, Buffer *line), Buffer *out);

@@ -13,18 +13,16 @@
 enum { SUMMARY_FUNCTIONS = 5, SUMMARY_SOURCES = 20, SUMMARY_TIMES = 4 };
 
 /* A recording's text must not steer the terminal. */
-static void print_line(void *out, Buffer *line)
+static void print_line(Buffer *out, Buffer *line)
 {
-    Buffer printable = {0};
-    unicode_append_printable(&printable, buffer_as_text(line));
-    fprintf(out, "%s\n", buffer_as_string(&printable));
-    free(printable.data);
+    unicode_append_printable(out, buffer_as_text(line));
+    buffer_byte(out, '\n');
     line->size = 0;
 }
 
-static void print_sources(FILE *out, const Dataset *dataset, Buffer *line)
+static void print_sources(Buffer *out, const Dataset *dataset, Buffer *line)
 {
-    fputs("\nSources\n", out);
+    buffer_string(out, "\nSources\n");
     for (size_t s = 0; s < LESSER(dataset->sources.count, SUMMARY_SOURCES); s++) {
         const Source *source = &dataset->sources.items[s];
         buffer_printf(line, "  %.*s: ", TEXT_ARGS(source->name));
@@ -40,13 +38,13 @@ static void print_sources(FILE *out, const Dataset *dataset, Buffer *line)
         }
     }
     if (dataset->sources.count > SUMMARY_SOURCES)
-        fprintf(out, "  and %zu more\n", dataset->sources.count - SUMMARY_SOURCES);
+        buffer_printf(out, "  and %zu more\n", dataset->sources.count - SUMMARY_SOURCES);
 }
 
-static void print_context(FILE *out, const Dataset *dataset, Buffer *line)
+static void print_context(Buffer *out, const Dataset *dataset, Buffer *line)
 {
     if (dataset->context.count)
-        fputs("\nContext\n", out);
+        buffer_string(out, "\nContext\n");
     for (uint32_t s = 0;
          dataset->context.count && s < LESSER(dataset->sources.count, SUMMARY_SOURCES); s++) {
         buffer_printf(line, "  %.*s:", TEXT_ARGS(dataset->sources.items[s].name));
@@ -55,7 +53,7 @@ static void print_context(FILE *out, const Dataset *dataset, Buffer *line)
     }
 }
 
-static void print_totals_by_source(FILE *out, const Dataset *dataset, const Measure *first,
+static void print_totals_by_source(Buffer *out, const Dataset *dataset, const Measure *first,
                                    Buffer *line)
 {
     size_t count = LESSER(dataset->sources.count, SUMMARY_SOURCES);
@@ -75,7 +73,7 @@ static void print_totals_by_source(FILE *out, const Dataset *dataset, const Meas
         }
         free(totals);
     }
-    fputs("\nTotals by source\n", out);
+    buffer_string(out, "\nTotals by source\n");
     for (size_t s = 0; s < count; s++) {
         buffer_printf(line, "  %.*s: %.*s", TEXT_ARGS(dataset->sources.items[s].name),
                       TEXT_ARGS(buffer_as_text(&lines[s])));
@@ -101,7 +99,7 @@ static void append_change(Buffer *line, const Ranking *ranking, SideValues value
                       100 * (ranking_rate(ranking, value, SIDE_TARGET) / before - 1));
 }
 
-static void print_top_functions(FILE *out, const Dataset *dataset, const Ranking *ranking,
+static void print_top_functions(Buffer *out, const Dataset *dataset, const Ranking *ranking,
                                 Buffer *line)
 {
     const TopFunctions *top = dataset->compares ? &ranking->changes : &ranking->sites;
@@ -120,12 +118,12 @@ static void print_top_functions(FILE *out, const Dataset *dataset, const Ranking
     }
 }
 
-static void print_profiles(FILE *out, const Dataset *dataset, const Measure *first, Buffer *line)
+static void print_profiles(Buffer *out, const Dataset *dataset, const Measure *first, Buffer *line)
 {
-    fputs(dataset->compares
-              ? "\nProfiles from baseline to target, with the functions that changed most\n"
-              : "\nProfiles, with their top functions\n",
-          out);
+    buffer_string(out,
+                  dataset->compares
+                      ? "\nProfiles from baseline to target, with the functions that changed most\n"
+                      : "\nProfiles, with their top functions\n");
     Code *code = code_new(dataset);
     for (size_t p = 0; p < dataset->profiles.count; p++) {
         const Table *profile = &dataset->profiles.items[p];
@@ -155,12 +153,12 @@ static void print_profiles(FILE *out, const Dataset *dataset, const Measure *fir
     code_free(code);
 }
 
-static void print_findings(FILE *out, const Dataset *dataset, const Findings *findings,
+static void print_findings(Buffer *out, const Dataset *dataset, const Findings *findings,
                            Buffer *line)
 {
-    fputs("Findings\n", out);
+    buffer_string(out, "Findings\n");
     if (!findings->list.count)
-        fprintf(out, "  %.*s\n", TEXT_ARGS(buffer_as_text(&findings->verdict)));
+        buffer_printf(out, "  %.*s\n", TEXT_ARGS(buffer_as_text(&findings->verdict)));
     for (size_t f = 0; f < findings->list.count; f++) {
         const Finding *finding = &findings->list.items[f];
         buffer_printf(line, "  %zu. %.*s", f + 1, TEXT_ARGS(buffer_as_text(&finding->text)));
@@ -179,33 +177,53 @@ static void print_findings(FILE *out, const Dataset *dataset, const Findings *fi
             buffer_string(line, count > SUMMARY_TIMES ? " and later." : ".");
             print_line(out, line);
         }
-        fprintf(out, "     Try: %s\n", finding->advice);
+        buffer_printf(out, "     Try: %s\n", finding->advice);
     }
 }
 
-static void print_blind_spots(FILE *out, const BlindSpots *spots)
+static void print_blind_spots(Buffer *out, const BlindSpots *spots)
 {
     for (size_t i = 0; i < spots->count; i++)
-        fprintf(out, "%s  %s\n    %s\n", i ? "" : "\nBlind spots\n", spots->items[i].text,
-                spots->items[i].remedy);
+        buffer_printf(out, "%s  %s\n    %s\n", i ? "" : "\nBlind spots\n", spots->items[i].text,
+                      spots->items[i].remedy);
 }
 
-void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                   const Measure *first, Split dimensions)
+/* All of a report that needs no findings, and so is made beside them. */
+typedef struct {
+    const Dataset *dataset;
+    const Measure *first;
+    Split dimensions;
+    Buffer text;
+    json_t *json;
+} Body;
+
+static void summarise_body(void *context)
 {
+    Body *body = context;
+    const Dataset *dataset = body->dataset;
     Buffer line = {0};
-    print_findings(out, dataset, findings, &line);
-    print_sources(out, dataset, &line);
+    print_sources(&body->text, dataset, &line);
     if (dataset->sources.count > 1)
-        print_totals_by_source(out, dataset, first, &line);
-    print_context(out, dataset, &line);
-    print_profiles(out, dataset, first, &line);
-    requests_append_text(&line, dataset);
-    shares_append_text(&line, dataset, dimensions, first);
-    fputs(buffer_as_string(&line), out);
-    line.size = 0;
-    print_blind_spots(out, &findings->blind_spots);
+        print_totals_by_source(&body->text, dataset, body->first, &line);
+    print_context(&body->text, dataset, &line);
+    print_profiles(&body->text, dataset, body->first, &line);
+    requests_append_text(&body->text, dataset);
+    shares_append_text(&body->text, dataset, body->dimensions, body->first);
     free(line.data);
+}
+
+void summary_write(FILE *out, Analysis *analysis, const Measure *first, Split dimensions)
+{
+    Body body = {analysis->dataset, first, dimensions};
+    const Findings *findings = analysis_findings_beside(analysis, summarise_body, &body);
+    Buffer text = {0}, line = {0};
+    print_findings(&text, body.dataset, findings, &line);
+    buffer_text(&text, buffer_as_text(&body.text));
+    print_blind_spots(&text, &findings->blind_spots);
+    fwrite(text.data, 1, text.size, out);
+    free(text.data);
+    free(line.data);
+    free(body.text.data);
 }
 
 static json_t *json_of_top(const Dataset *dataset, const Ranking *ranking, const TopFunctions *top,
@@ -250,25 +268,32 @@ static json_t *json_of_profile(const Dataset *dataset, Code *code, const Table *
     return object;
 }
 
-void json_report_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                       const Measure *first, Split dimensions)
+static void describe_body(void *context)
 {
-    json_t *report = json_object(), *profiles = json_array();
+    Body *body = context;
+    const Dataset *dataset = body->dataset;
+    json_t *report = body->json, *profiles = json_array();
     describe_sources(report, dataset);
     describe_notes(report, dataset);
     Code *code = code_new(dataset);
     for (size_t i = 0; i < dataset->profiles.count; i++)
-        json_array_append_new(profiles,
-                              json_of_profile(dataset, code, &dataset->profiles.items[i], first));
+        json_array_append_new(
+            profiles, json_of_profile(dataset, code, &dataset->profiles.items[i], body->first));
     code_free(code);
     json_object_set_new(report, "profiles", profiles);
-    json_object_set_new(report, "splits", json_of_shares(dataset, dimensions, first));
+    json_object_set_new(report, "splits", json_of_shares(dataset, body->dimensions, body->first));
     describe_requests(report, dataset);
     describe_fields(report, dataset);
     json_object_set_new(report, "context", json_of_context(dataset));
-    describe_findings(report, dataset, findings);
+}
+
+void json_report_write(FILE *out, Analysis *analysis, const Measure *first, Split dimensions)
+{
+    Body body = {analysis->dataset, first, dimensions, .json = json_object()};
+    describe_findings(body.json, body.dataset,
+                      analysis_findings_beside(analysis, describe_body, &body));
     Buffer text = {0};
-    json_finish(&text, report);
+    json_finish(&text, body.json);
     buffer_byte(&text, '\n');
     fwrite(text.data, 1, text.size, out);
     free(text.data);

@@ -8,7 +8,5 @@
 
 /* `first` is the measure that ranks the functions of the profiles that have it. For
  * `dimensions`, see shares.h. */
-void summary_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                   const Measure *first, Split dimensions);
-void json_report_write(FILE *out, const Dataset *dataset, const Findings *findings,
-                       const Measure *first, Split dimensions);
+void summary_write(FILE *out, Analysis *analysis, const Measure *first, Split dimensions);
+void json_report_write(FILE *out, Analysis *analysis, const Measure *first, Split dimensions);
