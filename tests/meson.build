@@ -26,6 +26,6 @@ foreach name : get_option('fuzzers') ? ['recording', 'legacy', 'container', 'per
   )
 endforeach
 
-if get_option('fuzzers')
-  executable('dump_fuzzer', 'fuzz/dump_fuzzer.c', dependencies: core, link_args: '-fsanitize=fuzzer')
-endif
+foreach name : get_option('fuzzers') ? ['dump', 'options'] : []
+  executable(name + '_fuzzer', 'fuzz' / name + '_fuzzer.c', dependencies: core, link_args: '-fsanitize=fuzzer')
+endforeach
