@@ -7,7 +7,7 @@ import type { Scene } from "./scene";
 export const ALL_UNFOLDED = "all";
 
 /** `list` has packages or classes, as --app takes them; the last that fits counts. */
-export function correctedFlags(symbols: Symbols, list: string): Uint8Array {
+function correctedFlags(symbols: Symbols, list: string): Uint8Array {
   const entries = (list.match(/[^\s,]+/g) ?? []).map((entry) => ({
     isOwn: !entry.startsWith("!"),
     name: entry.replace(/^!/, "").replaceAll(".", "/"),

@@ -1,8 +1,6 @@
 /** The measures of the context that the page draws, and the row that each shares with others. */
 import type { Manifest, Measure, TableInfo } from "../data/manifest";
 
-export type { TrackValues as GaugeValues } from "../query/protocol";
-
 export interface Gauge {
   row: string;
   /** Short, and in full. */

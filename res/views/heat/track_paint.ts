@@ -2,7 +2,8 @@
 
 import { formatShare, formatValue } from "../../data/units";
 import { isFolded } from "../../layout/heat_layout";
-import type { Gauge, GaugeValues } from "../../scene/gauges";
+import type { TrackValues } from "../../query/protocol";
+import type { Gauge } from "../../scene/gauges";
 import { prepare } from "../kit/canvas";
 import { sourceColour, theme } from "../kit/theme";
 import { type HeatGrid, hatching } from "./heat_paint";
@@ -17,11 +18,11 @@ const AREA_OPACITY = 0.35;
 /** One gauge's values, by source. */
 export interface Line {
   gauge: Gauge;
-  sources: Map<number, GaugeValues>;
+  sources: Map<number, TrackValues>;
 }
 
 /** Pauses count as a share of the time. */
-function levelAt({ row }: Gauge, { values, coverage }: GaugeValues, column: number): number {
+function levelAt({ row }: Gauge, { values, coverage }: TrackValues, column: number): number {
   return row === "Pauses" ? values[column] / 1e6 / coverage[column] : values[column];
 }
 

@@ -5,7 +5,8 @@ import type { Range } from "../../base/ranges";
 import { sourcesIn } from "../../data/coverage";
 import { isPause } from "../../data/manifest";
 import { formatShare, formatValue, NOT_RECORDED } from "../../data/units";
-import { type Gauge, type GaugeValues, gaugesOf } from "../../scene/gauges";
+import type { TrackValues } from "../../query/protocol";
+import { type Gauge, gaugesOf } from "../../scene/gauges";
 import type { Scope } from "../../scene/scope";
 import type { Setting } from "../../scene/setting";
 import type { App, Draw } from "../kit/app";
@@ -18,7 +19,7 @@ import { FULL_LOAD, type Line, paintTracks } from "./track_paint";
 
 const MOST_SOURCES_LISTED = 12;
 
-function describe({ measure }: Gauge, { values, coverage }: GaugeValues, cell: number) {
+function describe({ measure }: Gauge, { values, coverage }: TrackValues, cell: number) {
   const value = values[cell];
   if (Number.isNaN(value)) return coverage[cell] ? "No reading yet" : NOT_RECORDED;
   return measure.label === "load"
@@ -37,7 +38,7 @@ export function contextTracks(app: App) {
     const sources = sourcesIn(manifest, shown.scope.sources, range);
     const textsOf = (source: number) =>
       shown.lines.map((line) =>
-        describe(line.gauge, line.sources.get(source) as GaugeValues, column),
+        describe(line.gauge, line.sources.get(source) as TrackValues, column),
       );
     if (!sources.length) return [NOT_RECORDED];
     if (manifest.sources.length === 1)
