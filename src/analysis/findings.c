@@ -90,8 +90,6 @@ static FindingList search_side(Inquest *inquest, Side side)
                 detector->in_subject(inquest, subject, &found);
     }
     findings_link(&found);
-    for (size_t i = 0; i < found.count; i++)
-        settle_course(&found.items[i], inquest);
     return found;
 }
 
@@ -116,9 +114,10 @@ static void give_verdict(Buffer *out, const Inquest *inquest)
                       : "There is too little here to look for trouble: that takes 6 s of samples.");
 }
 
-static Findings make_findings(const Dataset *dataset, Workers *workers)
+static Findings make_findings(const Analysis *analysis)
 {
-    Survey survey = survey_make(dataset, workers);
+    const Dataset *dataset = analysis->dataset;
+    Survey survey = survey_make(dataset, analysis->workers);
     Inquest inquest = inquest_make(&survey);
     Findings findings = {search_side(&inquest, SIDE_BASELINE),
                          .blind_spots = blind_spots_find(&inquest)};
@@ -128,8 +127,11 @@ static Findings make_findings(const Dataset *dataset, Workers *workers)
         findings_drop_shared(&findings.list, &baseline);
         release_list(&baseline);
     }
-    for (size_t i = 0; i < findings.list.count; i++)
+    findings_keep_few(&findings.list, analysis->sought);
+    for (size_t i = 0; i < findings.list.count; i++) {
+        settle_course(&findings.list.items[i], &inquest);
         finding_word(&findings.list.items[i], i, dataset);
+    }
     if (!findings.list.count)
         give_verdict(&findings.verdict, &inquest);
     inquest_release(&inquest);
@@ -140,7 +142,7 @@ static Findings make_findings(const Dataset *dataset, Workers *workers)
 const Findings *analysis_findings(Analysis *analysis)
 {
     if (!analysis->is_done)
-        analysis->findings = make_findings(analysis->dataset, analysis->workers);
+        analysis->findings = make_findings(analysis);
     analysis->is_done = true;
     return &analysis->findings;
 }
@@ -177,6 +179,6 @@ FindingKinds findings_kinds(const Findings *findings)
 {
     FindingKinds kinds = 0;
     for (size_t i = 0; i < findings->list.count; i++)
-        kinds |= FINDING_BIT(findings->list.items[i].kind) | findings->list.items[i].effects;
+        kinds |= finding_kinds(&findings->list.items[i]);
     return kinds;
 }

@@ -10,10 +10,11 @@ typedef struct {
     BlindSpots blind_spots;
 } Findings;
 
-/* Set the first two. */
+/* Set the first three. */
 typedef struct {
     const Dataset *dataset;
     Workers *workers;
+    FindingKinds sought; /* one of these shows however low it ranks */
     bool is_done;
     Findings findings;
 } Analysis;

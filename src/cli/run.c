@@ -52,7 +52,7 @@ static ExitStatus convert(Options *options, Dataset *dataset, Workers *workers, 
     if (!profile)
         return EXIT_USAGE;
     Buffer outcome = {0};
-    Analysis analysis = {dataset, workers};
+    Analysis analysis = {dataset, workers, options->fail_on};
     bool written = writing_write(dataset, profile, options, &analysis, workers, &outcome, err);
     if (written && strcmp(options->output, "-") != 0)
         message_print(MESSAGE_DONE, "", buffer_as_string(&outcome));

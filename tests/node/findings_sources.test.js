@@ -1,10 +1,12 @@
 // Fleets and releases: sources against their peers, and a target against its baseline.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { output, report } from "../support/program.js";
+import { output, report, run } from "../support/program.js";
 import {
   assertFirst,
   assertQuiet,
+  beat,
+  FOR_POOL,
   findingsOf,
   HANDLE,
   JDK,
@@ -73,6 +75,33 @@ test("--diff drops the findings that both sides have", () => {
   assert.match(verdict, /^Nothing is worse in the target\. Checked: regressions, /);
   assertQuiet("--diff", outage(1), HEALTHY[1]);
   assert.equal(findingsOf("--diff", HEALTHY[0], outage(2))[0].frames[0], "app/Bank.charge");
+});
+
+/** An outage of two hundred threads. */
+const DISASTER = [
+  poolOutage(JDK, [20, 50]),
+  threads("web", 200, 30).map((own) =>
+    JDK.waits(FOR_POOL, own, `${HANDLE};app/Shop.browse`, [20, 50], 1),
+  ),
+];
+const collecting = (pid, lines) =>
+  pod(JDK, pid, [
+    lines,
+    `jdk.SystemGC ${beat([10, 60], 10)} for=100 thread=web-1 stack=${HANDLE};app/Cache.tidy;java/lang/System.gc`,
+  ]);
+
+test("--fail-on finds a kind that a far worse trouble would hide, and shows it", () => {
+  const inputs = [pod(JDK, 1, DISASTER), collecting(2, [])];
+  const kindsOf = (findings) => findings.map(({ kind }) => kind);
+  assert.deepEqual(kindsOf(findingsOf(...inputs)), ["pool-exhaustion"]);
+  const { status, stdout } = run(["-o", "json", "--fail-on", "explicit-gc", ...inputs, "-"]);
+  assert.equal(status, 4);
+  assert.deepEqual(kindsOf(JSON.parse(stdout).findings), ["pool-exhaustion", "explicit-gc"]);
+});
+
+test("with --diff, a far worse trouble that both sides have hides nothing", () => {
+  const [first] = findingsOf("--diff", pod(JDK, 1, DISASTER), collecting(2, DISASTER));
+  assert.equal(first?.kind, "explicit-gc");
 });
 
 test("--diff gives both sides' totals, and the functions that changed", () => {

@@ -9,6 +9,7 @@ import {
   assertQuiet,
   beat,
   FOR_SOCKET,
+  findingsOf,
   HANDLE,
   JDK,
   RECORDERS,
@@ -42,8 +43,8 @@ for (const recorder of RECORDERS) {
   });
 
   test(`${recorder.name}: slow requests are put down to what only they do`, () => {
-    const requests = (thread, range, every, took, method) => [
-      `${recorder === JDK ? "app.Request endpoint" : "profiler.Span tag"}=/export ${beat(range, every)} for=${1000 * took + 2} thread=${thread}`,
+    const requests = (thread, range, every, took, method, name = "/export") => [
+      `${recorder === JDK ? "app.Request endpoint" : "profiler.Span tag"}=${name} ${beat(range, every)} for=${1000 * took + 2} thread=${thread}`,
       recorder.waits(
         FOR_SOCKET,
         thread,
@@ -65,6 +66,13 @@ for (const recorder of RECORDERS) {
       ongoing: true,
     });
     assert.match(text, /4\.8% of the \/export requests take about 5\d\d ms instead of 5\d/);
+    const twoNames = ["/export", "/import"].map((name, i) => [
+      requests(`web-${7 + 2 * i}`, [0, 60], 0.1, 0.05, "app/Db.query", name),
+      requests(`web-${8 + 2 * i}`, [0, 60], 2, 0.5, "app/Rights.load", name),
+    ]);
+    const both = findingsOf(service(recorder, 60, twoNames));
+    assert.equal(both.length, 1);
+    assert.match(both[0].details, /It slows requests of 1 other name too\./);
     assertQuiet(withTail("app/Db.query"));
     assertQuiet(withTail("app/Rights.load", [10, 20]));
   });

@@ -140,6 +140,20 @@ static void report(const Search *s, Text name, double least_s, const Cohort *fas
     free(where.data);
 }
 
+/* Findings with one culprit become one, which speaks of a single name. */
+static void tell_of_other_names(FindingList *found, size_t first)
+{
+    for (size_t i = first; i < found->count; i++) {
+        size_t others = 0;
+        for (size_t k = first; k < found->count; k++)
+            others +=
+                k != i && finding_culprit(&found->items[k]) == finding_culprit(&found->items[i]);
+        if (others)
+            buffer_printf(&found->items[i].details, "It slows requests of %zu other name%s too. ",
+                          others, others > 1 ? "s" : "");
+    }
+}
+
 void detect_slow_requests(Inquest *inquest, const Subject *subject, FindingList *found)
 {
     const Labels *labels = &inquest->dataset->labels;
@@ -156,6 +170,7 @@ void detect_slow_requests(Inquest *inquest, const Subject *subject, FindingList 
         s.all_s += seconds;
     }
     weighing_sort(&names);
+    size_t first = found->count;
     for (size_t i = 0; i < LESSER(names.all.count, NAME_LIMIT); i++) {
         uint32_t name = (uint32_t)names.all.items[i].id;
         double median = median_s(&s, name);
@@ -170,5 +185,6 @@ void detect_slow_requests(Inquest *inquest, const Subject *subject, FindingList 
         for (size_t k = 0; k < LENGTH(blocks); k++)
             free(blocks[k]);
     }
+    tell_of_other_names(found, first);
     weighing_release(&names);
 }

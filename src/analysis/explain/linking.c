@@ -111,18 +111,17 @@ static int compare_by_harm(const void *left, const void *right)
 }
 
 /* Those whose harm is below 0 go too. */
-static void keep_worst(FindingList *findings, size_t limit, double least_share)
+static void keep_worst(FindingList *findings, size_t limit)
 {
     VEC_SORT(findings, compare_by_harm);
     while (findings->count &&
-           (findings->count > limit || findings->items[findings->count - 1].harm <
-                                           GREATER(least_share * findings->items->harm, 0)))
+           (findings->count > limit || findings->items[findings->count - 1].harm < 0))
         finding_withdraw(findings);
 }
 
 static void take_in(Finding *cause, Finding *effect)
 {
-    cause->effects |= (effect->effects | FINDING_BIT(effect->kind)) & ~FINDING_BIT(cause->kind);
+    cause->effects |= finding_kinds(effect) & ~FINDING_BIT(cause->kind);
     cause->harm =
         GREATER(cause->harm, effect->harm) + SIDE_EFFECT_COST * LESSER(cause->harm, effect->harm);
     effect->harm = -1;
@@ -150,7 +149,7 @@ void findings_link(FindingList *findings)
         finding->harm *= FINDING_BIT(finding->kind) & STATED_KINDS ? STATED_WEIGHT : 1;
         finding->harm *= finding->is_diffuse && finding->suspects.count ? DIFFUSE_WEIGHT : 1;
     }
-    keep_worst(findings, LINKED_LIMIT, 0);
+    keep_worst(findings, LINKED_LIMIT);
     VEC_SORT(findings, compare_by_cause);
     Finding *all = findings->items, *end = findings->count ? all + findings->count : all;
     /* A spike with a rhythm stays apart from the strays that look like it. */
@@ -177,7 +176,25 @@ void findings_link(FindingList *findings)
     }
     free((void *)taker);
     rank_starvation_lower(findings);
-    keep_worst(findings, FINDING_LIMIT, LEAST_SHARE_OF_BEST);
+    keep_worst(findings, SIZE_MAX);
+}
+
+void findings_keep_few(FindingList *findings, FindingKinds sought)
+{
+    Finding *all = findings->items;
+    size_t kept = 0, first_sought = 0;
+    while (kept < LESSER(findings->count, FINDING_LIMIT) &&
+           all[kept].harm >= LEAST_SHARE_OF_BEST * all->harm)
+        kept++;
+    while (first_sought < findings->count && !(finding_kinds(&all[first_sought]) & sought))
+        first_sought++;
+    if (first_sought >= kept && first_sought < findings->count) {
+        Finding displaced = all[kept];
+        all[kept++] = all[first_sought];
+        all[first_sought] = displaced;
+    }
+    while (findings->count > kept)
+        finding_withdraw(findings);
 }
 
 void findings_drop_shared(FindingList *findings, const FindingList *others)
@@ -187,5 +204,5 @@ void findings_drop_shared(FindingList *findings, const FindingList *others)
             if (are_alike(&findings->items[i], &others->items[k]) &&
                 2 * others->items[k].harm > findings->items[i].harm)
                 findings->items[i].harm = -1;
-    keep_worst(findings, SIZE_MAX, 0);
+    keep_worst(findings, SIZE_MAX);
 }

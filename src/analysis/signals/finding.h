@@ -86,6 +86,12 @@ double finding_length_ms(const Finding *finding);
 /* Sets `period_ms` if most occurrences keep one. */
 void finding_find_period(Finding *finding);
 
+/* Its own, and those of its effects. */
+static inline FindingKinds finding_kinds(const Finding *finding)
+{
+    return FINDING_BIT(finding->kind) | finding->effects;
+}
+
 static inline bool finding_is_ongoing(const Finding *finding)
 {
     return finding->course >= COURSE_ONGOING;
