@@ -18,7 +18,12 @@ static const struct {
 static bool needs_requests(const ImportOptions *options)
 {
     const FieldOptions *fields = &options->fields;
-    return options->shows_fields || options->has_latency || options->tag ||
+    /* Requests can outnumber samples a thousandfold, so a page of named profiles goes without. A
+     * traced method's own profile has a row for each anyway. */
+    bool names_profiles = options->every_profile && options->profiles &&
+                          !(options->profiles & TARGET_BIT(PROFILE_TRACE)) &&
+                          !options->events.count;
+    return (options->shows_fields && !names_profiles) || options->has_latency || options->tag ||
            options->request_types.count || field_options_needed_count(fields) ||
            fields->kept.count || fields->keeps_all;
 }

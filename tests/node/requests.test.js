@@ -204,3 +204,22 @@ shop.Request at=999.5 for=50 thread=b endpoint=/long
 shop.Request at=980 for=50 thread=c endpoint=/long`);
   assert.deepEqual(countsOf(input), { "/long": 3, "/short": 2 });
 });
+
+test("a page of named profiles has requests only when they are asked for", async () => {
+  const hasNames = async (...args) => {
+    const { manifest } = await openPage(page(...args, SHOP));
+    return manifest.labelFields.some(({ name }) => name === "request");
+  };
+  assert.equal(await hasNames("--cpu"), false);
+  assert.equal(await hasNames("--cpu", "--requests"), true);
+  assert.equal(await hasNames("--cpu", "--field", "request"), true);
+});
+
+test("requests that come in any order are nested alike", () => {
+  const lines = Array.from({ length: 60 }, (_, i) => [
+    `shop.Request at=${10 * i + 1} for=2 thread=w endpoint=/inner`,
+    `shop.Request at=${10 * i} for=5 thread=w endpoint=/outer`,
+  ]).flat();
+  for (const order of [lines, lines.toReversed()])
+    assert.deepEqual(countsOf(recording(order.join("\n"))), { "/outer": 60 });
+});
