@@ -131,6 +131,9 @@ bool import_dataset(Dataset *dataset, const ImportOptions *options, Workers *wor
     import.truncated = symbols_add_marker(import.symbols, "[truncated]");
 
     dataset->compares = options->compares;
+    dataset->is_narrowed = options->profiles || options->events.count ||
+                           options->fields.where.count || options->include.count ||
+                           options->exclude.count || options->has_latency || options->tag;
     dataset->application = options->application;
     bool imported = read_side(&import, SIDE_BASELINE, err) &&
                     (!options->compares || read_side(&import, SIDE_TARGET, err));

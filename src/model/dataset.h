@@ -106,6 +106,7 @@ typedef struct {
     TableList profiles, context;
     Notes notes;
     bool compares, counts_from_boot;
+    bool is_narrowed;     /* options name its profiles, or filter its rows by more than time */
     Text name;            /* of the input, for a title */
     TextList application; /* as --app has them; borrowed */
 

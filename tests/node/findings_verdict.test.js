@@ -169,6 +169,16 @@ test("each blind spot goes once the recording has what it lacked", () => {
     assert.ok(summary.includes(`  ${text}\n    ${remedy}\n`));
 });
 
+test("what options leave out is not said to be unrecorded", () => {
+  for (const options of [["--cpu"], ["-I", ".*Shop.parse"], ["--where", "thread=web-2"]])
+    assert.deepEqual(
+      report(...options, OUTAGE)
+        .blind_spots.map(({ key }) => key)
+        .filter((key) => key !== "jvm-events"),
+      ["options"],
+    );
+});
+
 test("--fail-on gives status 4 for a finding or an effect of that kind", () => {
   const status = (kinds, input) => run(["-o", "summary", "--fail-on", kinds, input]).status;
   assert.deepEqual(

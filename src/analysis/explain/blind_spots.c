@@ -7,6 +7,11 @@ static bool has(const Inquest *inquest, TableKind kind)
     return inquest->survey->profiles[kind];
 }
 
+static bool is_narrowed(const Inquest *inquest)
+{
+    return inquest->dataset->is_narrowed;
+}
+
 static bool lacks_running(const Inquest *inquest)
 {
     return !inquest->survey->running;
@@ -91,18 +96,26 @@ static bool misses_virtual_waits(const Inquest *inquest)
 static const struct {
     bool (*applies)(const Inquest *inquest);
     BlindSpot spot;
+    bool infers_from_absence; /* of a profile, which an option may have caused */
 } RULES[] = {
+    {is_narrowed,
+     {"options",
+      "Options leave out some profiles or stacks, and so the troubles that show only in those.",
+      "Convert without naming a profile or a filter."}},
     {lacks_running,
      {"cpu", "There are no CPU samples, so what threads run is unknown.",
-      "Record with async-profiler and `-e cpu`, or with the JDK and `settings=profile`."}},
+      "Record with async-profiler and `-e cpu`, or with the JDK and `settings=profile`."},
+     .infers_from_absence = true},
     {lacks_waits,
      {"wall", "There are no wall-clock samples, so what threads wait for is unknown.",
-      "Record with async-profiler and `--wall 50ms`."}},
+      "Record with async-profiler and `--wall 50ms`."},
+     .infers_from_absence = true},
     {has_only_ended_waits,
      {"unended-waits",
       "There are no wall-clock samples: short waits are missing, and so is one that never ends.",
       "Record with async-profiler and `--wall 50ms`, or with the JDK and "
-      "`jdk.ThreadDump#period=10s,locking-threshold=1ms`."}},
+      "`jdk.ThreadDump#period=10s,locking-threshold=1ms`."},
+     .infers_from_absence = true},
     {misses_virtual_waits,
      {"virtual-threads", "Some of the time that virtual threads wait is missing.",
       "Take `jcmd PID Thread.dump_to_file` during the trouble."}},
@@ -110,7 +123,8 @@ static const struct {
      {"thread-dumps",
       "There is no thread dump, so a deadlock cannot be told from other stuck threads.",
       "Record with the JDK and `jdk.ThreadDump#period=10s`, or add `--jfrsync profile` to "
-      "async-profiler."}},
+      "async-profiler."},
+     .infers_from_absence = true},
     {lacks_pauses,
      {"jvm-events",
       "The JVM's own events are missing: GC pauses, safepoints and throttling can only be "
@@ -127,21 +141,24 @@ static const struct {
     {lacks_requests,
      {"requests", "No requests are marked, so slow ones cannot be told from fast ones.",
       "Record with async-profiler and `--trace my.Class.method`, with JDK 25 and "
-      "`method-trace=my.Class::method`, or with a timed event of your own."}},
+      "`method-trace=my.Class::method`, or with a timed event of your own."},
+     .infers_from_absence = true},
     {lacks_survivors,
      {"live-objects",
       "No stacks of live objects are recorded, so a leak's code can only be guessed.",
       "Record with the JDK and `memory-leaks=stack-traces`, or with async-profiler and `--alloc "
-      "512k --live`."}},
+      "512k --live`."},
+     .infers_from_absence = true},
     {has_few_exceptions,
-     {"exceptions", "Exceptions are not recorded.", "Record with the JDK and `exceptions=all`."}},
+     {"exceptions", "Exceptions are not recorded.", "Record with the JDK and `exceptions=all`."},
+     .infers_from_absence = true},
 };
 
 BlindSpots blind_spots_find(const Inquest *inquest)
 {
     BlindSpots spots = {0};
     for (size_t i = 0; i < LENGTH(RULES); i++)
-        if (RULES[i].applies(inquest))
+        if (!(RULES[i].infers_from_absence && is_narrowed(inquest)) && RULES[i].applies(inquest))
             VEC_PUSH(&spots, RULES[i].spot);
     return spots;
 }
