@@ -226,3 +226,24 @@ for (const [recorder, name] of [
     },
     NEEDS_SHARED,
   );
+
+pageTest(
+  "the tables have room for millions of requests",
+  () =>
+    page(
+      recording(`chunk length=600000
+shop.Request at=0 for=0.2 every=0.5 times=1100000 thread=web-1 endpoint=/cart
+shop.Request at=0 for=90 every=1000 times=9 thread=web-2 endpoint=/export`),
+    ),
+  async (ui, tab) => {
+    await ui.click("Requests", "tab");
+    assert.match(await ui.text("#request-names"), /1,100,000/);
+    assert.match(await ui.text("#slowest-requests"), /only as sums/);
+    const cut = await tab
+      .locator("#requests td:not([colspan])")
+      .evaluateAll((cells) =>
+        cells.filter((cell) => cell.scrollWidth > cell.clientWidth).map((cell) => cell.textContent),
+      );
+    assert.deepEqual(cut, []);
+  },
+);

@@ -72,7 +72,7 @@ for (const recorder of RECORDERS) {
     ]);
     const both = findingsOf(service(recorder, 60, twoNames));
     assert.equal(both.length, 1);
-    assert.match(both[0].details, /It slows requests of 1 other name too\./);
+    assert.match(both[0].details, /It slows requests of at least 1 other name too\./);
     assertQuiet(withTail("app/Db.query"));
     assertQuiet(withTail("app/Rights.load", [10, 20]));
   });

@@ -28,11 +28,14 @@ import { theme } from "../kit/theme";
 
 const MOST_NAMES = 100;
 const MOST_SHARES_NAMED = 2;
+const NAME_COLUMNS = 7;
+const SLOWEST_COLUMNS = 4;
 const UNACCOUNTED = "unaccounted";
 
 const rowOf = (tag: "th" | "td", ...cells: Child[]) =>
   el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
-const noteRow = (text: string) => el("tr", {}, el("td", { colspan: "7", class: "muted" }, text));
+const noteRow = (text: string, columns = NAME_COLUMNS) =>
+  el("tr", {}, el("td", { colspan: String(columns), class: "muted" }, text));
 
 /** Samples can add up to a little more than the time that they stand for. */
 function sharesOf(time: number, activities: Map<string, number>) {
@@ -115,7 +118,7 @@ function slowRow(app: App, { clock, manifest }: Setting, row: NamedRow): HTMLEle
 function slowRows(app: App, setting: Setting, { slowest, folded }: RequestSummary): HTMLElement[] {
   const rows = slowest.map((row) => slowRow(app, setting, row));
   const sums = `The page holds faster ones only as sums, by pool and in steps of ${formatMs(setting.profile.grain)}`;
-  return folded ? [...rows, noteRow(sums)] : rows;
+  return folded ? [...rows, noteRow(sums, SLOWEST_COLUMNS)] : rows;
 }
 
 export function requestTables(app: App): View {

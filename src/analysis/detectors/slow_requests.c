@@ -149,8 +149,9 @@ static void tell_of_other_names(FindingList *found, size_t first)
             others +=
                 k != i && finding_culprit(&found->items[k]) == finding_culprit(&found->items[i]);
         if (others)
-            buffer_printf(&found->items[i].details, "It slows requests of %zu other name%s too. ",
-                          others, others > 1 ? "s" : "");
+            buffer_printf(&found->items[i].details,
+                          "It slows requests of at least %zu other name%s too. ", others,
+                          others > 1 ? "s" : "");
     }
 }
 
