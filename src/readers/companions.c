@@ -1,5 +1,7 @@
 #include "readers/companions.h"
 
+#include "readers/request_names.h"
+
 #define CPU_AND_WALL (TARGET_BIT(PROFILE_CPU) | TARGET_BIT(PROFILE_WALL))
 
 /* clang-format off */
@@ -15,16 +17,23 @@ static const struct {
 };
 /* clang-format on */
 
+/* Requests can outnumber samples a thousandfold, so a page of named profiles goes without them. */
+static bool names_only_other_profiles(const ImportOptions *options)
+{
+    for (size_t i = 0; i < options->events.count; i++) {
+        Text type = text_of(options->events.items[i]);
+        if (is_application_event(type) || event_rule_find(type, PROFILE_REQUESTS))
+            return false;
+    }
+    return options->every_profile && (options->profiles || options->events.count) &&
+           !(options->profiles & TARGET_BIT(PROFILE_TRACE));
+}
+
 static bool needs_requests(const ImportOptions *options)
 {
     const FieldOptions *fields = &options->fields;
-    /* Requests can outnumber samples a thousandfold, so a page of named profiles goes without. A
-     * traced method's own profile has a row for each anyway. */
-    bool names_profiles = options->every_profile && options->profiles &&
-                          !(options->profiles & TARGET_BIT(PROFILE_TRACE)) &&
-                          !options->events.count;
-    return (options->shows_fields && !names_profiles) || options->has_latency || options->tag ||
-           options->request_types.count || field_options_needed_count(fields) ||
+    return (options->shows_fields && !names_only_other_profiles(options)) || options->has_latency ||
+           options->tag || options->request_types.count || field_options_needed_count(fields) ||
            fields->kept.count || fields->keeps_all;
 }
 

@@ -211,6 +211,8 @@ test("a page of named profiles has requests only when they are asked for", async
     return manifest.labelFields.some(({ name }) => name === "request");
   };
   assert.equal(await hasNames("--cpu"), false);
+  assert.equal(await hasNames("--event", "jdk.ExecutionSample"), false);
+  assert.equal(await hasNames("--event", "shop.Request"), true);
   assert.equal(await hasNames("--cpu", "--requests"), true);
   assert.equal(await hasNames("--cpu", "--field", "request"), true);
 });
