@@ -1,8 +1,7 @@
 // What jfrconv has no counterpart for: the summary, and the options for fields, requests and size.
-import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, report, scratch } from "../../tests/support/program.js";
+import { mavenJars } from "../maven.js";
 import {
   faster,
   JAVA,
@@ -18,10 +17,8 @@ import {
 } from "./measure.js";
 
 function missionControl() {
-  const jars = join(ROOT, "build-downloads/jmc");
-  const goal = ["dependency:copy-dependencies", `-DoutputDirectory=${jars}`];
-  if (!existsSync(jars)) execFileSync("mvn", ["-q", "-f", join(ROOT, "tools/bench"), ...goal]);
-  return [JAVA, "-cp", `${jars}/*`, "org.openjdk.jmc.flightrecorder.rules.report.JfrRulesReport"];
+  const jars = mavenJars(join(ROOT, "tools/bench"), join(ROOT, "build-downloads/jmc"));
+  return [JAVA, "-cp", jars, "org.openjdk.jmc.flightrecorder.rules.report.JfrRulesReport"];
 }
 
 export function compareSummaries(inputs, runs) {

@@ -27,6 +27,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SCRATCH } from "../../tests/support/program.js";
+import { mavenJars } from "../maven.js";
 import { writeCases } from "./cases.js";
 import { recordingsOf, sourcesOf } from "./half.js";
 import { recordRun } from "./jvm.js";
@@ -52,9 +53,7 @@ function fetchJars() {
   const project = coordinates("jfr2heatmap:incidents:1") + element("dependencies", dependencies);
   const [pom, folder] = [join(SCRATCH, "pom.xml"), join(SCRATCH, "jars")];
   writeFileSync(pom, element("project", element("modelVersion", "4.0.0") + project));
-  const goal = ["dependency:copy-dependencies", `-DoutputDirectory=${folder}`];
-  if (jars.length) execFileSync("mvn", ["-q", "-f", pom, ...goal], { stdio: "inherit" });
-  return `${folder}/*`;
+  return jars.length ? mavenJars(pom, folder) : `${folder}/*`;
 }
 
 function compile() {

@@ -1,3 +1,4 @@
+// Each recorder turns its options and a file's name into an option of `java`.
 import { fetched } from "../../tests/support/program.js";
 
 export const AGENT = process.env.AGENT ?? fetched("agent");

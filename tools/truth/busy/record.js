@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT, SCRATCH } from "../../../tests/support/program.js";
+import { mavenJars } from "../../maven.js";
 
 const HERE = join(ROOT, "tools/truth/busy");
 const JARS = join(ROOT, "build-downloads/busy-truth");
@@ -17,14 +18,7 @@ const LOAD = { rounds: 36, pauseMillis: 150, clients: 2 };
 
 function compile() {
   if (existsSync(join(SCRATCH, "Work.class"))) return;
-  if (!existsSync(JARS))
-    execFileSync("mvn", [
-      "-q",
-      "-f",
-      HERE,
-      "dependency:copy-dependencies",
-      `-DoutputDirectory=${JARS}`,
-    ]);
+  mavenJars(HERE, JARS);
   const sources = readdirSync(HERE).filter((name) => name.endsWith(".java"));
   execFileSync("javac", ["-proc:none", "-cp", CLASS_PATH, "-d", SCRATCH, ...sources], {
     cwd: HERE,
