@@ -60,14 +60,16 @@ export function loadStrips(
   const inputs = [edges, bySource ? strips[0].measure : scope.sourceThreads];
   return setting.load("strips", inputs, async (signal) => {
     const queryOf = ({ table, measure }: Strip) => ({ table: table.key, measure: measure.name });
-    if (!bySource)
-      return Promise.all(
-        strips.map(async (strip) => {
-          const query = { ...queryOf(strip), threads: scope.sourceThreads };
-          const coverage = coverageOf(scope.recorded(strip.table), edges);
-          return { values: await recording.ask("bins", { query, edges }, signal), coverage };
-        }),
-      );
+    if (!bySource) {
+      const lines: StripValues[] = [];
+      // One at a time, so that an action meanwhile does not queue behind them all.
+      for (const strip of strips) {
+        const query = { ...queryOf(strip), threads: scope.sourceThreads };
+        const coverage = coverageOf(scope.recorded(strip.table), edges);
+        lines.push({ values: await recording.ask("bins", { query, edges }, signal), coverage });
+      }
+      return lines;
+    }
     const laneOf = new Map(strips.map(({ source }, lane) => [source, lane]));
     const ofId = Int32Array.from(manifest.threads, ([, , source]) => laneOf.get(source) ?? -1);
     const lanes = { by: "thread", ofId, count: strips.length } as const;
