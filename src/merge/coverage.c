@@ -82,8 +82,12 @@ static void find_shortfalls(const Survey *s, const DecodedChunk *chunk)
     if (kind == PROFILE_EXCEPTIONS && is_jdk && !has_samples &&
         chunk->merged->settings_chunk->disabled_targets & TARGET_BIT(kind))
         profile->shortfalls |= SHORTFALL_ONLY_ERRORS;
-    if ((kind == PROFILE_LOCK || kind == PROFILE_WAIT) && chunk->has_virtual_threads)
-        profile->shortfalls |= SHORTFALL_VIRTUAL;
+    if ((kind == PROFILE_LOCK || kind == PROFILE_WAIT) && chunk->has_virtual_threads) {
+        if (!chunk->merged->settings_chunk->traces_parks)
+            profile->shortfalls |= SHORTFALL_VIRTUAL;
+        else if (kind == PROFILE_LOCK)
+            profile->shortfalls |= SHORTFALL_VIRTUAL_MONITORS;
+    }
     if (kind == PROFILE_LIVE && chunk->producer == PRODUCER_ASPROF &&
         rows_in(chunk, profile, true) >= NEARLY_ALL_LIVE_SLOTS)
         profile->shortfalls |= SHORTFALL_TABLE_FULL;
@@ -174,6 +178,7 @@ void coverage_explain(Buffer *out, const Table *profile)
                             "request starts at its first sample."},
         {SHORTFALL_LOST, "The recorder lost events."},
         {SHORTFALL_VIRTUAL, "A virtual thread that parks, as on a ReentrantLock, leaves no event."},
+        {SHORTFALL_VIRTUAL_MONITORS, "A virtual thread that waits for a monitor leaves no event."},
         {SHORTFALL_UNMOUNTED,
          "Wall-clock samples miss a virtual thread while it waits off its carrier."},
         {SHORTFALL_FEW_RUNNING,

@@ -72,6 +72,7 @@ typedef enum {
     SHORTFALL_UNMOUNTED = 1 << 9,
     SHORTFALL_FEW_RUNNING = 1 << 10,
     SHORTFALL_NO_RUNNING = 1 << 11,
+    SHORTFALL_VIRTUAL_MONITORS = 1 << 12,
 } Shortfall;
 
 typedef struct {

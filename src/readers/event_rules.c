@@ -52,7 +52,7 @@ const EventRule EVENT_RULES[] = {
     {"jdk.ThreadDump",      PROFILE_DUMPS,      .dump = "result"},
 
     {"profiler.Span",    PROFILE_REQUESTS, .span = "duration", .name = "tag"},
-    {"jdk.MethodTrace",  PROFILE_REQUESTS, 0, WHEN_JDK, .span = "duration", .name = "method"},
+    {"jdk.MethodTrace",  PROFILE_REQUESTS, 0, WHEN_TRACED_CALL, .span = "duration", .name = "method"},
     {"jdk.MethodTrace",  PROFILE_REQUESTS, 0, WHEN_NOT_JDK, .span = "duration"},
     {"datadog.Endpoint", PROFILE_REQUESTS, .span = "duration", .values = {ROOT_SPAN_ID}, .name = "endpoint"},
 
@@ -99,6 +99,11 @@ const EventRule ANY_EVENT_RULE = {NULL, PROFILE_EVENT, .span = "duration"};
 
 const EventRule ANY_REQUEST_RULE = {NULL, PROFILE_REQUESTS, 0, WHEN_LASTING, .span = "duration"};
 
+const EventRule TRACED_PARK_RULES[] = {
+    {"jdk.MethodTrace", PROFILE_LOCK, 0, WHEN_TRACED_LOCK, .span = "duration", .leaf = "method"},
+    {"jdk.MethodTrace", PROFILE_WAIT, 0, WHEN_TRACED_WAIT, .span = "duration"},
+};
+
 const EventRule PERF_EVENT_RULE = {NULL, PROFILE_EVENT, .values = {{"period", COLUMN_PERIODS}}};
 
 const EventRule *event_rule_find(Text type, unsigned target)
@@ -121,6 +126,6 @@ bool is_lock_class(Text name)
 {
     return text_starts_with(name, "java/util/concurrent/locks/ReentrantLock$") ||
            text_starts_with(name, "java/util/concurrent/locks/ReentrantReadWriteLock$") ||
-           text_starts_with(name, "java/util/concurrent/Semaphore$") ||
+           text_starts_with(name, "java/util/concurrent/Semaphore") ||
            text_is(name, "java/util/concurrent/locks/StampedLock");
 }

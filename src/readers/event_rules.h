@@ -25,8 +25,11 @@ typedef enum {
     WHEN_OLD_ASPROF,  /* no default state to tell the two apart */
     WHEN_LOCK_PARK,
     WHEN_IDLE_PARK,
-    WHEN_FLAGGED, /* the field named as `flag` is true */
-    WHEN_LASTING, /* it has a duration */
+    WHEN_TRACED_LOCK, /* the JDK traced a virtual thread's park; see parks.h */
+    WHEN_TRACED_WAIT,
+    WHEN_TRACED_CALL, /* it traced any other method */
+    WHEN_FLAGGED,     /* the field named as `flag` is true */
+    WHEN_LASTING,     /* it has a duration */
 } Condition;
 
 typedef enum {
@@ -69,6 +72,8 @@ typedef struct {
 extern const EventRule EVENT_RULES[];
 extern const size_t EVENT_RULE_COUNT;
 extern const EventRule ANY_EVENT_RULE, ANY_REQUEST_RULE, PERF_EVENT_RULE;
+/* Apart from the others, as jdk.MethodTrace's settings say nothing of locks and waits. */
+extern const EventRule TRACED_PARK_RULES[2];
 
 /* The first rule for an event type and a target, or NULL. */
 const EventRule *event_rule_find(Text type, unsigned target);

@@ -13,6 +13,7 @@ sources += files(
   'jfr/field_text.c',
   'jfr/frame_cache.c',
   'jfr/lookback.c',
+  'jfr/parks.c',
   'jfr/reader.c',
   'jfr/resolver.c',
   'jfr/resolver_stacks.c',

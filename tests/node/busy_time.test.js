@@ -268,6 +268,67 @@ test("beside wall-clock samples, only the events of unmounted virtual threads co
   });
 });
 
+const LOCKS = "java/util/concurrent/locks";
+const UNMOUNT = `${LOCKS}/LockSupport.park;java/lang/System$1.parkVirtualThread`;
+const ACQUIRE = `${LOCKS}/ReentrantLock$Sync.lock;${LOCKS}/AbstractQueuedSynchronizer.acquire`;
+const BORROW = "a/Pool.getConnection;java/util/concurrent/SynchronousQueue.poll";
+const SLEEP_NANOS = `${SLEEP};java/lang/VirtualThread.sleepNanos`;
+const ON_CARRIER = `java/lang/VirtualThread.park;java/lang/VirtualThread.parkOnCarrierThread;${PARK}`;
+const TRACES_PARKS = setting(
+  "jdk.MethodTrace",
+  "filter",
+  "a.A::serve;java.lang.VirtualThread::park;java.lang.VirtualThread::parkNanos",
+);
+const tracedPark = (at, millis, frames) =>
+  `jdk.MethodTrace at=${at} for=${millis} method=java/lang/VirtualThread.park ${ON_VIRTUAL};${frames}`;
+const TRACED_PARKS = `${JDK}
+jdk.MethodTrace at=0 for=1000 method=a/A.serve thread=v::70 stack=${VIRTUAL}
+${tracedPark(0, 100, `${ACQUIRE};${UNMOUNT}`)}
+${tracedPark(100, 200, `${BORROW};${UNMOUNT}`)}
+${tracedPark(300, 40, SLEEP_NANOS)}
+jdk.ThreadSleep at=300 for=40 ${ON_VIRTUAL}
+${tracedPark(400, 30, `sun/nio/ch/NioSocketImpl.read;sun/nio/ch/Poller.poll;${UNMOUNT}`)}
+jdk.SocketRead at=400 for=30 bytesRead=1 ${ON_VIRTUAL}
+${tracedPark(2000, 15_000, `java/util/concurrent/LinkedBlockingQueue.take;${UNMOUNT}`)}
+${TRACES_PARKS}`;
+const millisIn = (flag, input) => sum(collapsed(flag, "--total", input)) / 1e6;
+
+test("the traced parks of a virtual thread are its waits, each once, and no requests", () => {
+  const input = recording(TRACED_PARKS);
+  assert.deepEqual(busyMillis(input), { lock: 100, wait: 240, io: 30 });
+  assert.equal(millisIn("--wait", input), 15_240);
+  assert.match(Object.keys(collapsed("--lock", input)).join(), /;[\w./]+ReentrantLock\$Sync[^;]*$/);
+  const { requests, blind_spots } = report(input);
+  assert.deepEqual(
+    requests.map(({ count }) => count),
+    [1],
+  );
+  assert.match(remarkOf(input), /waits for a monitor/);
+  assert.doesNotMatch(JSON.stringify(blind_spots), /VirtualThread::park/);
+  assert.match(JSON.stringify(report(recording(VIRTUAL_WAITS)).blind_spots), /VirtualThread::park/);
+});
+
+test("traced parks count beside wall-clock samples, which miss them", () => {
+  const samples = asprof(wall("a/A.run", { ...RUNS, seconds: 1, thread: "p:5:71" }));
+  assert.deepEqual(busyMillis(recording(`${TRACED_PARKS}\n${samples}`)), {
+    running: 400,
+    lock: 100,
+    wait: 240,
+    io: 30,
+  });
+});
+
+test("a pinned thread's wait is in its profile once, though it has two events", () => {
+  const parked = (at, frames) => `jdk.ThreadPark at=${at} for=100 ${ON_VIRTUAL};${frames}`;
+  const waits = `${JDK}
+jdk.ThreadSleep at=0 for=100 ${ON_VIRTUAL}
+${parked(0, `${SLEEP_NANOS};${ON_CARRIER}`)}
+${parked(200, `${BORROW};${UNMOUNT};${ON_CARRIER}`)}`;
+  assert.equal(millisIn("--wait", recording(waits)), 200);
+  const traced = `${waits}\n${tracedPark(200, 100, `${BORROW};${UNMOUNT}`)}\n${TRACES_PARKS}`;
+  assert.equal(millisIn("--wait", recording(traced)), 200);
+});
+
 test("one recorder's requests hold the other's samples", () => {
   const requests = `${JDK}\napp.Request at=0 for=1000 thread=p:5:71 name=a`;
   const samples = asprof(wall("a/A.run", { ...RUNS, thread: "p:5:71" }));

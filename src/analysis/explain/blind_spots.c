@@ -88,9 +88,15 @@ static bool has_few_exceptions(const Inquest *inquest)
     return !has(inquest, PROFILE_EXCEPTIONS) || falls_short(inquest, SHORTFALL_ONLY_ERRORS);
 }
 
+static bool misses_virtual_monitors(const Inquest *inquest)
+{
+    return falls_short(inquest, SHORTFALL_VIRTUAL_MONITORS);
+}
+
 static bool misses_virtual_waits(const Inquest *inquest)
 {
-    return falls_short(inquest, SHORTFALL_VIRTUAL | SHORTFALL_UNMOUNTED);
+    return falls_short(inquest, SHORTFALL_VIRTUAL) ||
+           (falls_short(inquest, SHORTFALL_UNMOUNTED) && !misses_virtual_monitors(inquest));
 }
 
 static const struct {
@@ -118,6 +124,10 @@ static const struct {
      .infers_from_absence = true},
     {misses_virtual_waits,
      {"virtual-threads", "Some of the time that virtual threads wait is missing.",
+      "Record with the JDK 25 and "
+      "`method-trace=java.lang.VirtualThread::park;java.lang.VirtualThread::parkNanos`."}},
+    {misses_virtual_monitors,
+     {"virtual-monitors", "The time that virtual threads wait to enter a monitor is missing.",
       "Take `jcmd PID Thread.dump_to_file` during the trouble."}},
     {lacks_dumps,
      {"thread-dumps",

@@ -38,6 +38,8 @@ static unsigned sampling_shortfalls(const Import *import, const TimeRanges *wall
     TargetSet sampled = 0;
     for (size_t c = 0; c < import->chunks.count; c++) {
         const DecodedChunk *chunk = import->chunks.items[c];
+        if (chunk->has_virtual_threads && chunk->merged->settings_chunk->traces_parks)
+            shortfalls |= SHORTFALL_VIRTUAL_MONITORS;
         FOR_EACH_PIECE (piece, chunk) {
             if (!kind_is_timed(piece->rule->target) || !piece_has_rows(piece) ||
                 !piece_tells_time(chunk, piece))

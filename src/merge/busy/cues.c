@@ -66,6 +66,7 @@ static const struct {
                              "WorkerThread::run GangWorker::loop GCTaskThread::run ConcurrentGCThread::run"},
 
     {CUE_SUSPENDS,   "jdk/internal/misc/Unsafe sun/misc/Unsafe", "park"},
+    {CUE_SUSPENDS,   "java/lang/System$*", "parkVirtualThread"},
     {CUE_SUSPENDS,   "java/lang/Object java/lang/Thread", "wait* sleep*"},
     /* The JDK's sampler, and the threads that it has stopped. */
     {CUE_SUSPENDS,   NATIVE_CODE, "SR_handler JfrSamplerThread::run JfrThreadSampler::run"},

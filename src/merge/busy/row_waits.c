@@ -44,6 +44,8 @@ static bool covers_whole(const TimeRanges *wall_ms, const DecodedChunk *chunk)
 RowReader row_reader_make(const RowSetting *setting, const DecodedChunk *chunk, const Piece *piece)
 {
     RowReader reader = {setting, &setting->wall_ms[chunk->merged->source], piece->rule->target};
+    reader.unmounts =
+        piece->rule->when == WHEN_TRACED_LOCK || piece->rule->when == WHEN_TRACED_WAIT;
     for (size_t i = 0; i < LENGTH(EVENT_WAITS); i++) {
         if (!text_is(piece->type, EVENT_WAITS[i].type))
             continue;

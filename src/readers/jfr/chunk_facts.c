@@ -1,6 +1,7 @@
 #include "readers/jfr/chunk_facts.h"
 
 #include "formats/jfr/event_reader.h"
+#include "readers/jfr/parks.h"
 #include "readers/request_names.h"
 
 enum { SETTING_LIMIT = 1024, FACT_LIMIT_BYTES = 200 };
@@ -164,6 +165,10 @@ static void read_settings(Reader *reader)
             jfr_type_by_id(&reader->chunk->metadata, (uint64_t)reader->events.values[TYPE].integer);
         Text name = peek_text(reader, NAME);
         bool is_switch = text_is(name, "enabled");
+        if (type && text_is(type->name, "jdk.MethodTrace") && text_is(name, "filter")) {
+            decoded->traces_parks |= parks_are_traced_by(peek_text(reader, VALUE));
+            continue;
+        }
         if (!type || !(is_switch || is_useful_setting(name)))
             continue;
         TargetSet targets = event_rule_targets(type->name);

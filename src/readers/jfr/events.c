@@ -6,6 +6,7 @@
 #include "readers/jfr/dump_rows.h"
 #include "readers/jfr/event_labels.h"
 #include "readers/jfr/event_values.h"
+#include "readers/jfr/parks.h"
 #include "readers/request_names.h"
 
 enum { SLICE_EVENTS = 1 << 14, FETCH_AHEAD = 16 };
@@ -92,10 +93,17 @@ static EventLabels *bind_labels(const Job *job, const Binding *binding)
         return NULL;
     const JfrField *columns[JFR_PLAN_SLOTS];
     memcpy((void *)columns, (const void *)binding->plan.bound, sizeof columns);
-    /* An idle park's class is read only to tell it from a lock. */
     columns[LEAF] = rule->leaf ? columns[LEAF] : NULL;
     return event_labels_new(job->import, job->resolver, binding->plan.type, rule, columns,
                             JFR_PLAN_SLOTS);
+}
+
+/* A rule without a leaf may still read a field to decide on an event. */
+static const char *leaf_field(const EventRule *rule)
+{
+    if (rule->when == WHEN_TRACED_WAIT || rule->when == WHEN_TRACED_CALL)
+        return "method";
+    return rule->when == WHEN_IDLE_PARK ? "parkedClass" : rule->leaf;
 }
 
 static void bind(Job *job, const EventRule *rule, const JfrType *type)
@@ -113,7 +121,7 @@ static void bind(Job *job, const EventRule *rule, const JfrType *type)
     jfr_plan_bind(plan, FLAG, rule->flag, JFR_INTEGER);
     jfr_plan_bind(plan, SCALE, rule->scale, JFR_REAL);
     binding.values = event_values_bind(plan, FIRST_VALUE, rule, job->chunk);
-    jfr_plan_bind(plan, LEAF, rule->when == WHEN_IDLE_PARK ? "parkedClass" : rule->leaf, JFR_TEXT);
+    jfr_plan_bind(plan, LEAF, leaf_field(rule), JFR_TEXT);
     jfr_plan_bind(plan, TAG, rule->tag, JFR_TEXT);
     const JfrField *state = jfr_field_named(type, "state");
     if (state && text_is(state->type->name, "jdk.types.ThreadState"))
@@ -127,7 +135,11 @@ static bool suits_chunk(const EventRule *rule, const DecodedChunk *decoded)
     bool is_jdk = decoded->producer == PRODUCER_JDK;
     switch (rule->when) {
     case WHEN_JDK:
+    case WHEN_TRACED_CALL:
         return is_jdk;
+    case WHEN_TRACED_LOCK:
+    case WHEN_TRACED_WAIT:
+        return is_jdk && decoded->has_virtual_threads;
     case WHEN_NOT_JDK:
     case WHEN_MAIN_ENGINE:
         return !is_jdk;
@@ -159,6 +171,12 @@ static void bind_type(Job *job, const JfrType *type, TargetSet targets)
         if (targets & TARGET_BIT(rule->target) && suits_chunk(rule, job->decoded))
             bind(job, rule, type);
     }
+    for (size_t i = 0; i < LENGTH(TRACED_PARK_RULES); i++) {
+        const EventRule *rule = &TRACED_PARK_RULES[i];
+        if (text_is(type->name, rule->type) && targets & TARGET_BIT(rule->target) &&
+            suits_chunk(rule, job->decoded))
+            bind(job, rule, type);
+    }
     if (targets & TARGET_BIT(PROFILE_REQUESTS) && !has_request_rule &&
         may_be_request(options, type, is_application_event(type->name)) &&
         jfr_field_named(type, "duration") && jfr_field_named(type, "eventThread"))
@@ -167,6 +185,23 @@ static void bind_type(Job *job, const JfrType *type, TargetSet targets)
                       jfr_field_named(type, "stackTrace");
     if (is_offered || (!job->reads_supplements && string_list_has(&options->events, type->name)))
         bind(job, &ANY_EVENT_RULE, type);
+}
+
+/* A pinned thread's park has a second event: its sleep or read, or its trace. */
+static bool is_told_twice(Job *job, unsigned worker, const JfrValues values)
+{
+    const Park *park = job->decoded->has_virtual_threads
+                           ? park_of(job->resolver, worker, (uint64_t)values[STACK].integer)
+                           : NULL;
+    return park && park->is_pinned && (park->has_own_event || job->decoded->traces_parks);
+}
+
+static bool is_traced_park(Job *job, unsigned worker, const JfrValues values, bool on_lock)
+{
+    const Park *park = parks_are_made_by(job->resolver, worker, (uint64_t)values[LEAF].integer)
+                           ? park_of(job->resolver, worker, (uint64_t)values[STACK].integer)
+                           : NULL;
+    return park && !park->has_own_event && (park->lock != NO_ID) == on_lock;
 }
 
 static bool accepts(Job *job, unsigned worker, const Binding *binding, const JfrValues values,
@@ -188,7 +223,13 @@ static bool accepts(Job *job, unsigned worker, const Binding *binding, const Jfr
     case WHEN_LOCK_PARK:
     case WHEN_IDLE_PARK:
         return resolver_is_lock_class(job->resolver, worker, (uint64_t)values[LEAF].integer) ==
-               (rule->when == WHEN_LOCK_PARK);
+                   (rule->when == WHEN_LOCK_PARK) &&
+               !is_told_twice(job, worker, values);
+    case WHEN_TRACED_LOCK:
+    case WHEN_TRACED_WAIT:
+        return is_traced_park(job, worker, values, rule->when == WHEN_TRACED_LOCK);
+    case WHEN_TRACED_CALL:
+        return !parks_are_made_by(job->resolver, worker, (uint64_t)values[LEAF].integer);
     case WHEN_LASTING:
         return values[SPAN].integer > 0;
     case WHEN_FLAGGED:
@@ -261,8 +302,11 @@ static void read_rows(Job *job, unsigned worker, Slice *slice)
         if (has_leaves(binding)) {
             Leaf *leaf = &scratch->leaves[row];
             leaf->missing_key = 0;
-            leaf->frame = resolver_leaf(job->resolver, worker, plan->bound[LEAF], values[LEAF],
-                                        &leaf->missing_key);
+            leaf->frame =
+                rule->when == WHEN_TRACED_LOCK
+                    ? park_of(job->resolver, worker, (uint64_t)values[STACK].integer)->lock
+                    : resolver_leaf(job->resolver, worker, plan->bound[LEAF], values[LEAF],
+                                    &leaf->missing_key);
         }
     }
     scratch->rows.count = rows.count;

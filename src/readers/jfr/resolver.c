@@ -70,17 +70,13 @@ void resolver_drop_caches(Resolver *resolver)
         if (!cache)
             continue;
         frame_cache_release(&cache->frames);
-        void *const blocks[] = {cache->is_listed,
-                                (void *)cache->found.items,
-                                cache->unresolved.items,
-                                cache->threads.slots,
-                                cache->states.slots,
-                                cache->kinds.slots,
-                                cache->lock_classes.slots,
-                                cache->stack.data,
-                                cache->text.data,
-                                cache->function_key.data,
-                                cache};
+        void *const blocks[] = {cache->is_listed,           (void *)cache->found.items,
+                                cache->unresolved.items,    cache->threads.slots,
+                                cache->states.slots,        cache->kinds.slots,
+                                cache->lock_classes.slots,  cache->parking_methods.slots,
+                                cache->park_of_stack.slots, cache->parks.items,
+                                cache->stack.data,          cache->text.data,
+                                cache->function_key.data,   cache};
         for (size_t b = 0; b < LENGTH(blocks); b++)
             free(blocks[b]);
         resolver->caches[i] = NULL;

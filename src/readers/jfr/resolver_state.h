@@ -1,9 +1,10 @@
-/* What the two halves of the resolver share: resolver.c, and resolver_stacks.c. */
+/* What the parts of the resolver share: resolver.c, resolver_stacks.c and parks.c. */
 #pragma once
 
 #include "formats/jfr/chunk.h"
 #include "readers/import_state.h"
 #include "readers/jfr/frame_cache.h"
+#include "readers/jfr/parks.h"
 
 #include <pthread.h>
 
@@ -22,7 +23,8 @@ typedef struct {
 
 typedef struct {
     FrameCache frames;
-    KeyMap threads, states, kinds, lock_classes;
+    KeyMap threads, states, kinds, lock_classes, parking_methods, park_of_stack;
+    VEC(Park) parks;
     Buffer stack, text;
     Buffer function_key; /* holds the name of `last_class`, as methods come class by class */
     int64_t last_class;

@@ -25,14 +25,15 @@ const FRAMEWORKS = [
   ["Kafka", "consumer"],
 ];
 
+const REQUESTS = "Service::serveOuter;Service::serveInner";
+const PARKS = "java.lang.VirtualThread::park;java.lang.VirtualThread::parkNanos";
+
 /** A name, how the service marks its requests, and the recorder. */
 const MARKINGS = [
   ["jdk-event", "event", RECORDERS.jdk],
-  [
-    "jdk-trace",
-    "method",
-    jdk("settings=profile,method-trace=Service::serveOuter;Service::serveInner"),
-  ],
+  ["jdk-trace", "method", jdk(`settings=profile,method-trace=${REQUESTS}`)],
+  ["jdk-event-parks", "event", jdk(`settings=profile,method-trace=${PARKS}`)],
+  ["jdk-trace-parks", "method", jdk(`settings=profile,method-trace=${REQUESTS};${PARKS}`)],
   ["asprof-event", "event", asprof(`${SAMPLING},jfrsync=profile`)],
   [
     "asprof-trace",
@@ -73,9 +74,9 @@ const percent = (part, whole) => (100 * part) / whole;
 const nanosOf = (stacks, pattern) =>
   sum(Object.entries(stacks).map(([stack, nanos]) => (pattern.test(stack) ? nanos : 0)));
 
-/** Neither recorder sees all that a virtual thread waits for while it is off its carrier. */
+/** Unless its parks are traced, much of what a virtual thread waits for leaves no event. */
 function unseenIn(name) {
-  if (!name.includes("virtual")) return [];
+  if (!name.includes("virtual") || name.endsWith("parks")) return [];
   // The JDK's event names the virtual thread, and async-profiler's samples name its carrier.
   if (name.endsWith("asprof-event")) return ["lock", "running", "pinned"];
   return name.includes("asprof") ? ["lock", "io", "wait"] : ["lock"];
