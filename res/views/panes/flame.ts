@@ -248,7 +248,9 @@ export function flameView(app: App): View {
       ...looks,
       ...size,
     ];
+    let isDrawn = false;
     cache.get("", inputs, () => {
+      isDrawn = true;
       const kept = walked && cursor;
       const path = kept ? drawnTree.pathOf(kept.box.node) : [];
       match = undefined;
@@ -256,7 +258,8 @@ export function flameView(app: App): View {
       draw();
       if (kept && walked?.graph) keepCursor(walked, kept, path);
     });
-    for (const pane of panes) pane.restoreScroll();
+    // Restoring paints again, so it is left out after drawing, which has done it.
+    if (!isDrawn) for (const pane of panes) pane.restoreScroll();
   }
   return { element, load: fromScene(render), stepMatch };
 }
