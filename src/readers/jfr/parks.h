@@ -4,7 +4,7 @@
 
 #include "readers/jfr/resolver.h"
 
-typedef struct {
+typedef struct Park {
     FrameId lock;       /* the leaf for a lock's class, or NO_ID for any other wait */
     bool is_pinned;     /* it parks the carrier */
     bool has_own_event; /* it is part of a sleep, or of waiting for a socket */

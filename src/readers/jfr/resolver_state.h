@@ -4,7 +4,6 @@
 #include "formats/jfr/chunk.h"
 #include "readers/import_state.h"
 #include "readers/jfr/frame_cache.h"
-#include "readers/jfr/parks.h"
 
 #include <pthread.h>
 
@@ -24,7 +23,7 @@ typedef struct {
 typedef struct {
     FrameCache frames;
     KeyMap threads, states, kinds, lock_classes, parking_methods, park_of_stack;
-    VEC(Park) parks;
+    VEC(struct Park) parks;
     Buffer stack, text;
     Buffer function_key; /* holds the name of `last_class`, as methods come class by class */
     int64_t last_class;
