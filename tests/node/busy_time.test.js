@@ -327,6 +327,8 @@ ${parked(200, `${BORROW};${UNMOUNT};${ON_CARRIER}`)}`;
   assert.equal(millisIn("--wait", recording(waits)), 200);
   const traced = `${waits}\n${tracedPark(200, 100, `${BORROW};${UNMOUNT}`)}\n${TRACES_PARKS}`;
   assert.equal(millisIn("--wait", recording(traced)), 200);
+  const longFilter = traced.replace("a.A::serve;", "a.A::serve;".repeat(30));
+  assert.equal(millisIn("--wait", recording(longFilter)), 200);
 });
 
 test("one recorder's requests hold the other's samples", () => {

@@ -166,7 +166,7 @@ static void read_settings(Reader *reader)
         Text name = peek_text(reader, NAME);
         bool is_switch = text_is(name, "enabled");
         if (type && text_is(type->name, "jdk.MethodTrace") && text_is(name, "filter")) {
-            decoded->traces_parks |= parks_are_traced_by(peek_text(reader, VALUE));
+            decoded->traces_parks |= parks_are_traced_by(whole_text(reader, VALUE));
             continue;
         }
         if (!type || !(is_switch || is_useful_setting(name)))
