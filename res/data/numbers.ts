@@ -67,13 +67,14 @@ export function narrowest(numbers: Float64Array): Column {
 /** A column as a multiple of another, and the errors of that. */
 export interface Forecast {
   ratio: number;
-  isRounded: boolean;
+  /** Values are multiples of this. It is 0 if they are rounded. */
+  unit: number;
   errors: Planes;
 }
 
 export function readForecast(reader: Reader): Forecast {
-  const [ratio, isRounded] = [reader.next() / RATIO_STEPS, reader.next() > 0];
-  return { ratio, isRounded, errors: readPlanes(reader) };
+  const [ratio, unit] = [reader.next() / RATIO_STEPS, reader.next()];
+  return { ratio, unit, errors: readPlanes(reader) };
 }
 
 const POWERS = Float64Array.from({ length: 64 }, (_, bits) => 2 ** bits);
@@ -89,14 +90,14 @@ function stepsAway(value: number, steps: number): number {
 
 /** Valid until the next call of this or of decodePlanes(). It has one number if all are equal. */
 export function decodeForecast(
-  { ratio, isRounded, errors }: Forecast,
+  { ratio, unit, errors }: Forecast,
   count: number,
   { values: bases, mask }: Omit<Column, "most">,
 ): Float64Array {
   const numbers = decodePlanes(errors, errors.length || (mask && ratio) ? count : 1);
   for (let i = 0, foretold = 0; i < numbers.length; i++) {
     if (mask || !i) foretold = Math.min(Math.floor(ratio * bases[i & mask]), LARGEST_FORECAST);
-    if (!isRounded) numbers[i] = foretold + unzigzag(numbers[i]);
+    if (unit) numbers[i] = (foretold + unzigzag(numbers[i])) * unit;
     else numbers[i] = numbers[i] ? stepsAway(foretold, unzigzag(numbers[i] - 1)) : foretold;
   }
   return numbers;

@@ -26,6 +26,7 @@ sources += files(
   'estimates/surges.c',
   'estimates/throttles.c',
   'estimates/timers.c',
+  'estimates/wall_gaps.c',
   'estimates/weights.c',
   'fields/field_names.c',
   'fields/label_numbering.c',

@@ -9,6 +9,7 @@ import {
   setting,
   shared,
   sum,
+  THREAD_FILTER,
 } from "../support/program.js";
 
 const THREAD = "java/lang/Thread.run";
@@ -46,7 +47,8 @@ function wall(
 const asprof = (...lines) => `chunk producer=asprof length=${SECONDS}000
 ${lines.join("\n")}
 jdk.ExecutionSample thread=other state=STATE_DEFAULT stack=a/A.other
-${setting("jdk.ExecutionSample", "wall", 100e6)}`;
+${setting("jdk.ExecutionSample", "wall", 100e6)}
+${THREAD_FILTER}`;
 const sampled = (...lines) => recording(asprof(...lines));
 const activitiesOf = (input) => Object.keys(collapsed("--wall", "--by", "activity", input)).sort();
 const isAllIdle = (input) =>

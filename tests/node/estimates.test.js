@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { model, openPage } from "../support/model.js";
+import { model, openPage, sceneOf, stacksOf } from "../support/model.js";
 import {
   collapsed,
   EPOCH,
@@ -15,6 +15,7 @@ import {
   seededRandom,
   setting,
   sum,
+  THREAD_FILTER,
 } from "../support/program.js";
 
 const ASPROF = "chunk producer=asprof length=10000";
@@ -308,16 +309,126 @@ test("a CPU timer that fires only on the kernel's ticks still gives the CPU time
   assert.equal(cpuSeconds(everyTick(4), timer("cpu", 1), load("0.125")), 2.5);
 });
 
-test("a wall sampler that falls behind still gives the time", () => {
-  const sample = "profiler.WallClockSample samples=1 timeSpan=0 every=40 times=250";
-  const input = lines(
-    ASPROF,
-    `${sample} thread=Signal%20Dispatcher stack=A.idle`,
-    `${sample} thread=worker stack=A.work`,
-    setting("jdk.ExecutionSample", "wall", 10e6),
+const WALL = "profiler.WallClockSample";
+const SINGLE = `${WALL} samples=1 timeSpan=0`;
+const byWall = (...rows) => lines(ASPROF, ...rows, setting("jdk.ExecutionSample", "wall", 10e6));
+const wallMillis = (input) =>
+  Object.fromEntries(
+    Object.entries(collapsed(input, "--wall", "--total")).map(([stack, ns]) => [
+      stack,
+      Math.round(ns / 1e6),
+    ]),
   );
-  assert.equal(collapsed(input, "--wall", "--total")["A.work"], 10e9);
-  assert.equal(collapsed(input, "--wall")["A.work"], 250);
+
+test("a wall sampler's time goes to when it fell behind", () => {
+  const input = byWall(
+    `${SINGLE} stack=A.calm every=10 times=401`,
+    `${SINGLE} stack=A.crowded at=4025 every=25 times=200`,
+  );
+  assert.deepEqual(wallMillis(input), { "A.calm": 4010, "A.crowded": 5000 });
+  assert.deepEqual(collapsed(input, "--wall"), { "A.calm": 401, "A.crowded": 200 });
+});
+
+test("a thread that waits for a core gets the time before its late sample, in any order of rows", () => {
+  const input = byWall(
+    `${SINGLE} thread=starved stack=A.work at=100 every=100 times=90`,
+    `${SINGLE} thread=starved stack=A.nap at=110 every=100 times=90`,
+    `${SINGLE} thread=starved stack=A.nap at=10`,
+    `${SINGLE} thread=other stack=A.other every=10 times=900`,
+  );
+  const { "A.work": work, "A.nap": nap, "A.other": other } = wallMillis(input);
+  assert.equal(work, 8100);
+  // The first sample of each has only the pace of all to go by.
+  assert.ok(nap >= 910 && nap <= 920 && other >= 9000 && other <= 9010, `${nap} ${other}`);
+});
+
+test("a punctual wall sampler's samples weigh the interval, though they come unevenly", () => {
+  const input = byWall(
+    `${SINGLE} stack=A.even every=20 times=400`,
+    `${SINGLE} stack=A.late at=14 every=20 times=400`,
+  );
+  assert.deepEqual(wallMillis(input), { "A.even": 4000, "A.late": 4000 });
+});
+
+test("a slow batch has its own time, whether or not it states its span", () => {
+  const rows = (span) => [
+    `${WALL} samples=1 ${span(0)} stack=A.work every=10 times=101`,
+    `${WALL} samples=100 ${span(2970)} stack=A.sleep at=1030`,
+    `${WALL} samples=1 ${span(0)} stack=A.work at=4030`,
+  ];
+  for (const span of [(ms) => `timeSpan=${ms * 1e6}`, () => ""]) {
+    const input = byWall(rows(span));
+    assert.deepEqual(wallMillis(input), { "A.work": 1040, "A.sleep": 3000 });
+    const half = collapsed(input, "--wall", "--total", "--from", "1010", "--to", "2510");
+    assert.deepEqual(half, { "A.sleep": 1.5e9 });
+  }
+  const alone = byWall(`${WALL} samples=100 timeSpan=2970000000 stack=A.sleep`);
+  assert.deepEqual(wallMillis(alone), { "A.sleep": 3000 });
+});
+
+test("a thread with one wall sample gets the round of that moment", () => {
+  const pool = times(20, (i) => [
+    `${SINGLE} thread=pool${i} stack=A.pool every=10 times=500`,
+    `${SINGLE} thread=pool${i} stack=A.pool at=5000 every=35 times=140`,
+  ]).flat();
+  const brief = (stack, at) =>
+    times(50, (i) => `${SINGLE} thread=${stack}${i} stack=A.${stack} at=${at + 40 * i}`);
+  const found = wallMillis(byWall(pool, brief("early", 1000), brief("late", 6000)));
+  assert.equal(found["A.early"], 500);
+  assert.ok(Math.abs(found["A.late"] - 50 * 35) <= 30, `${found["A.late"]}`);
+});
+
+test("a gap between wall samples is no time where the sampler left it out", () => {
+  const sparse = `${SINGLE} stack=A.work every=100 times=90`;
+  assert.deepEqual(wallMillis(byWall(sparse)), { "A.work": 9000 });
+  for (const restriction of [
+    THREAD_FILTER,
+    setting("jdk.ActiveRecording", "begin", "enter"),
+    setting(WALL, "ratelimit", 100),
+  ])
+    assert.deepEqual(wallMillis(byWall(sparse, restriction)), { "A.work": 900 });
+});
+
+test("a long gap between wall samples is a standstill, unless others ran: then the id was reused", () => {
+  const apart = [
+    `${SINGLE} stack=A.old every=10 times=100`,
+    `${SINGLE} stack=A.new at=8000 every=10 times=100`,
+    `${SINGLE} thread=born stack=A.born at=8005`,
+  ];
+  assert.deepEqual(wallMillis(byWall(apart)), { "A.old": 1000, "A.new": 8000, "A.born": 10 });
+  const other = `${SINGLE} thread=other stack=A.other every=10 times=900`;
+  assert.equal(wallMillis(byWall(apart, other))["A.new"], 1000);
+});
+
+test("a page has the uneven weights of wall samples", async () => {
+  const random = seededRandom(12);
+  for (const rows of [300, 20_000]) {
+    let at = 0;
+    const row = () => {
+      const samples = 1 + random(2) * random(7);
+      const [start, span] = [at + 10 + random(40), (samples - 1) * (10 + random(9))];
+      at = start + span;
+      return `${WALL} samples=${samples} timeSpan=${span * 1e6} at=${start} stack=A.f${random(5)}`;
+    };
+    const body = times(rows, row);
+    const input = lines(
+      `chunk producer=asprof length=${at + 100}`,
+      body,
+      setting("jdk.ExecutionSample", "wall", 10e6),
+    );
+    const shown = stacksOf(await sceneOf(await openPage(page(input)), { measure: "time" }));
+    assertNear(sum(shown), at * 1e6, 0.005);
+    for (const [stack, ns] of Object.entries(collapsed(input, "--total")))
+      assertNear(shown[stack], ns, 1e-6);
+  }
+});
+
+test("a wait is idle by its share of the thread's time, also when the sampler is slow", () => {
+  const sleep = "java/lang/Thread.run;a/A.a;a/A.b;a/A.c;a/A.d;java/lang/Thread.sleep";
+  const input = byWall(`${SINGLE} state=STATE_SLEEPING stack=${sleep} every=100 times=90`);
+  assert.deepEqual(Object.keys(collapsed(input, "--wall", "--by", "activity")), [
+    `[activity=idle];${sleep}`,
+  ]);
 });
 
 test("CPU-time samples that the JDK lost add to their thread's time", () => {

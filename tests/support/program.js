@@ -42,6 +42,9 @@ export function recording(text, name = "test.jfr") {
 export const setting = (type, name, value) =>
   `jdk.ActiveSetting id=@${type} name=${name} value=${value}`;
 
+/** With this, a wall-clock sample is one interval, so a test can leave out a thread's other time. */
+export const THREAD_FILTER = setting("jdk.ActiveRecording", "filter", "%00");
+
 export const LONG_RECORDING_SAMPLES = 1_050_000;
 
 /** Enough rows for many blocks. It starts and ends off any round time. */

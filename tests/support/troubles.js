@@ -1,7 +1,7 @@
 // A healthy service as each recorder would see it, and the means to plant troubles in it.
 // Times are in seconds, and a range is [from, to].
 import assert from "node:assert/strict";
-import { EPOCH, recording, report, setting } from "./program.js";
+import { EPOCH, recording, report, setting, THREAD_FILTER } from "./program.js";
 
 export const WORKER = "java/lang/Thread.run;java/util/concurrent/ThreadPoolExecutor.runWorker";
 export const HANDLE = `${WORKER};app/Web.handle`;
@@ -77,6 +77,7 @@ export const ASPROF = {
   tail: () => [
     setting("jdk.ExecutionSample", "interval", SAMPLE_S * 1e9),
     setting("jdk.ExecutionSample", "wall", WALL_S * 1e9),
+    THREAD_FILTER,
   ],
   runs: (thread, stack, range, cores) => [
     cpu(thread, stack, range, cores, "DEFAULT"),

@@ -43,6 +43,26 @@ public class Truth {
         truth("doze").addAndGet(System.nanoTime() - start);
     }
 
+    static void timed(String function, Runnable work) {
+        AtomicLong total = truth(function);
+        long start = System.nanoTime();
+        work.run();
+        total.addAndGet(System.nanoTime() - start);
+    }
+
+    static void count(long steps) { for (long i = 0; i < steps; i++) sink += i; }
+
+    static void calm() { timed("calm", () -> LockSupport.parkNanos(20_000_000)); }
+    static void crowded() { timed("crowded", () -> count(1_000_000)); }
+    static void between() { timed("between", () -> LockSupport.parkNanos(30_000_000)); }
+    static void brief() { timed("brief", () -> { for (int i = 0; i < 25; i++) LockSupport.parkNanos(20_000_000); }); }
+
+    /** Calm, and then more work than there are cores: a mean for each thread would not do. */
+    static void calmThenCrowded() {
+        for (long start = System.nanoTime(); System.nanoTime() - start < 4_000_000_000L; ) calm();
+        for (long start = System.nanoTime(); System.nanoTime() - start < 6_000_000_000L; between()) crowded();
+    }
+
     /** Long native calls, during which the JDK's CPU-time sampler can lose samples. */
     static void deflate() {
         long before = cpuNanos();
@@ -115,6 +135,8 @@ public class Truth {
         switch (args[0]) {
             case "spin" -> inThreads(2, () -> spin(5));
             case "doze" -> inThreads(600, () -> doze(5));
+            case "crowd" -> inThreads(30 * Runtime.getRuntime().availableProcessors(), Truth::calmThenCrowded);
+            case "churn" -> { for (int i = 0; i < 10; i++) inThreads(200, Truth::brief); }
             case "deflate" -> { deflate(); spin(1); }
             case "allocate" -> { small(20_000_000_000L, false); large(20_000_000_000L, false); }
             case "keep" -> { small(300_000_000, true); large(300_000_000, true); }

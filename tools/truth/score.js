@@ -12,6 +12,8 @@ const CASES = [
   ["spin", "cpu", asprof, ["ctimer,interval=1ms", "ctimer,interval=700us,jfropts=7", "ctimer"]],
   ["spin", "cpu", asprof, ["itimer,interval=2ms", "itimer", "cpu,interval=3ms"]],
   ["doze", "wall", asprof, ["wall=1ms", "wall=3ms,nobatch", "wall=40ms"]],
+  ["crowd", "wall", asprof, ["wall=2ms", "wall=10ms", "wall=7ms,nobatch", "wall=50ms"]],
+  ["churn", "wall", asprof, ["wall=1ms", "wall=20ms"]],
   ["deflate", "cpu-time", jdk, ["jdk.CPUTimeSample#enabled=true,jdk.CPUTimeSample#throttle=1ms"]],
   ["allocate", "alloc", asprof, ["alloc=100k", "alloc=512k", "alloc=2m"]],
   ["allocate", "alloc", jdk, ["settings=profile"]],

@@ -80,13 +80,15 @@ static void tally_piece(void *context, size_t index, unsigned worker)
         reader.kind == PROFILE_WALL ? member_interval_ns(task.chunk, task.piece) : 0;
     Rows *rows = &tally->rows;
     decoded_rows(task.chunk, task.piece, rows);
+    const int64_t *intervals = rows->column[COLUMN_INTERVAL];
     for (size_t i = 0; i < rows->count; i++) {
         int64_t count = rows->column[COLUMN_COUNT][i], start = rows->column[COLUMN_START][i],
                 span = rows->column[COLUMN_SPAN][i];
         if (!count || !row_counts(&reader, rows, i))
             continue;
         Place place = row_wait(&reader, rows, i).place;
-        double ns = interval_ns ? (double)count * (double)interval_ns : (double)span;
+        double ns = interval_ns ? (double)count * (double)(intervals ? intervals[i] : interval_ns)
+                                : (double)span;
         tally_add(tally, (Stay){key_of((uint32_t)rows->column[COLUMN_THREAD][i], place),
                                 place,
                                 {start, start + span},

@@ -13,9 +13,6 @@ typedef struct MergedChunk {
     uint32_t source;
     int64_t shift_ns;
     TimeRange period_ns; /* the unbroken stretch of its source's recording that it is part of */
-
-    /* From corrections_apply(). */
-    int64_t wall_cycle_ns; /* between a thread's wall samples, if longer than was set; else 0 */
 } MergedChunk;
 
 /* Time in which a profile's events were dropped. */

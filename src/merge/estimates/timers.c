@@ -1,5 +1,6 @@
 #include "merge/estimates/timers.h"
 
+#include "merge/estimates/wall_gaps.h"
 #include "merge/estimates/weights.h"
 
 /* Linux checks CPU timers once in a tick of its scheduler, which lasts one of these. */
@@ -7,7 +8,6 @@ static const int64_t KERNEL_TICKS_NS[] = {10 * MS_NS, 4 * MS_NS, 10 * MS_NS / 3,
 #define ON_TICK_NS (MS_NS / 10)
 /* Less than this is the cost of sampling itself, and noise. */
 #define CLEAR_CPU_SHORTFALL 1.1
-#define CLEAR_WALL_DELAY 1.02
 #define LOSS_REACH_NS SECOND_NS
 enum { FEWEST_SAMPLES = 20, SAMPLES_PER_PERIOD = 200 };
 
@@ -116,67 +116,6 @@ static void correct_cpu_timer(DecodedChunk *chunk)
     ledger_release(&samples);
 }
 
-typedef struct {
-    int64_t first_ticks, last_ticks, count, count_of_last;
-} Beats;
-
-static void add_beats(Beats *beats, const Piece *piece, const Rows *rows, size_t i)
-{
-    int64_t start = rows->column[COLUMN_START][i], count = rows->column[COLUMN_COUNT][i];
-    int64_t last = (int64_t)((uint64_t)start + (uint64_t)rows->column[COLUMN_SPAN][i]);
-    if (!beats->count || start < beats->first_ticks)
-        beats->first_ticks = start;
-    if (!beats->count || last > beats->last_ticks) {
-        beats->last_ticks = last;
-        beats->count_of_last = piece->has_span ? 1 : count;
-    }
-    beats->count += count;
-}
-
-/* With many threads or little CPU, a round of async-profiler's wall sampler outlasts its interval.
- * These threads of the JVM are always there, so each has one sample from each round. */
-static void measure_wall_cycle(DecodedChunk *chunk)
-{
-    static const char *const constant[] = {"Signal Dispatcher", "Finalizer", "Reference Handler"};
-    int64_t threads[LENGTH(constant)], interval_ns = 0;
-    Beats beats[LENGTH(constant)] = {{0}};
-    for (size_t k = 0; k < LENGTH(constant); k++)
-        for (threads[k] = (int64_t)chunk->threads.count - 1; threads[k] >= 0; threads[k]--)
-            if (text_is(chunk->threads.items[threads[k]].name, constant[k]))
-                break;
-    Rows rows = {0};
-    FOR_EACH_PIECE (piece, chunk) {
-        if (piece->rule->target != PROFILE_WALL ||
-            decoded_number_setting(chunk, asprof_settings_event(PROFILE_WALL), "ratelimit"))
-            continue;
-        interval_ns = sampling_interval_ns(chunk, piece);
-        Rows row = {0};
-        rows.count = 0;
-        segment_unpack_columns(piece->segment, &rows, COLUMN_BIT(COLUMN_THREAD));
-        for (size_t i = 0; i < rows.count; i++) {
-            for (size_t k = 0; k < LENGTH(constant); k++) {
-                if (rows.column[COLUMN_THREAD][i] == threads[k]) {
-                    segment_unpack_row(piece->segment, i, &row);
-                    add_beats(&beats[k], piece, &row, 0);
-                }
-            }
-        }
-        rows_release(&row);
-    }
-    rows_release(&rows);
-    /* A lost batch can only lengthen a thread's figure. */
-    double cycle_ns = (double)AMOUNT_LIMIT;
-    for (const Beats *own = beats; own < beats + LENGTH(beats); own++) {
-        double rounds = (double)(own->count - own->count_of_last);
-        double ns =
-            ((double)own->last_ticks - (double)own->first_ticks) * chunk->merged->ns_per_tick;
-        cycle_ns = rounds >= FEWEST_SAMPLES ? LESSER(cycle_ns, ns / rounds) : cycle_ns;
-    }
-    if (interval_ns && cycle_ns < (double)AMOUNT_LIMIT &&
-        cycle_ns >= CLEAR_WALL_DELAY * (double)interval_ns)
-        chunk->merged->wall_cycle_ns = (int64_t)cycle_ns;
-}
-
 /* Datadog's wall sampler sleeps for its interval after each round, so rounds come a little less
  * often than that. */
 static double measure_round_ns(const Ledger *epochs, const Ledger *samples, int64_t interval_ns)
@@ -270,7 +209,7 @@ static void correct_chunk(void *context, size_t index, unsigned worker)
     if (chunk->producer != PRODUCER_ASPROF)
         return;
     correct_cpu_timer(chunk);
-    measure_wall_cycle(chunk);
+    wall_gaps_weigh(chunk);
 }
 
 void timers_correct(const Period *period)

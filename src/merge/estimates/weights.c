@@ -67,16 +67,15 @@ int64_t sampling_interval_ns(const DecodedChunk *chunk, const Piece *piece)
 
 static void weigh_samples(const DecodedChunk *chunk, const Piece *piece, Rows *rows)
 {
-    int64_t interval_ns = sampling_interval_ns(chunk, piece);
-    if (piece->rule->target == PROFILE_WALL && chunk->merged->wall_cycle_ns)
-        interval_ns = chunk->merged->wall_cycle_ns;
-    int64_t *intervals = interval_ns ? rows_add_column(rows, COLUMN_INTERVAL) : NULL;
-    for (size_t i = 0; intervals && i < rows->count; i++)
+    int64_t interval_ns = rows->column[COLUMN_INTERVAL] ? 0 : sampling_interval_ns(chunk, piece);
+    int64_t *intervals =
+        interval_ns ? rows_add_column(rows, COLUMN_INTERVAL) : rows->column[COLUMN_INTERVAL];
+    for (size_t i = 0; interval_ns && i < rows->count; i++)
         intervals[i] = interval_ns;
     /* Before async-profiler 4.3, a batch did not say how long it was. */
-    for (size_t i = 0; piece->rule->span && !piece->has_span && i < rows->count; i++)
+    for (size_t i = 0; intervals && piece->rule->span && !piece->has_span && i < rows->count; i++)
         rows->column[COLUMN_SPAN][i] =
-            LESSER(GREATER(rows->column[COLUMN_COUNT][i] - 1, 0) * interval_ns, DURATION_LIMIT_NS);
+            LESSER(GREATER(rows->column[COLUMN_COUNT][i] - 1, 0) * intervals[i], DURATION_LIMIT_NS);
 }
 
 /* The JVM's heap sampler chooses bytes at random, so it misses even some objects that are larger
@@ -140,7 +139,7 @@ void weights_apply(const DecodedChunk *chunk, const Piece *piece, Rows *rows)
                rows->count * sizeof(int64_t));
     if (rows->column[COLUMN_OBJECT_SIZE])
         fill_in_sizes(rows);
-    if ((target == PROFILE_CPU || target == PROFILE_WALL) && !rows->column[COLUMN_INTERVAL])
+    if (target == PROFILE_CPU || target == PROFILE_WALL)
         weigh_samples(chunk, piece, rows);
     else if (chunk->producer == PRODUCER_ASPROF)
         weigh_asprof(chunk, piece, rows);

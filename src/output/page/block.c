@@ -160,7 +160,8 @@ static void write_value(Block *b, Column column)
         column == COLUMN_DURATION && b->style.spread == SPREAD_EVEN && !b->style.is_folded;
     Forecast forecast = {b->column[is_own_length ? COLUMN_SPAN : COLUMN_COUNT],
                          b->style.may_round &&
-                             (type == VALUE_NS || type == VALUE_BYTES || type == VALUE_LOAD)};
+                             (type == VALUE_NS || type == VALUE_BYTES || type == VALUE_LOAD),
+                         column == COLUMN_DURATION ? b->style.interval_ns : 0};
     numbers_append_forecast(b->out, b->column[column], b->count, forecast, b->spare);
 }
 

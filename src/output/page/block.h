@@ -12,8 +12,9 @@ enum { BLOCK_ROWS = 1 << 16 };
 typedef struct {
     int64_t resolution_ms;
     Spread spread;
-    bool is_folded; /* the rows come from fold_result() */
-    bool may_round; /* durations and bytes, by 0.1% at most */
+    bool is_folded;      /* the rows come from fold_result() */
+    bool may_round;      /* durations and bytes, by 0.1% at most */
+    int64_t interval_ns; /* of which durations tend to be multiples; or 0 */
     size_t stack_count;
 } BlockStyle;
 

@@ -63,20 +63,41 @@ static int64_t value_of_step(int64_t step)
     return (int64_t)((uint64_t)(step - (shift << MANTISSA_BITS)) << shift);
 }
 
+static bool is_near(int64_t value, int64_t other)
+{
+    return llabs(value - other) <= value >> (MANTISSA_BITS + 1);
+}
+
+/* Divides the values by the unit if all are multiples of it, and says whether they were. */
+static bool divide_by_unit(int64_t *values, size_t count, Forecast forecast, int64_t *spare)
+{
+    double per_unit = 1 / (double)forecast.unit;
+    for (size_t i = 0; i < count; i++) {
+        spare[i] = (int64_t)(LESSER((double)values[i], LARGEST_FORECAST) * per_unit + 0.5);
+        int64_t multiple = spare[i] * forecast.unit;
+        if (forecast.may_round ? !is_near(values[i], multiple) : values[i] != multiple)
+            return false;
+    }
+    memcpy(values, spare, count * sizeof *values);
+    return true;
+}
+
 void numbers_append_forecast(Buffer *out, int64_t *values, size_t count, Forecast forecast,
                              int64_t *spare)
 {
     const int64_t *basis = forecast.basis;
+    bool is_divided = forecast.unit && divide_by_unit(values, count, forecast, spare);
+    forecast.may_round &= !is_divided;
     int64_t steps = usual_ratio(values, basis, count);
     double ratio = (double)steps / RATIO_STEPS;
     buffer_varint(out, (uint64_t)steps);
-    buffer_varint(out, forecast.may_round);
+    buffer_varint(out, forecast.may_round ? 0 : is_divided ? (uint64_t)forecast.unit : 1);
     for (size_t i = 0; i < count; i++) {
         double product = basis ? ratio * (double)basis[i] : ratio;
         int64_t foretold = (int64_t)LESSER(product, LARGEST_FORECAST), error = values[i] - foretold;
         if (!forecast.may_round) {
             spare[i] = numbers_zigzag(error);
-        } else if (llabs(error) <= values[i] >> (MANTISSA_BITS + 1)) {
+        } else if (is_near(values[i], foretold)) {
             spare[i] = 0;
             values[i] = foretold;
         } else {
@@ -85,5 +106,7 @@ void numbers_append_forecast(Buffer *out, int64_t *values, size_t count, Forecas
             values[i] = value_of_step(step);
         }
     }
+    for (size_t i = 0; is_divided && i < count; i++)
+        values[i] *= forecast.unit;
     numbers_append(out, spare, count);
 }

@@ -17,6 +17,7 @@ static inline int64_t numbers_zigzag(int64_t number)
 typedef struct {
     const int64_t *basis; /* NULL stands for ones */
     bool may_round;       /* each value by 0.1% at most */
+    int64_t unit;         /* of which all values may be multiples; or 0 */
 } Forecast;
 
 /* Appends the multiple, and a stream of the errors. `values` become what the page will read. */

@@ -32,7 +32,6 @@ typedef struct {
     const Table *table;
     bool is_composed; /* it has no rows or stacks but its members' */
     bool is_member;   /* of a composed one */
-    bool is_small;    /* the whole page is, so its rows can be packed tightly in no time */
     Detail detail;    /* the page's, or with a grain of its own if it has very many requests */
     int64_t slow_ns;  /* in that case, rows this long are not folded; else 0 */
     const ThreadGroups *groups;
@@ -53,6 +52,6 @@ static inline Column page_column_of(const Measure *measure)
 }
 
 /* Cuts it up for some level of detail, and drops what was encoded for another. Of a new one, only
- * `table`, `groups` and the three flags are set. */
+ * `table`, `groups` and the two flags are set. */
 void page_table_plan(PageTable *page, const Dataset *dataset, const Detail *detail);
 void page_table_release(PageTable *page);

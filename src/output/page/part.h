@@ -14,8 +14,8 @@ typedef struct {
 
 typedef VEC(Part) Parts;
 
-/* Packs `plain`, and empties it. Packing tightly takes twice the time, and gains most on text. */
-Part part_pack(Buffer *plain, bool is_tight);
+/* Packs `plain`, and empties it. */
+Part part_pack(Buffer *plain);
 /* What it adds to the page. */
 int64_t part_size(const Part *part);
 void parts_release(Parts *parts);

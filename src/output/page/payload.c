@@ -10,7 +10,6 @@ enum {
     STACKS_PER_PART = 80000,
     /* To choose a level of detail, so many rows of each table are tried, at the least. */
     TRIAL_ROWS = 1 << 21,
-    MOST_ROWS_OF_SMALL_PAGE = 1 << 20,
 };
 
 enum { PART_MANIFEST, PART_SYMBOLS, PART_LABELS, FIXED_PARTS };
@@ -78,7 +77,7 @@ static int64_t encode_stacks(const PageTable *page, Part *part, Buffer *plain)
     size_t first = (size_t)(part - page->stack_parts.items) * STACKS_PER_PART;
     size_t nodes = streams_stacks(plain, &page->stacks, first,
                                   LESSER(first + STACKS_PER_PART, page->stacks.stacks.count));
-    *part = part_pack(plain, false);
+    *part = part_pack(plain);
     part->item_count = nodes;
     return part_size(part);
 }
@@ -126,9 +125,9 @@ static void run_first_job(void *context, size_t index, unsigned worker)
         encode_tables(payload, &FULL_DETAIL, false);
     } else {
         streams_symbols(&plain, payload->dataset);
-        payload->fixed[PART_SYMBOLS] = part_pack(&plain, true);
+        payload->fixed[PART_SYMBOLS] = part_pack(&plain);
         streams_labels(&plain, &payload->dataset->labels);
-        payload->fixed[PART_LABELS] = part_pack(&plain, false);
+        payload->fixed[PART_LABELS] = part_pack(&plain);
     }
     free(plain.data);
 }
@@ -172,7 +171,7 @@ static bool finish(Payload *payload)
     manifest_write(&plain, payload->dataset, payload->options, &payload->tables, payload->detail,
                    analysis_findings(payload->analysis));
     free(payload->fixed[PART_MANIFEST].base64.data);
-    payload->fixed[PART_MANIFEST] = part_pack(&plain, true);
+    payload->fixed[PART_MANIFEST] = part_pack(&plain);
     free(plain.data);
     for (size_t i = 0; i < FIXED_PARTS; i++)
         payload->size += part_size(&payload->fixed[i]);
@@ -230,18 +229,12 @@ static TargetSet shared_members(const Dataset *dataset)
 static void add_tables(Payload *payload, const TableList *tables)
 {
     TargetSet members = shared_members(payload->dataset);
-    size_t rows = 0;
-    for (size_t i = 0; i < payload->dataset->profiles.count; i++)
-        rows += kind_is_derived(payload->dataset->profiles.items[i].kind)
-                    ? 0
-                    : payload->dataset->profiles.items[i].row_count;
     for (const Table *table = tables->items; table && table < tables->items + tables->count;
          table++) {
         bool is_member = members & TARGET_BIT(table->kind);
         if (kind_is_profile(table->kind) || kind_is_track(table->kind) || is_member)
-            VEC_PUSH(&payload->tables,
-                     (PageTable){table, members && table->members, is_member,
-                                 rows < MOST_ROWS_OF_SMALL_PAGE, .groups = &payload->groups});
+            VEC_PUSH(&payload->tables, (PageTable){table, members && table->members, is_member,
+                                                   .groups = &payload->groups});
     }
 }
 

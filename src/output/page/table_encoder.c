@@ -42,6 +42,16 @@ static int64_t size_of(const Parts *parts)
     return size;
 }
 
+/* A wall-clock sample stands for whole intervals, and a fleet's sources tend to share theirs. */
+static int64_t wall_interval_ns(const PageTable *page)
+{
+    const Dataset *dataset = page->stacks.dataset;
+    for (size_t s = 0; page->table->kind == PROFILE_WALL && s < dataset->sources.count; s++)
+        if (dataset->sources.items[s].interval_ns[PROFILE_WALL])
+            return dataset->sources.items[s].interval_ns[PROFILE_WALL];
+    return 0;
+}
+
 static void write_blocks(Parts *parts, const PageTable *page, Rows *rows, bool is_folded,
                          TableScratch *scratch)
 {
@@ -50,6 +60,7 @@ static void write_blocks(Parts *parts, const PageTable *page, Rows *rows, bool i
                         .is_folded = is_folded,
                         .may_round = !is_folded && !page->detail.grain_ms &&
                                      page->table->row_count >= FEWEST_ROUNDED_ROWS,
+                        .interval_ns = wall_interval_ns(page),
                         .stack_count = page->stacks.stacks.count};
     if (!is_folded)
         block_order(&scratch->writer, rows);
@@ -58,7 +69,7 @@ static void write_blocks(Parts *parts, const PageTable *page, Rows *rows, bool i
         size_t count = LESSER(rows->count - first, most);
         TimeRange time_ms =
             block_write(&scratch->plain, &scratch->writer, rows, first, count, style);
-        Part part = part_pack(&scratch->plain, is_folded || page->is_small);
+        Part part = part_pack(&scratch->plain);
         part.item_count = count;
         part.time_ms = time_ms;
         part.is_folded = is_folded;

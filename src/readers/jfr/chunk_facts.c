@@ -19,11 +19,17 @@ static JfrPlan *start_events(Reader *reader, const char *type_name)
                                   jfr_type_named(&reader->chunk->metadata, type_name));
 }
 
-static Text whole_text(Reader *reader, unsigned slot)
+/* Into the scratch buffer. False if it is null. */
+static bool load_text(Reader *reader, unsigned slot)
 {
     reader->scratch.size = 0;
-    jfr_chunk_text(reader->chunk, reader->events.plan.bound[slot], reader->events.values[slot],
-                   &reader->scratch);
+    return jfr_chunk_text(reader->chunk, reader->events.plan.bound[slot],
+                          reader->events.values[slot], &reader->scratch);
+}
+
+static Text whole_text(Reader *reader, unsigned slot)
+{
+    load_text(reader, slot);
     return buffer_as_text(&reader->scratch);
 }
 
@@ -169,6 +175,9 @@ static void read_settings(Reader *reader)
             decoded->traces_parks |= parks_are_traced_by(whole_text(reader, VALUE));
             continue;
         }
+        /* async-profiler's is empty when it is on, and null when it is off. */
+        if (type && text_is(type->name, "jdk.ActiveRecording") && text_is(name, "filter"))
+            decoded->filters_threads = load_text(reader, VALUE);
         if (!type || !(is_switch || is_useful_setting(name)))
             continue;
         TargetSet targets = event_rule_targets(type->name);
