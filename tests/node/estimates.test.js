@@ -159,6 +159,17 @@ test("throttled throws are scaled to the JVM's count, second by second", () => {
   assert.equal(report(input).findings[0].frames[0], "A.storm");
 });
 
+test("thinned throws say that the shares of stacks are rough, and whole ones do not", () => {
+  assert.match(output("-o", "summary", throwsWithStorm()), /--exceptions.*\n.*shares .* rough/);
+  const whole = lines(
+    "chunk length=4000",
+    "jdk.JavaExceptionThrow at=1005 every=20 times=100 stack=A.a",
+    [0, 50, 100].map((count, i) => `jdk.ExceptionStatistics at=${i + 1}000 throwables=${count}`),
+    setting("jdk.JavaExceptionThrow", "throttle", "100/s"),
+  );
+  assert.equal(profileOf(whole, "exceptions").remark, "");
+});
+
 test("bursts before the first count and after the last are not blown up", () => {
   const bursts = times(20, (i) => `jdk.JavaExceptionThrow at=${100 + 250 * i} times=20 stack=A.a`);
   for (const [started, before] of [

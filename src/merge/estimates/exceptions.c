@@ -7,6 +7,7 @@
 /* Throws within a microsecond or so tell no rate. */
 #define LARGEST_STRETCH 1000.0
 #define STORM_RATIO 3
+#define CLEAR_THINNING 1.1
 /* A JVM this young at the start has thrown next to nothing before. */
 #define YOUNG_JVM_NS (2 * SECOND_NS)
 enum { SPREAD_FROM_RATIO = 2 };
@@ -179,6 +180,19 @@ static void scale_to_statistics(Scaling *s, const Ledger *counts, const Ledger *
     free(periods.items);
 }
 
+/* The JDK keeps every nth throw, with a new random n for each window, and does not record n. */
+static void remark_on_shares(const Ledger *throws, Table *profile)
+{
+    double total = 0;
+    for (size_t i = 0; i < throws->order.count; i++)
+        total += (double)ledger_value(throws, COLUMN_COUNT, i);
+    if (total > CLEAR_THINNING * (double)throws->order.count)
+        profile->remark = text_of(
+            "The JDK kept only some throws. Totals are its own count, but the shares of stacks are "
+            "rough where throws come in frequent bursts. `" THROW_EVENT
+            "#throttle=off` keeps all.");
+}
+
 static void correct_jdk(const Period *period)
 {
     Throttle throttle = {0};
@@ -199,6 +213,8 @@ static void correct_jdk(const Period *period)
         scale_to_statistics(&s, &counts, &errors);
     else if (profile && s.bursts.count)
         profile->shortfalls |= SHORTFALL_THROTTLED;
+    if (profile)
+        remark_on_shares(&throws, profile);
     ledger_store(&throws);
     if (s.unsampled.count)
         add_unsampled(&s, &counts);

@@ -142,7 +142,7 @@ static void print_profiles(Buffer *out, const Dataset *dataset, const Measure *f
         /* They have a table of their own. */
         if (profile->kind == PROFILE_REQUESTS)
             continue;
-        if (profile->shortfalls) {
+        if (profile->shortfalls || (profile->kind == PROFILE_EXCEPTIONS && profile->remark.size)) {
             buffer_printf(line, "    %.*s", TEXT_ARGS(profile->remark));
             print_line(out, line);
         }
