@@ -94,8 +94,8 @@ typedef struct DecodedChunk {
         disabled_targets; /* with an event that is on; with one that is off */
     VEC(ThreadMark) thread_marks;
     bool has_virtual_threads;
-    bool traces_parks;    /* those of virtual threads */
-    bool filters_threads; /* the application chooses when each is sampled by wall clock */
+    bool traces_parks;     /* those of virtual threads */
+    bool leaves_wall_gaps; /* its wall-clock samples are of only part of a thread's time */
 
     /* What its events say of its time; see chunk_times.h. Ticks count from its start. */
     VEC(LoadReading) loads;  /* in order of time */

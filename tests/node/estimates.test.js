@@ -396,19 +396,53 @@ test("a gap between wall samples is no time where the sampler left it out", () =
     THREAD_FILTER,
     setting("jdk.ActiveRecording", "begin", "enter"),
     setting(WALL, "ratelimit", 100),
+    "profiler.WallClockSleeping samplesCount=9 stack=A.sleep",
   ])
     assert.deepEqual(wallMillis(byWall(sparse, restriction)), { "A.work": 900 });
 });
 
-test("a long gap between wall samples is a standstill, unless others ran: then the id was reused", () => {
-  const apart = [
-    `${SINGLE} stack=A.old every=10 times=100`,
-    `${SINGLE} stack=A.new at=8000 every=10 times=100`,
-    `${SINGLE} thread=born stack=A.born at=8005`,
+test("with ttsp, gaps are time only where nostop kept the sampler going", () => {
+  const ttsp = setting("jdk.ActiveRecording", "begin", "SafepointSynchronize::begin");
+  const every = (ms) => byWall(`${SINGLE} stack=A.work every=${ms} times=${9000 / ms}`, ttsp);
+  assert.deepEqual(wallMillis(every(30)), { "A.work": 9000 });
+  assert.deepEqual(wallMillis(every(900)), { "A.work": 100 });
+});
+
+test("a standstill counts for a thread that stayed where it was, and for no other code", () => {
+  const around = (thread, before, after) => [
+    `${SINGLE} thread=${thread} stack=A.${before} every=10 times=100`,
+    `${SINGLE} thread=${thread} stack=A.${after} at=4000 every=10 times=100`,
   ];
-  assert.deepEqual(wallMillis(byWall(apart)), { "A.old": 1000, "A.new": 8000, "A.born": 10 });
-  const other = `${SINGLE} thread=other stack=A.other every=10 times=900`;
-  assert.equal(wallMillis(byWall(apart, other))["A.new"], 1000);
+  const born = `${SINGLE} thread=born stack=A.born at=4005`;
+  assert.deepEqual(
+    wallMillis(byWall(around("a", "stay", "stay"), around("b", "old", "new"), born)),
+    {
+      "A.stay": 5000,
+      "A.old": 1000,
+      "A.new": 1000,
+      "A.born": 10,
+    },
+  );
+});
+
+test("while others run, a gap of seconds is a starved thread, and a longer one a reused id", () => {
+  const timeAfter = (gap, stack) =>
+    wallMillis(
+      byWall(
+        `${SINGLE} stack=A.old at=10`,
+        `${SINGLE} stack=${stack} at=${10 + gap}`,
+        `${SINGLE} thread=other stack=A.other every=10 times=900`,
+      ),
+    )[stack];
+  assert.equal(timeAfter(4500, "A.new"), 4500);
+  assert.equal(timeAfter(5500, "A.new"), 10);
+  assert.equal(timeAfter(5500, "A.old"), 20);
+});
+
+test("copies of one chunk with different samples of a thread share its time", () => {
+  const copy = (at, stack) => byWall(`${SINGLE} stack=${stack} at=${at} every=20 times=450`);
+  const stacks = collapsed(copy(0, "A.even"), copy(10, "A.odd"), "--wall", "--total");
+  assert.deepEqual(stacks, { "A.even": 4.5e9, "A.odd": 4.5e9 });
 });
 
 test("a page has the uneven weights of wall samples", async () => {

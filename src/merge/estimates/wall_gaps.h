@@ -5,5 +5,5 @@
 
 #include "merge/chunks/merged.h"
 
-/* Gives the chunk's wall-clock pieces a COLUMN_INTERVAL. */
+/* Gives the chunk's wall-clock pieces a COLUMN_INTERVAL, unless its gaps were left on purpose. */
 void wall_gaps_weigh(DecodedChunk *chunk);

@@ -177,7 +177,7 @@ static void read_settings(Reader *reader)
         }
         /* async-profiler's is empty when it is on, and null when it is off. */
         if (type && text_is(type->name, "jdk.ActiveRecording") && text_is(name, "filter"))
-            decoded->filters_threads = load_text(reader, VALUE);
+            decoded->leaves_wall_gaps |= load_text(reader, VALUE);
         if (!type || !(is_switch || is_useful_setting(name)))
             continue;
         TargetSet targets = event_rule_targets(type->name);
@@ -212,6 +212,8 @@ void chunk_facts_read(DecodedChunk *decoded, const JfrChunk *chunk)
     decoded->producer = find_producer(&reader);
     decoded->has_default_state = pool_has_text(&reader, "jdk.types.ThreadState", "STATE_DEFAULT");
     decoded->has_virtual_threads = decoded->producer != PRODUCER_JDK && names_continuations(chunk);
+    /* A fork of async-profiler writes sleeps as this type, which no profile takes. */
+    decoded->leaves_wall_gaps = jfr_type_named(&chunk->metadata, "profiler.WallClockSleeping");
     read_identity(&reader);
     read_jvm_address(&reader);
     read_resources(&reader);
