@@ -42,11 +42,18 @@ for (const path of folders.flatMap(recordingsIn))
 
 const opened = await openPage(page(...folders));
 assert.equal(opened.manifest.sources.length, folders.length);
+const found = new Set();
 for (const [id, { name }] of opened.manifest.sources.entries()) {
   const stacks = stacksOf(await sceneOf(opened, { sources: id }));
   const depths = Object.keys(stacks).map((stack) => stack.split("Replica.descend").length - 1);
-  const numbers = [...new Set(depths.filter(Boolean))].map((depth) => depth - 1);
-  assert.equal(numbers.length, 1, `${name} mixes the replicas ${numbers}`);
-  assert.equal(sum(stacks), sum(collapsed("--cpu", folders[numbers[0]])));
-  console.log(`replica ${numbers[0]}: ${sum(stacks)} samples, all in ${name}`);
+  // A sample can catch a replica on its way down, so only the deepest stack tells which it is.
+  const number = Math.max(...depths) - 1;
+  assert.deepEqual(
+    stacks,
+    collapsed("--cpu", "--norm", folders[number]),
+    `${name} is not replica ${number}`,
+  );
+  found.add(number);
+  console.log(`replica ${number}: ${sum(stacks)} samples, all in ${name}`);
 }
+assert.equal(found.size, folders.length);
