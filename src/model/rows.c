@@ -200,12 +200,3 @@ void segment_unpack(const Segment *segment, Rows *rows)
 {
     segment_unpack_columns(segment, rows, segment->columns | BASIC_COLUMNS);
 }
-
-void segment_unpack_row(const Segment *segment, size_t row, Rows *rows)
-{
-    rows_start(rows, segment->columns | BASIC_COLUMNS);
-    rows_reserve(rows, 1);
-    FOR_EACH_COLUMN (c, rows->columns)
-        rows->column[c][0] = segment_value(segment, (Column)c, row);
-    rows->count = 1;
-}

@@ -84,5 +84,3 @@ void segment_unpack_column(const Segment *segment, Column column, int64_t *out);
 Segment *segment_replace_column(Segment *segment, Column column, const int64_t *values);
 /* One value. */
 int64_t segment_value(const Segment *segment, Column column, size_t row);
-/* Replaces `rows` with one of the segment's. */
-void segment_unpack_row(const Segment *segment, size_t row, Rows *rows);
